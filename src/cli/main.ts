@@ -1,12 +1,9 @@
 import { type Command, CommanderError } from "commander";
 import { buildProgram } from "./program.js";
 
-// A reader that leaves early, such as `head`, must not end a run; neither must a closed terminal.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
-  });
-}
+// Progress that cannot be shown, on a closed terminal or a full disk, must not end a run.
+process.stderr.on("error", () => {});
+process.stdout.on("error", () => {}).once("error", reportLostOutput);
 
 void (process.argv[2] === "__complete" ? complete() : run(buildProgram(process.argv[2])));
 
@@ -34,4 +31,15 @@ async function run(program: Command): Promise<void> {
 async function complete(): Promise<void> {
   const { answer } = await import("./completion/answer.js");
   process.stdout.write(await answer(buildProgram, process.argv.slice(3)));
+}
+
+function reportLostOutput(error: NodeJS.ErrnoException): void {
+  // A reader that leaves early, such as `head`, has had all that it wants.
+  if (error.code === "EPIPE" || error.code === "EIO") return;
+  process.stderr.write(
+    `error: The result could not be written: ${error.message}\nFree some disk space, or send the output elsewhere.\n`,
+  );
+  process.once("exit", (code) => {
+    process.exitCode = code || 1;
+  });
 }

@@ -1,6 +1,7 @@
+import { withoutTerminalCodes } from "../core/text.js";
 import { MB } from "../platform/read-text.js";
 import { readInput } from "./read-input.js";
 
-export function readTaskFile(file: string): Promise<string> {
-  return readInput(file, 2 * MB);
+export async function readTaskFile(file: string): Promise<string> {
+  return withoutTerminalCodes(await readInput(file, 2 * MB));
 }

@@ -11,6 +11,7 @@ export interface CatalogEntry {
 }
 
 const EXTENSIONS = { prompts: [".md"], compositions: [".yaml", ".yml"] };
+const OLD_NAME_OF_RALPH = "ralph-only";
 
 /** Every role or composition file, with the one that wins for a name before those that it hides. */
 export function catalog(root: string, folder: keyof typeof EXTENSIONS): CatalogEntry[] {
@@ -19,6 +20,11 @@ export function catalog(root: string, folder: keyof typeof EXTENSIONS): CatalogE
       .filter((file) => EXTENSIONS[folder].includes(extname(file).toLowerCase()))
       .map((file) => ({ name: basename(file, extname(file)).toLowerCase(), source, path: join(path, file) })),
   );
+}
+
+/** The names that `--composition` takes. */
+export function compositionNames(root: string): string[] {
+  return [...namesIn(catalog(root, "compositions")), OLD_NAME_OF_RALPH];
 }
 
 export function namesIn(entries: readonly CatalogEntry[]): string[] {
@@ -37,7 +43,7 @@ export function findEntry(
 ): CatalogEntry {
   const named = (wanted: string) => entries.find((entry) => entry.name === wanted);
   const entry =
-    named(name.toLowerCase()) ?? (name.toLowerCase() === "ralph-only" ? named("ralph") : undefined);
+    named(name.toLowerCase()) ?? (name.toLowerCase() === OLD_NAME_OF_RALPH ? named("ralph") : undefined);
   if (entry) return entry;
   const names = namesIn(entries);
   throw new CstError(

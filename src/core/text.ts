@@ -1,3 +1,8 @@
+/** A link or title, a colour or cursor move, a character set, or any control but a tab and the line ends. */
+const TERMINAL_CODE =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
+  /\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[()][0B]|[^\P{Cc}\t\n\r]/gu;
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 }
@@ -42,7 +47,7 @@ export function listedLines(text: string): string[] {
 
 /** Lower-case ASCII words joined by hyphens, safe in a branch, a path and a shell; cut between words. */
 export function slugify(text: string, limit = 40): string {
-  const slug = text
+  const slug = withoutTerminalCodes(text.slice(0, limit * 100))
     .slice(0, limit * 10)
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
@@ -71,11 +76,16 @@ export function literally(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }
 
+/** Without the colours, links and other control codes that a terminal's output holds. */
+export function withoutTerminalCodes(text: string): string {
+  return text.replace(TERMINAL_CODE, "");
+}
+
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
 
-/** The first line as a title: without a heading's marks. */
+/** The first line as a title: without a heading's marks or a terminal's codes. */
 export function headline(text: string): string {
-  return firstLine(text).replace(/^#+\s+/, "");
+  return firstLine(withoutTerminalCodes(text)).replace(/^#+\s+/, "");
 }

@@ -1,8 +1,8 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type * as z from "zod";
 import { CstError } from "./errors.js";
 import { schemaProblem } from "./schema-problem.js";
-import { firstLine, plainIndents } from "./text.js";
+import { clip, firstLine, plainIndents } from "./text.js";
 
 export interface YamlDocument {
   value: unknown;
@@ -17,15 +17,30 @@ export interface YamlDocument {
 }
 
 const FIX_THE_LINE = "Fix that line and try again.";
+const COMMENT_HINT = "Put the whole value in quotes; for a comment, put a space after the #.";
 
 /** Parses YAML that a person wrote, so that every mistake in it can be reported with its line. */
 export function parseYaml(text: string, file: string): YamlDocument {
   const lineCounter = new LineCounter();
-  const document = parseDocument(plainIndents(text), { lineCounter, prettyErrors: false, merge: true });
+  const plain = plainIndents(text);
+  const document = parseDocument(plain, { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number, message: string, hint = FIX_THE_LINE) =>
     new CstError("file-invalid", `${file}:${lineCounter.linePos(offset).line}: ${message}`, hint);
   const [error] = document.errors;
   if (error) throw at(error.pos[0], firstLine(error.message));
+  // A comment has a space after its mark. `Fix bug #12` and `Make it #fff` are sentences that YAML cuts short.
+  visit(document, {
+    Scalar(_, { type, source = "", range }) {
+      const [, end = 0] = range ?? [];
+      const mark = type === "PLAIN" && /^[ \t]+#([^\s#])/.exec(plain.slice(end, end + 80))?.[1];
+      if (mark && (/\d/.test(mark) || source.includes(" ")))
+        throw at(
+          end,
+          `YAML reads "${clip(source, 60)}" as the value and the rest as a comment`,
+          COMMENT_HINT,
+        );
+    },
+  });
 
   const offsetOf = (path: readonly (string | number)[]): number => {
     if (path.length === 0) return document.contents?.range[0] ?? 0;

@@ -1,9 +1,9 @@
-import { channel } from "node:diagnostics_channel";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import type * as z from "zod";
 import { CstError, hasCode } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { unusedPath, writeAtomic, writeScratch } from "./files.js";
+import { warn } from "./warn.js";
 
 /**
  * Reads one of cst's own JSON files; undefined when it does not exist. A damaged one is set aside under a
@@ -43,7 +43,7 @@ export function readState<Schema extends z.ZodType>(
   // Not renamed: after a crash here, the file must not seem never to have existed.
   writeFileSync(aside, bytes);
   writeAtomic(path, copy);
-  channel("cst:warning").publish(`${damaged} Its spare copy has taken its place.`);
+  warn(`${damaged} Its spare copy has taken its place.`);
   return spare.data;
 }
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { CstError } from "../core/errors.js";
 import { clip } from "../core/text.js";
+import { parseConfigText } from "../platform/config/document.js";
 import { setConfigValue } from "../platform/config/edit.js";
 import { configFile } from "../platform/config/files.js";
-import { parseConfigText } from "../platform/config/load.js";
 import { termField } from "../platform/config/privacy.js";
 import { configSchema } from "../platform/config/schema.js";
 import { withLock } from "../platform/lock.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { command, lazy } from "../command.js";
+import { command, lazy, single } from "../command.js";
 import { wholeNumber } from "../parse.js";
 import { joinCommand, loadCommand, saveCommand, TRUST } from "./batch/command.js";
 import { cleanCommand } from "./clean-command.js";
@@ -18,8 +18,8 @@ export function composeCommand(): Command {
   ])
     .argument("[task...]", "what to do, in your own words")
     .option("-c, --composition <composition>", "the steps to run, by name or as a YAML file (default: ralph)")
-    .option("--issue <ref>", "make this issue or work item the task, by number or URL")
-    .option("--batch <file>", "run every task of a Markdown checklist or a YAML file")
+    .option("--issue <ref>", "make this issue or work item the task, by number or URL", single)
+    .option("--batch <file>", "run every task of a Markdown checklist or a YAML file", single)
     .option("--jobs <n>", "with --batch, how many tasks work at once (default: 4)", wholeNumber)
     .option("--shard <i/n>", "with --batch, run only the i-th of n parts")
     .option("--name <name>", "name the run and its branch")
@@ -64,7 +64,7 @@ export function composeCommand(): Command {
             "[run]",
             "the run's id, a unique prefix of it, or a saved run's file (default: the latest unfinished)",
           )
-          .option("-m, --message <text>", "answer the developer's question, or ask for another round")
+          .option("-m, --message <text>", "answer the developer's question, or ask for another round", single)
           .option("--feedback", "take the pull request's open comments and failed CI jobs into a new round")
           .option("--trust", TRUST)
           .option("--approve", "say yes to the approval that the run waits for")

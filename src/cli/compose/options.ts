@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { collect } from "../command.js";
+import { collect, single } from "../command.js";
 import { dollars, wholeNumber } from "../parse.js";
 
 /** The flags of every command that drives a run. */
@@ -27,7 +27,7 @@ export function withPublishOptions(target: Command): Command {
 export function withStartOptions(target: Command): Command {
   return withRunOptions(
     withPublishOptions(target)
-      .option("--task-file <file>", "read the task from a file, or from stdin with -")
+      .option("--task-file <file>", "read the task from a file, or from stdin with -", single)
       .option(
         "--check <command>",
         "a command that must pass; repeatable (default: from config or the project)",

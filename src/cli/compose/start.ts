@@ -1,3 +1,4 @@
+import { compositionNames } from "../../compose/catalog.js";
 import type { StartRequest } from "../../compose/new-run.js";
 import { startRun } from "../../compose/start.js";
 import { CstError } from "../../core/errors.js";
@@ -28,8 +29,12 @@ export async function run(context: Context, words: string[], flags: StartFlags):
   if ((flags.batch ?? flags.jobs ?? flags.shard) !== undefined)
     return (await import("./batch/start.js")).startBatch(context, words, flags, requestOf(flags));
   const onlyTicket = flags.issue !== undefined && words.length === 0 && flags.taskFile === undefined;
-  const task = onlyTicket ? "" : await readTask(words, flags.taskFile, context.subcommands);
-  await launch(context, await openRepository(context.cwd), { ...requestOf(flags), task }, flags);
+  const repository = await openRepository(context.cwd);
+  // With -c, a first word such as "full" can only be the task's.
+  const compositions = flags.composition === undefined ? compositionNames(repository.root) : [];
+  const lookalikes = { subcommands: context.subcommands, compositions };
+  const task = onlyTicket ? "" : await readTask(words, flags.taskFile, lookalikes);
+  await launch(context, repository, { ...requestOf(flags), task }, flags);
 }
 
 export function requestOf(flags: StartFlags): Omit<StartRequest, "task"> {

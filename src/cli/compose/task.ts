@@ -1,27 +1,30 @@
-import { bothGiven, CstError } from "../../core/errors.js";
-import { didYouMean } from "../../core/suggest.js";
+import { statSync } from "node:fs";
+import { bothGiven, CstError, orNothing } from "../../core/errors.js";
+import { splitFrontMatter } from "../../core/front-matter.js";
+import { didYouMean, nearest } from "../../core/suggest.js";
+import { withoutTerminalCodes } from "../../core/text.js";
+import { warn } from "../../platform/warn.js";
 import { readTaskFile } from "../task-file.js";
 import { isDetached } from "./detach.js";
 
-/** The task, from the command line or a file. `subcommands` are what a lone word may have been meant as. */
+/** What the first word after the command may have been meant as, other than the start of a task. */
+export interface Lookalikes {
+  subcommands: string[];
+  compositions: string[];
+}
+
+const QUOTE_IT = "If it is part of the task, put the whole task in one pair of quotes.";
+/** Words with which other tools start a run. */
+const VERBS = ["compose", "run", "start"];
+const SETTING = /^(max[-_]?(?:cost|time|iterations)|model|checks?|protect|base|composition|needs)\s*:/im;
+
+/** The task, from the command line or a file. */
 export async function readTask(
   words: string[],
   file: string | undefined,
-  subcommands: string[],
+  lookalikes: Lookalikes = { subcommands: [], compositions: [] },
 ): Promise<string> {
-  const [first = ""] = words;
-  const suggestion = didYouMean(first, subcommands);
-  // `cst compose lsit` and `cst compose resmue fix-1a2b` must never become paid runs.
-  if (
-    /^[\x21-\x7e]+$/.test(first) &&
-    (words.length === 1 || (words.length === 2 && !words[1]?.includes(" ")))
-  ) {
-    throw new CstError(
-      "usage",
-      `"${first}" is not a command of cst compose, and too short to be a task.`,
-      `${suggestion}A task is a few words in quotes: cst compose "Fix the rounding of order totals"`,
-    );
-  }
+  refuseMistypedCommand(words, lookalikes);
   const task = await readOptionalTask(words.length > 0 ? words.join(" ") : undefined, file);
   if (task) return task;
   throw new CstError(
@@ -33,8 +36,55 @@ export async function readTask(
 
 /** Empty when the user gave none. */
 export async function readOptionalTask(text: string | undefined, file: string | undefined): Promise<string> {
-  if (file === undefined) return text?.trim() ?? "";
+  if (file === undefined) return withoutTerminalCodes(text ?? "").trim();
+  if (text !== undefined) throw bothGiven("a task", "--task-file");
   // The foreground half has read it, perhaps from a pipe, and hands it on.
-  if (text === undefined) return (await readTaskFile(isDetached ? "-" : file)).trim();
-  throw bothGiven("a task", "--task-file");
+  const task = await readTaskFile(isDetached ? "-" : file);
+  const { frontMatter } = splitFrontMatter(task);
+  const setting = SETTING.exec(frontMatter);
+  if (setting && !isDetached) {
+    const line = frontMatter.slice(0, setting.index).split("\n").length;
+    warn(
+      `${file}:${line}: "${setting[1]}" sets nothing in a task's file. Give it as a flag or in the config.`,
+    );
+  }
+  return task.trim();
+}
+
+/** A slip on the command line must never become a paid run on the wrong task, or one without its limits. */
+function refuseMistypedCommand(words: string[], { subcommands, compositions }: Lookalikes): void {
+  const usage = (message: string, hint: string) => new CstError("usage", message, hint);
+  const [first = "", second] = words;
+  // `cst compose full "Add a thing"`, as claude-skill-tools has it.
+  if (compositions.includes(first.toLowerCase()))
+    throw usage(
+      `"${first}" is the name of a composition.`,
+      `To use it: cst compose -c ${first} "<task>"\n${QUOTE_IT}`,
+    );
+  const phrases = words.filter((word) => word.includes(" "));
+  // `cst compose lsit` and `cst compose resmue fix-1a2b`.
+  if (/^[\x21-\x7e]+$/.test(first) && words.length <= 2 && phrases.length === 0)
+    throw usage(
+      `"${first}" is not a command of cst compose, and too short to be a task.`,
+      `${didYouMean(first, subcommands)}A task is a few words in quotes: cst compose "Fix the rounding of order totals"`,
+    );
+  if (second?.includes(" ") && !first.includes(" ")) {
+    // `cst compose ful "Add a thing"`. A short word such as "Fix" is close to too many names.
+    const composition = first.length > 2 && /^[a-z]/.test(first) && nearest(first, compositions);
+    if (composition && composition.length > 3 && composition.startsWith(first.slice(0, 2)))
+      throw usage(`"${first}" stands before the task.`, `Did you mean -c ${composition}? ${QUOTE_IT}`);
+    if (VERBS.includes(first))
+      throw usage(`"${first}" is not a command of cst compose.`, `Leave it out. ${QUOTE_IT}`);
+  }
+  // A word processor or a chat turns `--max-cost` into `—max-cost`.
+  const dashed = words.find((word) => /^[–—−]-?[a-z][a-z-]*(=|$)/.test(word));
+  if (dashed && words.length > 1)
+    throw usage(`"${dashed}" starts with a dash that is not a hyphen.`, `Type the flag again. ${QUOTE_IT}`);
+  if (words.length > 1 && phrases.length === words.length)
+    throw usage(
+      `There are ${words.length} tasks, and a run takes one.`,
+      "For several, list them in a file and use --batch. For one, put it in one pair of quotes.",
+    );
+  if (words.length === 1 && orNothing(() => statSync(first).isFile()))
+    throw usage(`"${first}" is a file.`, "Give it with --task-file, or with --batch if it lists tasks.");
 }

@@ -27,7 +27,7 @@ export async function run(
       `"${words.join(" ")}" is too short to be a task.`,
       `A task is a few words in quotes: ${example}`,
     );
-  const task = given ? await readTask(words, flags.taskFile, []) : undefined;
+  const task = given ? await readTask(words, flags.taskFile) : undefined;
 
   // The same task again goes on with its handoff.
   if (task && !(task === sections.bug && allows(status, "suggest"))) {

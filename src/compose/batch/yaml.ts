@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { withoutTerminalCodes } from "../../core/text.js";
 import { parseYaml } from "../../core/yaml-document.js";
 import { textField } from "../../platform/config/fields.js";
 import type { Entry } from "./entry.js";
@@ -31,19 +32,15 @@ export function yamlEntries(text: string, file: string): Entry[] {
   const { value, check, problem } = parseYaml(text, file);
   const anyTasks = z.union([z.array(z.unknown()), z.record(z.string(), z.unknown())], "expected a list");
   const tasks = Array.isArray(value) ? value : check(fileSchema(anyTasks), value ?? { tasks: [] }).tasks;
-  // YAML would cut `Fix bug #12` short without a word.
-  const cut = new Set([...text.matchAll(/^[ \t-]*(?:[\w-]+: +)?(\S.*?) #\d/gm)].map(([, kept]) => kept));
   return Object.entries(tasks).map(([key, written]) => {
     const path = [...(tasks === value ? [] : ["tasks"]), Array.isArray(tasks) ? Number(key) : key];
     const fields = check(taskSchema, typeof written === "string" ? { task: written } : written, path);
     const { name = Array.isArray(tasks) ? undefined : key, task = "", issue, needs, checks } = fields;
     if (!task && issue === undefined) throw problem(path, 'a task needs a "task" or an "issue"');
-    if (cut.has(task))
-      throw problem(path, `YAML reads the task as "${task}" and the rest as a comment`, "Put it in quotes.");
     return {
       ...fields,
       name: name?.toString().trim(),
-      task: task.trim(),
+      task: withoutTerminalCodes(task).trim(),
       issue: issue?.toString(),
       needs: [needs ?? []].flat().map((need) => String(need).trim()),
       checks: checks === undefined ? undefined : [checks].flat(),

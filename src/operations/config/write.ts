@@ -1,9 +1,10 @@
 import { CstError } from "../../core/errors.js";
 import { parseJson, valueAt } from "../../core/json.js";
 import { schemaProblem } from "../../core/schema-problem.js";
+import { parseConfigText } from "../../platform/config/document.js";
 import { setConfigValue } from "../../platform/config/edit.js";
 import { configFile } from "../../platform/config/files.js";
-import { loadConfig, parseConfigText } from "../../platform/config/load.js";
+import { loadConfig } from "../../platform/config/load.js";
 import { configSchema } from "../../platform/config/schema.js";
 import { withLock } from "../../platform/lock.js";
 import { userPath } from "../../platform/paths.js";

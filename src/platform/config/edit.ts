@@ -3,7 +3,8 @@ import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from
 import { CstError } from "../../core/errors.js";
 import { writeAtomic } from "../files.js";
 import { MB, readText, tooLarge } from "../read-text.js";
-import { checkConfig, parseConfigText } from "./load.js";
+import { parseConfigText } from "./document.js";
+import { checkConfig } from "./load.js";
 
 /**
  * Sets one field of a config file, or removes it with `undefined`. Comments and layout stay, also inside a
@@ -16,7 +17,7 @@ export function setConfigValue(file: string, path: JSONPath, value: unknown): vo
     /^(\uFEFF?)(.*)$/s.exec(existsSync(file) ? readFileSync(file, "utf8") : "") ?? [];
   const edited = withValue(text, path, value, file);
   if (Buffer.byteLength(edited) > MB) throw tooLarge(`With this change, ${file}`, MB);
-  checkConfig(parseConfigText(edited, file), file);
+  checkConfig(edited, file);
   writeAtomic(file, bom + edited);
 }
 

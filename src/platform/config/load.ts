@@ -1,8 +1,8 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { CstError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import { schemaProblem } from "../../core/schema-problem.js";
 import { readText } from "../read-text.js";
+import { lineOf, parseConfigText } from "./document.js";
 import { configFiles } from "./files.js";
 import { type Config, configSchema } from "./schema.js";
 
@@ -11,37 +11,20 @@ export function loadConfig(root: string | undefined): Config {
   return configSchema.parse(configFiles(root).map(readConfigFile).reduce(overlay, {}));
 }
 
-/** A valid file's own values, without defaults. Comments and trailing commas are allowed. */
+/** A valid file's own values, without defaults. */
 export function readConfigFile(path: string): unknown {
-  return checkConfig(parseConfigText(readText(path) ?? "", path), path);
+  return checkConfig(readText(path) ?? "", path);
 }
 
-/** The JSON in a config file's text, whatever its fields. */
-export function parseConfigText(text: string, path: string): unknown {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split("\n").length;
-    const cause = printParseErrorCode(error.error)
-      .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
-      .toLowerCase();
-    throw new CstError(
-      "config-invalid",
-      `${path}:${line} is not valid JSON: ${cause}.`,
-      "Fix that line and try again.",
-    );
-  }
-  return value;
-}
-
-/** Gives the value back if it is valid config. */
-export function checkConfig(value: unknown, path: string): unknown {
+/** The values in a config file's text, if they are valid config. */
+export function checkConfig(text: string, path: string): unknown {
+  const value = parseConfigText(text, path);
   const parsed = configSchema.safeParse(value);
   if (parsed.success) return value;
+  const problem = schemaProblem(configSchema, parsed.error);
   throw new CstError(
     "config-invalid",
-    `${path}: ${schemaProblem(configSchema, parsed.error).message}`,
+    `${path}:${lineOf(text, problem.path)}: ${problem.message}`,
     "Fix that field and try again; docs/configuration.md lists them all.",
   );
 }

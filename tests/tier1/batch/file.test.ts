@@ -1,8 +1,10 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { markdownReport } from "../../../src/cli/compose/batch/markdown.js";
+import { markdownEntries } from "../../../src/compose/batch/markdown.js";
 import { shardOf } from "../../../src/compose/batch/shard.js";
 import { parseTasks } from "../../../src/compose/batch/tasks.js";
+import { onWarning } from "../../../src/platform/warn.js";
 
 const parse = (text, file = "tasks.md", common = {}) =>
   parseTasks(text, file, { composition: "ralph", ...common });
@@ -20,6 +22,9 @@ test.each([
   "- [\u00a0]\u00a0One\n-\t[ ]\tTwo\n",
   "- Group\n  - [ ] One\n- [x] Old\n    - [ ] Two\n",
   "- [ ] One\n\n```\n- [ ] Sample\n```\n<!--\n- [ ] Hidden\n-->\n\n> - [ ] Two\n- [x](link)\n",
+  "# Plan\n\n    - [ ] One\n    - [ ] Two\n",
+  "Plan:\n\t- [ ] One\n\t- [✓] Old\n\t- [ ] Two\n",
+  "☐ One\n☑ Old\n- ☐ Two\n",
   "---\ntitle: Plan\n---\n## A\n- [ ] One\n## B\n- [ ] Two\n",
 ])("a checklist as people write it: %j", (text) => {
   expect(texts(text)).toEqual(["One", "Two"]);
@@ -53,7 +58,16 @@ test.each([
 
 test.each([
   ["t.md", "Just words\n- a bullet\n", "holds no task"],
-  ["t.md", "- [x] Old\n\nText\n\n    - [ ] Indented as code\n", "holds no task"],
+  ["t.md", "- [x] Old\n\nText\n\n    - [ ] Indented as code\n", "t.md:5: this looks like a task"],
+  ["t.md", "- [ ] One\n\n## More\n\n\t- [ ] Two\n", "t.md:5: this looks like a task"],
+  ["t.md", "- [ ] One\n\n```\nlog\n\n- [ ] Two\n", "t.md:6: this looks like a task"],
+  ["t.md", "- [ ] One\n\n<!-- later\n- [ ] Two\n", "t.md:4: this looks like a task"],
+  ["t.md", "- [ ] One\n\n## [ ] Two\n", "t.md:3: this looks like a task"],
+  ["t.md", "- [ ] One\n\n| Done | Task |\n|-|-|\n| [ ] | Two |\n", "t.md:5: this looks like a task"],
+  ["t.md", "- [ ] One\n- [-] Two\n", "t.md:2: this box is neither empty nor ticked"],
+  ["t.md", "- [x] Old\n- [/] Two\n", "t.md:2: this box is neither empty nor ticked"],
+  ["t.yml", "- One\n- Make the header #fff", 't.yml:2: YAML reads "Make the header"'],
+  ["t.yml", "- task: One\n  checks: grep -q #1 out.txt", "t.yml:2: YAML reads"],
   ["t.md", "- [ ] One\n- [ ] Two\n- [ ] One\n", "t.md:3: this task is there twice"],
   ["t.yml", "- {name: a, task: x, needs: b}\n- {name: b, task: y, needs: a}", "cycle: a → b → a"],
   ["t.yml", "- {name: a, task: x}\n- {name: b, task: y, needs: c}", 't.yml:2: no task is named "c"'],
@@ -64,6 +78,60 @@ test.each([
   ["t.md", Array.from({ length: 1001 }, (_, n) => `- [ ] Task ${n}\n`).join(""), "the limit is 1,000"],
 ])("%s is refused with its cause (%#)", (file, text, cause) => {
   expect(() => parse(text, file)).toThrow(cause);
+});
+
+test("a box in a code block, and an item with no box, are named as left out", () => {
+  const warnings = [];
+  onTestFinished(onWarning((message) => warnings.push(message)));
+  const file = "- [ ] One\n- Two\n- Group\n  - [ ] Three\n\n```\n- [ ] Four\n```\n\nNotes\n\n- a remark\n";
+  expect(texts(file)).toEqual(["One", "Three"]);
+  expect(warnings).toEqual([
+    'tasks.md:2: "- Two" is left out: it has no "[ ]".',
+    'tasks.md:7: "- [ ] Four" is left out: it is in a code block.',
+  ]);
+});
+
+test("wherever a box stands, it reaches a task or a message names its line", () => {
+  const indent = fc.constantFrom("", "", " ", "  ", "    ", "\t", "        ", "> ");
+  const start = fc.constantFrom("- [ ] ", "1. [ ] ", "* [] ", "- [-] ", "[ ] ");
+  const other = fc.constantFrom(
+    "",
+    "",
+    "Text",
+    "# Title",
+    "```",
+    "~~~",
+    "- [x] Old",
+    "- item",
+    "<details>",
+    "---",
+  );
+  const line = fc
+    .tuple(
+      indent,
+      fc.oneof(
+        start.map((box) => `${box}task@`),
+        other,
+      ),
+    )
+    .map((parts) => parts.join(""));
+  let warnings = [];
+  const property = fc.property(fc.array(line, { minLength: 1, maxLength: 8 }), (written) => {
+    const lines = written.map((text, index) => text.replace("@", `${index + 1}.`));
+    warnings = [];
+    const stop = onWarning((message) => warnings.push(message));
+    try {
+      const found = markdownEntries(lines.join("\n"), "t.md").map(({ task }) => task);
+      for (const [name] of lines.join("\n").matchAll(/task\d\./g))
+        expect([...found, ...warnings].join()).toContain(name);
+    } catch (error) {
+      if (error.code !== "file-invalid") throw error;
+      expect(lines[Number(/^t\.md:(\d)/.exec(error.message)[1]) - 1]).toContain("task");
+    } finally {
+      stop();
+    }
+  });
+  fc.assert(property, { numRuns: 2000 });
 });
 
 test("a task is new when it, what it needs or what judges it changes, and not for its limits", () => {
