@@ -1,0 +1,218 @@
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { gitList } from "../../platform/git.js";
+import { MB } from "../../platform/read-text.js";
+import { isEnvFile } from "./env-files.js";
+import { findSecrets } from "./find.js";
+import { isCredential } from "./variables.js";
+
+type Env = Readonly<Record<string, string | undefined>>;
+
+// A place starts in the home folder, or with a variable that moves it. `$CONFIG` and `$DATA` stand for each
+// folder in which Linux and macOS keep settings and data.
+const places = (list: string) => list.trim().split(/\s+/);
+
+/** Files and folders that exist to hold a login. */
+const LOGINS = places(`
+  .claude/.credentials.json $CLAUDE_CONFIG_DIR/.credentials.json .claude.json $CLAUDE_CONFIG_DIR/.claude.json
+  .claude.json.backup .claude/backups $CLAUDE_CONFIG_DIR/backups $CONFIG/anthropic .codex/auth.json
+  $CODEX_HOME/auth.json .gemini/oauth_creds.json $CONFIG/github-copilot .cache/huggingface/token
+  .cache/huggingface/stored_tokens .huggingface/token $HF_HOME/token .kaggle/kaggle.json
+
+  $CONFIG/gh/hosts.yml $GH_CONFIG_DIR/hosts.yml $CONFIG/hub $CONFIG/glab-cli/config.yml $GLAB_CONFIG_DIR/config.yml
+  $CONFIG/tea/config.yml .git-credentials $CONFIG/git/credentials .gitcookies .subversion/auth .ssh
+  .netrc _netrc $NETRC .authinfo .pypirc .gem/credentials $DATA/gem/credentials
+
+  .pgpass $PGPASSFILE .pg_service.conf $PGSERVICEFILE .postgresql/postgresql.key .mylogin.cnf .dbt/profiles.yml
+  $DBT_PROFILES_DIR/profiles.yml .snowsql/config .snowflake .databrickscfg $DATABRICKS_CONFIG_FILE
+  .cassandra/credentials
+
+  .dockercfg $CONFIG/containers/auth.json $XDG_RUNTIME_DIR/containers/auth.json $REGISTRY_AUTH_FILE
+  .kube/config $KUBECONFIG $CONFIG/helm/registry/config.json $CONFIG/argocd/config .talos/config .vault-token
+
+  .aws/credentials $AWS_SHARED_CREDENTIALS_FILE .aws/sso/cache .aws/cli/cache .aws/login .azure $AZURE_CONFIG_DIR
+  $AWS_WEB_IDENTITY_TOKEN_FILE $AZURE_FEDERATED_TOKEN_FILE $CONFIG/gcloud $CLOUDSDK_CONFIG .boto .s3cfg .oci
+  $GOOGLE_APPLICATION_CREDENTIALS .aliyun/config.json .bluemix/config.json $CONFIG/doctl/config.yaml
+  $CONFIG/hcloud/cli.toml $CONFIG/linode-cli $CONFIG/scw/config.yaml $CONFIG/openstack $CONFIG/rclone/rclone.conf
+  $RCLONE_CONFIG .mc/config.json .terraform.d/credentials.tfrc.json .pulumi/credentials.json .fly/config.yml
+  $CONFIG/netlify/config.json $DATA/com.vercel.cli/auth.json .wrangler/config $CONFIG/.wrangler/config
+  .cloudflared .railway/config.json .supabase/access-token $CONFIG/configstore/firebase-tools.json
+  $CONFIG/stripe/config.toml .sentryclirc $CONFIG/ngrok/ngrok.yml .circleci/cli.yml
+
+  .gnupg $GNUPGHOME .password-store $PASSWORD_STORE_DIR $DATA/keyrings $DATA/kwalletd $DATA/python_keyring
+  $CONFIG/op $CONFIG/sops/age $SOPS_AGE_KEY_FILE .secrets .env
+
+  .bash_history .zsh_history .zhistory .zsh_sessions .bash_sessions $HISTFILE $DATA/fish/fish_history $DATA/atuin
+  .psql_history .mysql_history .rediscli_history .python_history .node_repl_history .mongodb/mongosh
+`);
+
+/** Settings, which count only when they hold a credential. */
+const SETTINGS = places(`
+  .bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin $ZDOTDIR/.zshrc
+  $ZDOTDIR/.zshenv $ZDOTDIR/.zprofile $CONFIG/fish/config.fish $CONFIG/fish/fish_variables
+  .claude/settings.json $CLAUDE_CONFIG_DIR/settings.json .cursor/mcp.json $CONFIG/Claude/claude_desktop_config.json
+  .gitconfig $CONFIG/git/config $GIT_CONFIG_GLOBAL .my.cnf .aws/config $AWS_CONFIG_FILE .terraformrc
+  $TF_CLI_CONFIG_FILE .docker/config.json $DOCKER_CONFIG/config.json $CONFIG/helm/repositories.yaml
+`);
+
+/** What package managers read to fetch from a private registry. They too count only with a login in them. */
+const PACKAGE_SETTINGS = places(`
+  .npmrc $npm_config_userconfig $NPM_CONFIG_USERCONFIG $npm_config_globalconfig $CONFIG/pnpm/rc $CONFIG/pnpm/auth.ini
+  .yarnrc .yarnrc.yml .bunfig.toml $CONFIG/.bunfig.toml .pip/pip.conf $CONFIG/pip/pip.conf $PIP_CONFIG_FILE
+  $CONFIG/uv/uv.toml $UV_CONFIG_FILE $DATA/uv/credentials/credentials.toml $CONFIG/pypoetry/auth.toml
+  $POETRY_CONFIG_DIR/auth.toml $CONFIG/pdm/config.toml .condarc .cargo/credentials .cargo/credentials.toml
+  .cargo/config.toml $CARGO_HOME/credentials $CARGO_HOME/credentials.toml $CARGO_HOME/config.toml $CONFIG/go/env
+  .m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties $GRADLE_USER_HOME/gradle.properties
+  .sbt/.credentials .ivy2/.credentials .nuget/NuGet/NuGet.Config $CONFIG/NuGet/NuGet.Config .bundle/config .gemrc
+  .composer/auth.json $CONFIG/composer/auth.json $COMPOSER_HOME/auth.json $CONFIG/dart/pub-tokens.json
+  $CONFIG/dart/pub-credentials.json .hex/hex.config
+`);
+
+const LOGIN_NAME =
+  /\.(key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfstate(\.backup)?|kubeconfig)$|^id_(rsa|dsa|ecdsa|ed25519)$|^[._]?(netrc|pgpass|pypirc|htpasswd|git-credentials|kubeconfig|vault[_-]?pass\w*|(\w+[._-])?(token|secret|password|credential)s?)(\.txt)?$/i;
+const SETTINGS_NAME =
+  /\.(json|ya?ml|toml|ini|cfg|cnf|conf|config|properties|tfvars|xml|pem|xcconfig)$|^\.\w+rc$|^config$|secret|credential|(settings|config|local)\.(py|php|rb|exs|sh|[cm]?[jt]s)$/i;
+const SECRET_FOLDER = /^\.?(secrets?|credentials|creds)$/i;
+/** What tools fetch or build. Their sample keys are nobody's secret, and there are too many files to read. */
+const GENERATED =
+  /^(node_modules|bower_components|vendor|site-packages|__pycache__|Pods|DerivedData|target|dist|build|_build|deps|obj|coverage|\.(git|cst|venv|tox|nox|yarn|pnpm-store|gradle|next|nuxt|svelte-kit|turbo|dart_tool|\w*[_-]?cache))$/;
+/** How far one ignored folder is searched, nearest files first. */
+const MAX_ENTRIES = 2000;
+const MAX_SETTINGS_FILES = 50;
+
+const SETTING =
+  /(?<![\w.-])([\w.-]+)(?:["']?[ \t]*[=:][ \t]*|>|" value=|"[ \t]+(?="))("[^"\n]*"|'[^'\n]*'|[^\s<"',]+)/g;
+const FISH_SETTING = /^[ \t]*set(?:[ \t]+-\S+)*[ \t]+(\w+)[ \t]+(.*)/gm;
+
+/** The files and folders outside a project that hold this user's credentials, free of symlinks. */
+export function homeCredentialPaths(env: Env = process.env): string[] {
+  // People keep their exports in files of their own naming, such as ~/.zshrc.local or ~/.api_keys.
+  const home = env.HOME || homedir();
+  const own = entriesOf(home)
+    .map(({ name }) => name)
+    .filter((name) => /^\.(.*(secret|token|keys|env|exports|private|local)|extra$|(ba|z)sh)/i.test(name));
+  const settings = located([...SETTINGS, ...PACKAGE_SETTINGS, ...own], env).filter(holdsCredential);
+  return [...new Set([...located(LOGINS, env), ...settings])];
+}
+
+/** The same, with the files in place of each folder: where the values are. Shell histories are left out. */
+export function homeCredentialFiles(env: Env = process.env): string[] {
+  return homeCredentialPaths(env)
+    .filter((path) => !/history|_sessions$|atuin$|mongosh$|backups$/.test(basename(path)))
+    .flatMap((path) => (isFile(path) ? path : filesBelow(path, 100).filter(isFile).slice(0, 100)));
+}
+
+/** The files in which this user's package managers keep their settings and logins. */
+export function packageSettingsFiles(env: Env = process.env): string[] {
+  return located(PACKAGE_SETTINGS, env);
+}
+
+/** The credential files in a checkout that git does not track, also those inside an ignored folder. */
+export async function checkoutCredentialFiles(root: string): Promise<string[]> {
+  const list = ["ls-files", "-z", "--others", "--exclude-standard"];
+  const [ignored, untracked] = await Promise.all([
+    gitList(root, [...list, "--ignored", "--directory"]),
+    gitList(root, list),
+  ]);
+  // An untracked settings file is most often the user's work in progress.
+  const found = untracked.filter((path) => isEnvFile(path) || LOGIN_NAME.test(basename(path)));
+  for (const entry of ignored) {
+    if (entry.split("/").some((name, index, { length }) => index < length - 1 && GENERATED.test(name)))
+      continue;
+    const paths = entry.endsWith("/")
+      ? filesBelow(join(root, entry), MAX_ENTRIES).map((path) => path.slice(join(root, "/").length))
+      : [entry];
+    const settings = paths.filter((path) => SETTINGS_NAME.test(basename(path))).slice(0, MAX_SETTINGS_FILES);
+    found.push(
+      ...paths.filter(isNamedCredential),
+      ...settings.filter((path) => holdsCredential(join(root, path))),
+    );
+  }
+  return [...new Set(found)].map((path) => join(root, path)).filter(isFile);
+}
+
+/** Whether a text file sets a password or a token, or holds a recognised key. */
+export function holdsCredential(path: string): boolean {
+  try {
+    return isFile(path) && statSync(path).size <= MB && showsCredential(readFileSync(path, "utf8"));
+  } catch {
+    // What the user cannot read, their agent cannot either.
+    return false;
+  }
+}
+
+export function showsCredential(text: string): boolean {
+  return (
+    findSecrets(text).length > 0 ||
+    [...text.matchAll(SETTING), ...text.matchAll(FISH_SETTING)].some(([, name = "", quoted = ""]) => {
+      const value = quoted.replace(/^(["'])(.*)\1$/, "$2");
+      // `$(pass show npm)`, `${env.TOKEN}` and `{` say where the credential is.
+      return !/^([`{[]|\$[({]|\$\w+$)/.test(value) && (isCredential(name, value) || isCredential("", value));
+    })
+  );
+}
+
+function isNamedCredential(path: string): boolean {
+  const folders = dirname(path).split("/");
+  return (
+    isEnvFile(path) || LOGIN_NAME.test(basename(path)) || folders.some((name) => SECRET_FOLDER.test(name))
+  );
+}
+
+function located(list: string[], env: Env): string[] {
+  const home = env.HOME || homedir();
+  const support = join(home, "Library/Application Support");
+  const folders: Record<string, (string | undefined)[]> = {
+    CONFIG: [env.XDG_CONFIG_HOME, join(home, ".config"), support, join(home, "Library/Preferences")],
+    DATA: [env.XDG_DATA_HOME, join(home, ".local/share"), support],
+  };
+  const paths = list.flatMap((place) => {
+    const [, variable, rest = ""] = /^\$(\w+)(.*)/.exec(place) ?? [];
+    if (!variable) return join(home, place);
+    return (folders[variable] ?? env[variable]?.split(delimiter) ?? []).flatMap((start) =>
+      start ? start.replace(/^~(?=\/)/, home) + rest : [],
+    );
+  });
+  const real = paths.filter((path) => isAbsolute(path) && existsSync(path)).map((path) => realpathSync(path));
+  // A variable may be set to /dev/null, or to the home folder itself; and ~/.env may be a Python environment.
+  const isLoginFolder = (path: string) =>
+    statSync(path).isDirectory() && !join(home, "/").startsWith(join(path, "/")) && !isGenerated(path);
+  return [...new Set(real)].filter((path) => isFile(path) || isLoginFolder(path));
+}
+
+/** The files among the first `limit` entries below a folder, nearest first. */
+function filesBelow(folder: string, limit: number): string[] {
+  const files: string[] = [];
+  const folders = [folder];
+  let seen = 0;
+  for (const current of folders) {
+    if (seen > limit) break;
+    if (isGenerated(current)) continue;
+    const entries = entriesOf(current);
+    // One folder of data files must not use up the search of those beside it.
+    seen += Math.min(entries.length, limit / 10);
+    for (const entry of entries) {
+      if (!entry.isDirectory()) files.push(join(current, entry.name));
+      else if (!GENERATED.test(entry.name)) folders.push(join(current, entry.name));
+    }
+  }
+  return files;
+}
+
+function isGenerated(folder: string): boolean {
+  return ["pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"].some((mark) => existsSync(join(folder, mark)));
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // A database container's volume often belongs to another user.
+    return [];
+  }
+}
