@@ -1,4 +1,5 @@
 import { fillText } from "../core/template.js";
+import { checkSettings } from "../platform/config/no-effect.js";
 import type { Repository } from "../platform/repository.js";
 import type { Run } from "../runs/schema.js";
 import { modelFor, reviewerModel } from "./agent/model.js";
@@ -20,6 +21,7 @@ export async function previewRun(opened: Repository, given: StartRequest, attend
   const repository = sourceOf(opened, given);
   const request = await withoutKeys(repository.root, await withTicket(repository, given));
   const base = await baseFor(opened, request);
+  await checkSettings(repository.root);
   const plan = makePlan(repository, request);
   const sandbox = request.sandbox ?? { name: "<run>", branch: "cst/<run>", worktree: "<sandbox>" };
   const state = newRun(repository, request, plan, { id: "<run>", sandbox, base, head: base.commit });

@@ -51,7 +51,7 @@ export interface PlanRequest extends StepsRequest {
 export function makePlan({ root }: Repository, request: PlanRequest): Plan {
   const config = loadConfig(root);
   const { steps, roles } = planSteps(root, request);
-  checkRoleConfig(root, config);
+  checkRoleConfig(root, config, Object.values(roles));
   const checks = request.checks ?? checksInForce(root, config).checks;
   if (checks.length === 0 && !request.checks && judges({ steps })) {
     throw new CstError(

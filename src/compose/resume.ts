@@ -4,6 +4,7 @@ import { succeeded } from "../core/outcome.js";
 import { parseRanges } from "../core/ranges.js";
 import { plural } from "../core/text.js";
 import { loadConfig } from "../platform/config/load.js";
+import { warnOfLaterChanges } from "../platform/config/no-effect.js";
 import { isCheckoutOf, type Repository } from "../platform/repository.js";
 import { redactSecrets } from "../privacy/secrets/redact.js";
 import { ignoreFindings, openFindings } from "../runs/findings.js";
@@ -63,7 +64,9 @@ export function resumeRun(
     state.steps = plan.steps.map(({ name }, index) => state.steps[index] ?? { name, status: "pending" });
     if (repository.root !== state.sandbox.worktree) {
       // A denial tells the user what to allow; the run must then see it. Its judges stay as they were.
-      const { sandbox, roles, notify, privacy, forge } = loadConfig(repository.root);
+      const today = loadConfig(repository.root);
+      const { sandbox, roles, notify, privacy, forge } = today;
+      warnOfLaterChanges(repository.root, plan.config, today);
       plan.config = { ...plan.config, sandbox, roles, notify, privacy, forge };
     }
     await refuseUnshielded(repository, plan.config);

@@ -9,6 +9,7 @@ import { nearest } from "../core/suggest.js";
 import { parseYaml } from "../core/yaml-document.js";
 import { effortField, textField } from "../platform/config/fields.js";
 import { readText } from "../platform/read-text.js";
+import { warn } from "../platform/warn.js";
 import { catalog, findEntry, visible } from "./catalog.js";
 
 const headerSchema = z.object({
@@ -24,7 +25,14 @@ const headerSchema = z.object({
   effort: effortField.optional(),
 });
 
-/** Those that look like one of ours. */
+const FIELDS = Object.keys(headerSchema.shape);
+/** Fields that only describe the file. */
+const LABELS = ["name", "title", "color", "author", "version", "tags"];
+/** Below a title, or after a `---` that is never closed, `access: read` is only a line of the prompt. */
+const STRAY_SETTING =
+  /^access: *["']?(read|documents|write)["']? *$|(?<=^--- *\n(?:[\w-]+:.*\n){0,20})(tools|model|effort): *\S.*/im;
+
+/** Claude Code's own fields that look like one of ours. */
 const CLAUDE_CODE_FIELDS = ["hooks", "mode"];
 
 export const roleSchema = headerSchema.extend({
@@ -67,7 +75,15 @@ export function listRoles(root: string) {
 }
 
 function readRole(path: string, name: string): Role {
-  const { frontMatter, body } = splitFrontMatter(readText(path) ?? "");
+  const text = readText(path) ?? "";
+  const { frontMatter, body } = splitFrontMatter(text);
+  const stray = frontMatter ? null : STRAY_SETTING.exec(text);
+  if (stray)
+    throw new CstError(
+      "file-invalid",
+      `${path}:${text.slice(0, stray.index).split("\n").length}: "${stray[0].trim()}" is not in the front matter, so it would set nothing.`,
+      "Start the file with a line ---, then the settings, then another ---.",
+    );
   if (!body.trim())
     throw new CstError(
       "role-empty",
@@ -77,9 +93,14 @@ function readRole(path: string, name: string): Role {
   const header = parseYaml(frontMatter, path);
   // Other fields may be there for Claude Code, but a misspelt `access` would leave the role free to write.
   for (const key of Object.keys(isRecord(header.value) ? header.value : {})) {
-    const meant = nearest(key, Object.keys(headerSchema.shape));
+    const meant = nearest(key, FIELDS);
     if (meant !== undefined && meant !== key && !CLAUDE_CODE_FIELDS.includes(key))
       throw header.problem([key], `"${key}" is not a known field; did you mean "${meant}"?`);
+    if (meant !== key && !LABELS.includes(key))
+      warn(
+        header.problem([key], `"${key}" has no effect in cst, which reads only ${FIELDS.join(", ")}.`)
+          .message,
+      );
   }
   return { ...header.check(headerSchema, header.value ?? {}), name, prompt: body.trim() };
 }

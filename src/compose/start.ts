@@ -3,6 +3,7 @@ import { findBilling } from "../claude/billing.js";
 import { findClaude } from "../claude/program.js";
 import { refuseUnshielded } from "../claude/shield.js";
 import { CstError } from "../core/errors.js";
+import { checkSettings } from "../platform/config/no-effect.js";
 import { uncommittedFiles } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
 import { ownRun } from "../runs/liveness.js";
@@ -42,6 +43,7 @@ export async function startRun(opened: Repository, given: StartRequest, frontend
     withoutKeys(repository.root, written),
     baseFor(opened, written),
     startsFromCheckout(written) ? uncommittedFiles(opened.root) : [],
+    checkSettings(repository.root),
   ]);
   const plan = makePlan(repository, request);
   await refuseUnshielded(repository, plan.config, billing);

@@ -51,7 +51,7 @@ export const RULE = /^ {0,3}(?:-[- \t]{2,}|\*[* \t]{2,}|_[_ \t]{2,}|={3,}[ \t]*)
 export const FENCE = /^[ \t]*(`{3,}(?!.*`)|~{3,})/;
 const HASHES = /^[ \u00a0]{0,3}(#{1,6})(?!#)(\s?)/;
 /** A label is a heading of last resort: a bold title, or `Status: …`. */
-const LABEL = /^\s{0,3}(?:>\s?)?(?:\*\*|__|(?:status|must[ -]not[ -]touch)\s?:)/i;
+const LABEL = /^\s{0,3}(?:>\s?)?(?:\*\*|__|(?:status|(?:must[ -]not|do not|don['’]t)[ -]touch)\s?:)/i;
 const LABEL_LEVEL = 7;
 const LONGEST_TITLE = 80;
 
@@ -59,7 +59,10 @@ const TITLES = new Map<string, Section>([
   ...SECTION_NAMES.map((section) => [letters(SECTIONS[section].title), section] as const),
   ["expectedbehaviour", "expected"],
   ["classesandmethodsinplay", "symbols"],
-  ["donottouch", "mustNotTouch"],
+  ...["mustnot", "donot", "dont", "never"]
+    .flatMap((no) => ["touch", "change", "modify", "edit"].map((verb) => no + verb))
+    .concat("offlimits", "protected", "protectedfiles", "protectedpaths")
+    .map((title) => [title, "mustNotTouch"] as const),
 ]);
 
 /** Text without its case, emphasis, punctuation and asides in brackets. */

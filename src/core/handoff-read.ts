@@ -84,7 +84,9 @@ export function openIssues({ sections }: HandoffContent): string[] {
       last.lines.push(line.slice(Math.min(indent, last.indent + 2)));
     else if (item) {
       const text = line.slice(item[0].length);
-      issues.push({ open: !item[1]?.trim() && !/^~~.*~~\s*$/.test(text), indent, lines: [text] });
+      // Only a tick or a line through it closes an issue: `[-]` and `[/]` may mean "under way".
+      const closed = /[x✓✔]/i.test(item[1] ?? "") || /^~~.*~~\s*$/.test(text);
+      issues.push({ open: !closed, indent, lines: [text] });
     }
   }
   return issues.flatMap(({ open, lines }) => (open && lines.join("\n").trim()) || []);

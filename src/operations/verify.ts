@@ -7,6 +7,7 @@ import { failedChecks, type TestChange, type Verification } from "../core/eviden
 import { plural, someOf } from "../core/text.js";
 import { haveSameFiles } from "../platform/commits.js";
 import { loadConfig } from "../platform/config/load.js";
+import { checkSettings } from "../platform/config/no-effect.js";
 import type { Config } from "../platform/config/schema.js";
 import { digest } from "../platform/digest.js";
 import { writeAtomic } from "../platform/files.js";
@@ -142,8 +143,9 @@ async function checksAt(tree: CheckTree, base: string): Promise<string[]> {
 /** The settings as the base has them, since the work may have edited them. A file that git does not track is the user's. */
 async function configAt({ repository: { root }, scratch }: Place, base: string): Promise<Config> {
   const committed = await tryGit(root, ["cat-file", "blob", `${base}:${CONFIG}`]);
-  if (!committed.ok)
-    return loadConfig((await tryGit(root, ["ls-files", "--error-unmatch", CONFIG])).ok ? undefined : root);
+  const isAsAtBase = (await tryGit(root, ["diff", "--quiet", base, "--", CONFIG])).ok;
+  if (isAsAtBase) await checkSettings(root, base);
+  if (!committed.ok) return loadConfig(isAsAtBase ? root : undefined);
   writeAtomic(join(scratch, CONFIG), committed.stdout);
   try {
     return loadConfig(scratch);

@@ -6,7 +6,7 @@ import { agentSettings } from "../../sandbox/confine/agent.js";
 import { auditLogPath } from "../../sandbox/record.js";
 import type { ActiveRun } from "../active-run.js";
 import type { Plan } from "../plan.js";
-import { toolName } from "../role-config.js";
+import { toolName, WRITING_TOOLS } from "../role-config.js";
 import type { Role } from "../roles.js";
 import type { Assignment } from "./assignment.js";
 import { roleConfig } from "./model.js";
@@ -17,8 +17,6 @@ const DEFAULT_TOOLS = {
   documents: ["Read", "Grep", "Glob", "Write"],
   read: ["Read", "Grep", "Glob"],
 };
-
-const WRITING_TOOLS = ["Bash", "Edit", "Write", "NotebookEdit", "Agent", "Task"];
 
 /** How Claude Code is set up for a role in this run. */
 export async function sessionFor(

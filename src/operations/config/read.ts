@@ -1,6 +1,7 @@
 import { isRecord, valueAt } from "../../core/json.js";
 import { configFile } from "../../platform/config/files.js";
 import { loadConfig, readConfigFile } from "../../platform/config/load.js";
+import { USER_ONLY } from "../../platform/config/schema.js";
 import { entryOf, type Setting, settingFields } from "./fields.js";
 
 export interface SettingValue {
@@ -14,8 +15,6 @@ export interface SettingValue {
 
 /** A repository must not be able to hide your private terms. */
 export const COMBINED = "privacy.terms";
-/** A repository must not decide where your login is sent. */
-export const USER_ONLY = "privacy.proxySubscription";
 
 /** Reads both config files once, and then tells the value in force for any setting and where it comes from. */
 export function openSettings(root: string | undefined) {
@@ -28,7 +27,8 @@ export function openSettings(root: string | undefined) {
 
   function read({ key, path, field }: Setting): SettingValue {
     const setters = layers.filter(
-      ({ scope, values }) => valueAt(values, path) !== undefined && (key !== USER_ONLY || scope === "user"),
+      ({ scope, values }) =>
+        valueAt(values, path) !== undefined && (!USER_ONLY.includes(key) || scope === "user"),
     );
     const value =
       key === COMBINED
@@ -37,7 +37,7 @@ export function openSettings(root: string | undefined) {
           ? Object.fromEntries(
               children({ key, path, field }).map((each) => [each.path.at(-1), read(each).value]),
             )
-          : valueAt(key === USER_ONLY ? usersConfig : config, path);
+          : valueAt(USER_ONLY.includes(key) ? usersConfig : config, path);
     const used = key === COMBINED || isRecord(value) ? setters : setters.slice(0, 1);
     return {
       key,

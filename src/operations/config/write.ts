@@ -5,12 +5,12 @@ import { parseConfigText } from "../../platform/config/document.js";
 import { setConfigValue } from "../../platform/config/edit.js";
 import { configFile } from "../../platform/config/files.js";
 import { loadConfig } from "../../platform/config/load.js";
-import { configSchema } from "../../platform/config/schema.js";
+import { configSchema, USER_ONLY } from "../../platform/config/schema.js";
 import { withLock } from "../../platform/lock.js";
 import { userPath } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import { findSetting, type Setting } from "./fields.js";
-import { COMBINED, USER_ONLY } from "./read.js";
+import { COMBINED } from "./read.js";
 
 export interface Change {
   /** The repository whose config changes; undefined for the user's. */
@@ -24,8 +24,8 @@ export interface Change {
 /** Changes one setting, and gives the file and what it now holds for it. */
 export function changeSetting(change: Change): Promise<{ file: string; value: unknown }> {
   const { root, setting, words, list } = change;
-  if (setting.key === USER_ONLY && root !== undefined && words)
-    throw new CstError("usage", `${USER_ONLY} counts only in your own config.`, "Add --user.");
+  if (USER_ONLY.includes(setting.key) && root !== undefined && words)
+    throw new CstError("usage", `${setting.key} counts only in your own config.`, "Add --user.");
   if (list && setting.field.type !== "array")
     throw new CstError("usage", `${setting.key} is not a list.`, `Leave out --${list}.`);
   const file = configFile(root);

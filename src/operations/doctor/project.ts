@@ -7,6 +7,7 @@ import { CstError } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { configFiles } from "../../platform/config/files.js";
 import { loadConfig } from "../../platform/config/load.js";
+import { settingsWithoutEffect } from "../../platform/config/no-effect.js";
 import type { Config } from "../../platform/config/schema.js";
 import { resolveCommit } from "../../platform/git.js";
 import { findProgram } from "../../platform/programs.js";
@@ -27,9 +28,13 @@ export async function checkRepository({ root }: Repository): Promise<Result> {
   return { status: "fail", detail: `${root} has no commit for a run to start from.`, fix };
 }
 
-export function checkConfig(root: string | undefined): Result {
+export async function checkConfig(root: string | undefined): Promise<Result> {
   loadConfig(root);
-  return { status: "ok", detail: configFiles(root).filter(existsSync).join(", ") || "The defaults" };
+  return unless(
+    root === undefined ? [] : await settingsWithoutEffect(root),
+    configFiles(root).filter(existsSync).join(", ") || "The defaults",
+    "Correct or delete each setting that is named.",
+  );
 }
 
 export function checkChecks({ root }: Repository, config: Config): Result {

@@ -3,6 +3,7 @@ import { hasCode } from "../../core/errors.js";
 import { withoutGitLocation } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { exitCodeAfter, onStopSignals } from "../../platform/signals.js";
+import { rememberTerminal } from "../../platform/terminal.js";
 import { ecosystemsOf } from "../../sandbox/confine/ecosystems.js";
 import { toolchainEnv } from "../../sandbox/confine/environment.js";
 import type { Sandbox } from "../../sandbox/record.js";
@@ -29,6 +30,7 @@ export function execIn(
   return useSandbox(repository, sandbox.name, async (): Promise<Executed> => {
     const cwd = usableWorktree(sandbox);
     const output = capture ? "pipe" : "inherit";
+    const restoreTerminal = rememberTerminal();
     const child = execa(program, args, {
       cwd,
       env: { ...withoutGitLocation(process.env), ...toolchainEnv(cwd, ecosystemsOf(cwd)), PWD: cwd },
@@ -44,6 +46,7 @@ export function execIn(
     });
     const result = await child.finally(release);
     const { stdout, stderr, signal } = result;
+    if (signal) restoreTerminal();
     const exitCode = signal ? exitCodeAfter(signal) : result.exitCode;
     if (exitCode !== undefined) return { exitCode, stdout, stderr };
     return hasCode(result, "ENOENT")

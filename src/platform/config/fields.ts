@@ -1,7 +1,11 @@
 import * as z from "zod";
 import { DURATION_EXPECTED, parseDuration } from "../../core/duration.js";
+import { tidyPattern } from "../../core/patterns.js";
 
 export const textField = z.string().trim().min(1, "must not be empty");
+
+/** A .gitignore pattern. */
+export const patternField = textField.overwrite(tidyPattern);
 
 export const durationField = z
   .string()

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { textField } from "./fields.js";
+import { patternField } from "./fields.js";
 
 export const handoffFields = {
   handoff: z
     .strictObject({
       alwaysInScope: z
-        .array(textField)
+        .array(patternField)
         .default([])
         .describe(
           'Paths that a fix may change besides its "Files in play" and tests, as .gitignore patterns',

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { textField } from "./fields.js";
+import { patternField, textField } from "./fields.js";
 
 export const termField = textField
   .max(200, "must be at most 200 characters")
@@ -13,11 +13,11 @@ export const privacyFields = {
         .default([])
         .describe("Names that reach the model only as aliases; the repository's and the user's both apply"),
       ignore: z
-        .array(textField)
+        .array(patternField)
         .default([])
         .describe("Paths that `cst privacy scan` leaves out, as .gitignore patterns"),
       allowSecrets: z
-        .array(textField)
+        .array(patternField)
         .default([])
         .describe("Paths where a commit may add keys, such as test fixtures, as .gitignore patterns"),
       proxySubscription: z

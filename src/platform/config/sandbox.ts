@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { textField } from "./fields.js";
+import { patternField, textField } from "./fields.js";
 
 export const sandboxConfigSchema = z.strictObject({
   allowWrite: z
@@ -17,7 +17,7 @@ export const sandboxConfigSchema = z.strictObject({
     .default([])
     .describe("Hosts that the agent's shell may reach, besides package registries"),
   copy: z
-    .array(textField)
+    .array(patternField)
     .default([])
     .describe("Ignored files to copy from your checkout, as .gitignore patterns"),
   passEnv: z

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { exploreFields } from "./explore.js";
-import { durationField, effortField, textField } from "./fields.js";
+import { durationField, effortField, patternField, textField } from "./fields.js";
 import { forgeFields } from "./forge.js";
 import { handoffFields } from "./handoff.js";
 import { privacyFields } from "./privacy.js";
@@ -23,10 +23,13 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("Commands that must exit 0; detected from the project when absent"),
   protect: z
-    .array(textField)
+    .array(patternField)
     .default([])
     .describe("Paths that a run must not change, as .gitignore patterns"),
-  testFiles: z.array(textField).default([]).describe("More paths to treat as tests, as .gitignore patterns"),
+  testFiles: z
+    .array(patternField)
+    .default([])
+    .describe("More paths to treat as tests, as .gitignore patterns"),
   testChanges: z
     .enum(["block", "reviewed"])
     .default("block")
@@ -47,3 +50,6 @@ export const configSchema = z.strictObject({
   ...routingFields,
 });
 export type Config = z.infer<typeof configSchema>;
+
+/** The settings that count only in the user's own file: a repository must not decide them for whoever clones it. */
+export const USER_ONLY = ["privacy.proxySubscription"];

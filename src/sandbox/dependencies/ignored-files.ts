@@ -1,5 +1,6 @@
 import { constants, cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { tidyPattern } from "../../core/patterns.js";
 import { listedLines, plural, someOf } from "../../core/text.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { gitList, tryGit } from "../../platform/git.js";
@@ -11,7 +12,10 @@ import { digestOf } from "./record.js";
 const NEVER = ["**/node_modules/**", "**/.venv/**", "venv/**", ".cst/work/**", ".claude/worktrees/**"];
 
 export function includePatterns(checkout: string, config: SandboxConfig): string[] {
-  return [...listedLines(readText(join(checkout, ".worktreeinclude")) ?? ""), ...config.copy];
+  return [
+    ...listedLines(readText(join(checkout, ".worktreeinclude")) ?? "").map(tidyPattern),
+    ...config.copy,
+  ];
 }
 
 /** Copies the ignored files that the user named, such as .env, and puts back those that a clean removed. */

@@ -40,12 +40,7 @@ export const isCheckConfig = matcher(words(CONFIG));
 
 export function protectedAmong(paths: readonly string[], ...lists: (readonly string[])[]): string[] {
   // Each list by itself, so that no negation in one can lift another. Case is ignored, as on a Mac.
-  const matchers = [ALWAYS_PROTECTED, ...lists].map((patterns) =>
-    matcher(
-      patterns.map((pattern) => pattern.replace(/^\.\//, "/")),
-      true,
-    ),
-  );
+  const matchers = [ALWAYS_PROTECTED, ...lists].map((patterns) => matcher(patterns, true));
   return paths.filter((path) => !path.startsWith(".cst/work/") && matchers.some((matches) => matches(path)));
 }
 

@@ -7,6 +7,7 @@ import type { Common } from "../../../compose/batch/tasks.js";
 import { CstError } from "../../../core/errors.js";
 import { EXIT_CODES } from "../../../core/outcome.js";
 import { formatUsd, plural } from "../../../core/text.js";
+import { checkSettings } from "../../../platform/config/no-effect.js";
 import { digest } from "../../../platform/digest.js";
 import { uncommittedFiles } from "../../../platform/git.js";
 import { acquireLock } from "../../../platform/lock.js";
@@ -36,6 +37,7 @@ export async function startBatch(
   const common = { ...given, base: flags.base };
   const request = { file, text: await readTaskFile(file), shard, jobs, common };
   const repository = await openRepository(context.cwd);
+  await checkSettings(repository.root);
   if (flags.dryRun) return showDryRun(context, await openBatch(repository, request));
   // Before looking at what has been done, which another process could be changing.
   const lock = await claim(repository, file, [resolve(file), shard, flags.name, flags.base]);

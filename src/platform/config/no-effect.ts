@@ -1,0 +1,148 @@
+import { dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { JSONPath } from "jsonc-parser";
+import { CstError } from "../../core/errors.js";
+import { valueAt } from "../../core/json.js";
+import { matchesAny, meantPatterns } from "../../core/patterns.js";
+import { someOf } from "../../core/text.js";
+import { listFolder } from "../folders.js";
+import { gitList } from "../git.js";
+import { readText } from "../read-text.js";
+import { isInside } from "../real-path.js";
+import { warn } from "../warn.js";
+import { lineOf } from "./document.js";
+import { configFile } from "./files.js";
+import { checkConfig } from "./load.js";
+import { type Config, configSchema, USER_ONLY } from "./schema.js";
+
+/** The lists that guard something, so that a pattern which matches nothing leaves it open. */
+const GUARDS = ["protect", "testFiles"] as const;
+const LOOKS_LIKE_CONFIG = /^\.?(config|settings|cst(rc)?)(\.local)?(\.(json[c5]?|ya?ml|toml|txt))+$/i;
+/** The settings that a run freezes, and the way to have each changed. */
+const FIXED_AT_START = {
+  checks: "Merging uses the new ones",
+  protect: "Merging uses the new list",
+  testFiles: "Merging uses the new list",
+  testChanges: "To accept changed tests, use --allow-test-changes",
+  model: "Use --model",
+  maxIterations: "Use --max-iterations",
+  maxCost: "Use --max-cost",
+  maxTime: "Use --max-time",
+  idleTimeout: "Use --idle-timeout",
+} satisfies Partial<Record<keyof Config, string>>;
+
+interface ConfigFile {
+  path: string;
+  /** As written, without defaults. */
+  written: unknown;
+  config: Config;
+  /** `FILE:LINE` of a field. */
+  at(...field: JSONPath): string;
+}
+
+/** Before work is done or judged: warns of each setting that has no effect, and refuses a mistyped protection. */
+export async function checkSettings(root: string, base?: string): Promise<void> {
+  for (const problem of await settingsWithoutEffect(root, base)) warn(problem);
+}
+
+/** A sentence for each thing that is written as a setting, is valid, and still does nothing. */
+export async function settingsWithoutEffect(root: string, base?: string): Promise<string[]> {
+  const [users, own] = [open(configFile(undefined)), open(configFile(root))];
+  return [
+    ...unreadFiles(root),
+    ...(users.path === own.path ? [] : [...replacedGuards(users, own), ...usersOnly(own)]),
+    ...[users, own].flatMap(badVariableNames),
+    ...(await unmatchedGuards(root, own, base)),
+  ];
+}
+
+/** Someone who edits the config and then resumes a run expects the edit to count. */
+export function warnOfLaterChanges(root: string, atStart: Config, today: Config): void {
+  for (const [field, instead] of Object.entries(FIXED_AT_START)) {
+    if (!isDeepStrictEqual(valueAt(atStart, [field]), valueAt(today, [field])))
+      warn(`${whereSet(root, [field])}: this run keeps the "${field}" that it started with. ${instead}.`);
+  }
+}
+
+/** `FILE:LINE` of the setting that is in force for this field. */
+export function whereSet(root: string, field: string[]): string {
+  const own = open(configFile(root));
+  return (valueAt(own.written, field) === undefined ? open(configFile(undefined)) : own).at(...field);
+}
+
+function open(path: string): ConfigFile {
+  const text = readText(path) ?? "";
+  const written = checkConfig(text, path);
+  return {
+    path,
+    written,
+    config: configSchema.parse(written),
+    at: (...field) => `${path}:${lineOf(text, field)}`,
+  };
+}
+
+/** Files such as `.cst/config.yaml`, or a `.cst/config.json` in the subfolder that cst was started in. */
+function unreadFiles(root: string): string[] {
+  const read = [configFile(undefined), configFile(root)];
+  const folders = read.map((path) => dirname(path));
+  for (let folder = resolve(); folder !== root && isInside(root, folder); folder = dirname(folder))
+    folders.push(join(folder, ".cst"));
+  return [...new Set(folders)]
+    .flatMap((folder) =>
+      listFolder(folder)
+        .filter((name) => LOOKS_LIKE_CONFIG.test(name))
+        .map((name) => join(folder, name)),
+    )
+    .filter((path) => !read.includes(path))
+    .map((path) => `${path} is not read. Settings go in ${read.toReversed().join(" or ")}.`);
+}
+
+function replacedGuards(users: ConfigFile, own: ConfigFile): string[] {
+  return GUARDS.flatMap((field) => {
+    const dropped = users.config[field].filter((pattern) => !own.config[field].includes(pattern));
+    return valueAt(own.written, [field]) === undefined || dropped.length === 0
+      ? []
+      : `${users.at(field)}: ${someOf(dropped)} in "${field}" does not apply here, as the list at ${own.at(field)} replaces yours. Add it there.`;
+  });
+}
+
+function usersOnly(own: ConfigFile): string[] {
+  return USER_ONLY.filter((key) => valueAt(own.written, key.split(".")) !== undefined).map(
+    (key) =>
+      `${own.at(...key.split("."))}: "${key}" counts only in your own config: cst config set ${key} VALUE --user`,
+  );
+}
+
+function badVariableNames({ config, at }: ConfigFile): string[] {
+  return config.sandbox.passEnv.flatMap((name, index) =>
+    /[\s$=*,]/.test(name)
+      ? `${at("sandbox", "passEnv", index)}: "${name}" passes nothing. Give each variable's bare name, such as NPM_TOKEN.`
+      : [],
+  );
+}
+
+/** Only the repository's own patterns: the user's are for all their projects, and need not fit this one. */
+async function unmatchedGuards(root: string, { config, at }: ConfigFile, base?: string): Promise<string[]> {
+  const patterns = GUARDS.flatMap((field) =>
+    config[field].map((pattern, index) => ({ field, pattern, index })),
+  );
+  if (patterns.length === 0) return [];
+  const unmatched = (paths: string[]) =>
+    patterns.filter(({ pattern }) => !pattern.startsWith("!") && !matchesAny(pattern, paths));
+  const tracked = await gitList(
+    root,
+    base ? ["ls-tree", "-r", "-z", "--name-only", base] : ["ls-files", "-z"],
+  );
+  if (unmatched(tracked).length === 0) return [];
+  const untracked = await gitList(root, ["ls-files", "-z", "--others", "--directory"]);
+  return unmatched([...tracked, ...untracked]).map(({ field, pattern, index }) => {
+    const problem = `${at(field, index)}: ${JSON.stringify(pattern)} in "${field}" matches no file`;
+    const meant = meantPatterns(pattern, tracked, root);
+    if (meant.length === 0) return `${problem} so far.`;
+    throw new CstError(
+      "config-invalid",
+      `${problem}.`,
+      `It is a .gitignore pattern, from the top of the repository. Did you mean ${meant.map((each) => JSON.stringify(each)).join(", ")}?`,
+    );
+  });
+}
