@@ -1,8 +1,7 @@
-import * as z from "zod";
 import { CstError } from "../core/errors.js";
+import { looseCommit } from "../platform/commits.js";
 import { git, gitList, tryGit } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
-import type { Memo } from "./memo.js";
 import type { Sandbox } from "./record.js";
 
 export interface Branch {
@@ -17,17 +16,6 @@ export interface Branch {
 
 /** Every local and remote branch by name, read at one moment. */
 export type Branches = ReadonlyMap<string, Branch>;
-
-export const standingSchema = z.object({
-  tip: z.string().optional(),
-  /** What `ahead` and `behind` count from. */
-  against: z.string(),
-  ahead: z.number(),
-  behind: z.number(),
-  /** Set when the branch has commits and a destination has them all. */
-  mergedInto: z.string().optional(),
-});
-export type Standing = z.infer<typeof standingSchema>;
 
 /** How many of the base's commits are tried as the one that took a branch's changes in. */
 const MOST_CANDIDATES = 30;
@@ -87,9 +75,40 @@ export async function mergeTrees(root: string, ours: string, theirs: string) {
       );
 }
 
-/** Whether `base` took in all of `tip`'s changes under other commits, as a squash or a rebase does. */
-export async function wasRewrittenInto(root: string, tip: string, base: string): Promise<boolean> {
-  const changed = await tryGit(root, ["diff", "--name-only", "--no-renames", "-z", `${base}...${tip}`, "--"]);
+/** Merges into `ours` what `theirs` has changed since the commits `since`, and nothing that came with those. */
+export async function mergeSince(root: string, ours: string, theirs: string, since: readonly string[]) {
+  if (since.length === 0) return mergeTrees(root, ours, theirs);
+  // As their child, `ours` seems to have had those commits and undone them.
+  return mergeTrees(root, await looseCommit(root, `${ours}^{tree}`, [ours, ...since]), theirs);
+}
+
+/** Where the work at `tip` begins, given that it is built on `bases`: one of their commits, or a merge of several. */
+export async function startOf(
+  root: string,
+  tip: string,
+  bases: readonly string[],
+): Promise<string | undefined> {
+  const { stdout } = await tryGit(root, ["merge-base", "--all", tip, ...bases]);
+  let [start, ...others] = stdout.split("\n").filter(Boolean);
+  if (!start) return undefined;
+  for (const other of others)
+    start = await looseCommit(root, (await mergeTrees(root, start, other)).tree, [start, other]);
+  return start;
+}
+
+/**
+ * Whether `base` took in all of `tip`'s changes under other commits, as a squash or a rebase does. What came
+ * with the commits `since` is no part of those changes.
+ */
+export async function wasRewrittenInto(
+  root: string,
+  tip: string,
+  base: string,
+  since: readonly string[] = [],
+): Promise<boolean> {
+  const start = since.length > 0 && (await startOf(root, tip, [base, ...since]).catch(() => undefined));
+  const range = start ? `${start}..${tip}` : `${base}...${tip}`;
+  const changed = await tryGit(root, ["diff", "--name-only", "--no-renames", "-z", range, "--"]);
   const paths = changed.stdout.split("\0").filter(Boolean).slice(0, MOST_PATHS);
   // Commits that cancel each other out would seem to be contained in anything.
   if (paths.length === 0) return false;
@@ -118,43 +137,14 @@ export async function wasRewrittenInto(root: string, tip: string, base: string):
     else untouched.delete(field);
     if (untouched.size === 0 && candidates.at(-1) !== commit) candidates.push(commit);
   }
+  // A branch that had merged what the base dropped can lead straight on from the base's tip.
+  if (start && candidates.length === 0)
+    candidates.push(`${base} ${await git(root, ["rev-parse", `${base}^{tree}`])}`);
   for (const candidate of new Set([...candidates.slice(-1), ...candidates.slice(0, MOST_CANDIDATES)])) {
     const [id = "", tree] = candidate.split(" ");
     // An older git cannot tell, which only makes a removal ask for --force.
-    const merged = await mergeTrees(root, id, tip).catch(() => undefined);
+    const merged = await mergeSince(root, id, tip, since).catch(() => undefined);
     if (merged?.clean && merged.tree === tree) return true;
   }
   return false;
-}
-
-/** Where a sandbox's branch stands. */
-export async function standingOf(
-  root: string,
-  branches: Branches,
-  sandbox: Sandbox,
-  memo?: Memo<Standing>,
-): Promise<Standing> {
-  const tip = branches.get(sandbox.branch)?.commit;
-  const bases = destinations(branches, sandbox);
-  const key = [tip, sandbox.base.commit, ...bases.flatMap(({ name, commit }) => [name, commit])].join(" ");
-  const standing = memo?.recall(key) ?? (await compare(root, sandbox, tip, bases));
-  return memo?.keep(key, standing) ?? standing;
-}
-
-async function compare(
-  root: string,
-  sandbox: Sandbox,
-  tip: string | undefined,
-  bases: Branch[],
-): Promise<Standing> {
-  const against = bases[0] ?? { name: sandbox.base.commit.slice(0, 7), commit: sandbox.base.commit };
-  const counts = tip ? await aheadBehind(root, tip, against.commit) : { ahead: 0, behind: 0 };
-  const standing = { tip, against: against.name, ...counts };
-  for (const base of bases) {
-    if (!tip || tip === sandbox.base.commit) break;
-    const { ahead, behind } = base === against ? counts : await aheadBehind(root, tip, base.commit);
-    if (ahead === 0 || (behind > 0 && (await wasRewrittenInto(root, tip, base.commit))))
-      return { ...standing, mergedInto: base.name };
-  }
-  return standing;
 }

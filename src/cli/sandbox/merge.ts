@@ -4,6 +4,7 @@ import { someOf } from "../../core/text.js";
 import { type Merge, type MergeOptions, mergeSandbox } from "../../operations/sandbox/merge.js";
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
+import { describeCommit } from "../../sandbox/history.js";
 import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";
 import { printable, style } from "../style.js";
@@ -49,6 +50,9 @@ function render(merge: Merge, cwd: string): string {
     removal,
     keptBecause,
   } = merge;
+  const inherited = merge.leftOutCommits.map(({ commit, subject }) =>
+    describeCommit({ id: commit, subject }),
+  );
   const paint = { merged: style.green, failed: style.red, blocked: style.yellow }[outcome];
   const moved = commit ? style.dim(` (${how}, ${before.slice(0, 7)}..${commit.slice(0, 7)})`) : "";
   return [
@@ -62,6 +66,7 @@ function render(merge: Merge, cwd: string): string {
     verification?.checks.length === 0 && `  ${style.yellow("!")} no check was run`,
     checkout && printable(`Updated ${checkout}`),
     leftOut.length > 0 && printable(`Left out, uncommitted: ${someOf(leftOut)}`),
+    inherited.length > 0 && printable(`Left out, as not the sandbox's own work: ${someOf(inherited)}`),
     removal && renderRemoval(removal, cwd),
     keptBecause && printable(`Kept: ${keptBecause}`),
     hint && printable(hint),

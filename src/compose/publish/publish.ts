@@ -12,6 +12,7 @@ import type { Repository } from "../../platform/repository.js";
 import { addedSecrets } from "../../privacy/secrets/added.js";
 import { describe } from "./description.js";
 import type { Draft } from "./draft.js";
+import { refuseInherited } from "./inherited.js";
 import { surroundings } from "./marker.js";
 import { recordPath, refTo, rememberPublication } from "./record.js";
 import { checkBase } from "./target.js";
@@ -73,6 +74,7 @@ async function pushWork(repository: Repository, forge: Forge, draft: Draft, with
   const transfer = new Transfer(repository, forge.head, forge.signal);
   const tip = await transfer.tip(branch);
   const published = [...(tip ? [tip] : []), ...(withBase ? [base.commit] : [])];
+  await refuseInherited(repository, forge, draft, { pushed: tip, withBase });
   const targetTip = await checkBase(repository, forge, { base, target, published });
   if (await holds(repository.root, targetTip, commit))
     throw nothingNew(`${target} already has every commit of this work.`);

@@ -7,7 +7,10 @@ import { changedFiles, holds, looseCommit } from "../../platform/commits.js";
 import { git } from "../../platform/git.js";
 import { inScratch } from "../../platform/scratch.js";
 import type { Run } from "../../runs/schema.js";
-import { mergeTrees } from "../../sandbox/branches.js";
+import { localBase, mergeTrees, readBranches } from "../../sandbox/branches.js";
+import { newestOf } from "../../sandbox/history.js";
+import { workFor } from "../../sandbox/own-work.js";
+import { loadSandbox } from "../../sandbox/record.js";
 import { takeBackWrites } from "../../sandbox/take-back.js";
 import { mergeSandbox } from "../sandbox/merge.js";
 import { type CheckOptions, checkMerge } from "../sandbox/merge-checks.js";
@@ -66,10 +69,14 @@ async function applyFix(options: CheckOptions, run: Run): Promise<string> {
     );
 
   const now = await checkoutAsBase(repository);
+  const [sandbox, branches] = [loadSandbox(repository, name), await readBranches(repository)];
+  const base = sandbox && localBase(branches, sandbox);
+  // A base that was merged into the sandbox may have dropped those commits since.
+  const inherited = base ? (await workFor(repository, branches, sandbox, run.head, base)).inherited : [];
   // As a child of the sandbox's seed, the checkout merges with the fix alone, not with its own earlier self.
   const { tree, clean, conflicts } = await mergeTrees(
     root,
-    await looseCommit(root, now.tree, [run.base.commit]),
+    await looseCommit(root, now.tree, [run.base.commit, ...newestOf(inherited)]),
     run.head,
   );
   if (!clean)

@@ -1,6 +1,8 @@
-import { gitList, resolveCommit, tryGit } from "../../platform/git.js";
+import { gitList, resolveCommit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
-import { type Branches, destinations } from "../../sandbox/branches.js";
+import { type Branches, destinations, startOf } from "../../sandbox/branches.js";
+import { newestOf } from "../../sandbox/history.js";
+import { workFor } from "../../sandbox/own-work.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { snapshotTrees } from "../../sandbox/uncommitted.js";
 import { conditionOf, usableWorktree } from "../../sandbox/worktrees.js";
@@ -9,14 +11,17 @@ import { conditionOf, usableWorktree } from "../../sandbox/worktrees.js";
  * The two ends of a sandbox's work: where it left its base, so that what it merged from there does not
  * count, and its files as they stand, new ones included.
  */
-export async function workSpan({ root }: Repository, sandbox: Sandbox, branches: Branches) {
+export async function workSpan(repository: Repository, sandbox: Sandbox, branches: Branches) {
+  const { root } = repository;
   const tip = branches.get(sandbox.branch)?.commit;
   const worktree = tip && conditionOf(sandbox) === "missing" ? undefined : usableWorktree(sandbox);
   const head = (worktree && (await resolveCommit(worktree, "HEAD"))) ?? tip ?? sandbox.base.commit;
-  const bases = destinations(branches, sandbox).map(({ commit }) => commit);
-  const fork = await tryGit(root, ["merge-base", head, sandbox.base.commit, ...bases]);
+  const bases = destinations(branches, sandbox);
+  const inherited = bases[0] ? (await workFor(repository, branches, sandbox, head, bases[0])).inherited : [];
+  const builtOn = [sandbox.base.commit, ...bases.map(({ commit }) => commit), ...newestOf(inherited)];
+  const from = (await startOf(root, head, builtOn)) ?? sandbox.base.commit;
   const to = worktree ? (await snapshotTrees(worktree)).files : head;
-  return { from: fork.ok ? fork.stdout : sandbox.base.commit, head, to };
+  return { from, head, to };
 }
 
 /** Lines added and deleted in each file; null for a binary one. */

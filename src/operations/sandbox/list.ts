@@ -4,15 +4,10 @@ import { CstError } from "../../core/errors.js";
 import { type Outcome, succeeded } from "../../core/outcome.js";
 import { sumUsd } from "../../core/prices.js";
 import type { Repository } from "../../platform/repository.js";
-import {
-  type Branches,
-  readBranches,
-  type Standing,
-  standingOf,
-  standingSchema,
-} from "../../sandbox/branches.js";
+import { type Branches, readBranches } from "../../sandbox/branches.js";
 import { Memo } from "../../sandbox/memo.js";
 import { identityOf, loadSandboxes, type Sandbox, userSide } from "../../sandbox/record.js";
+import { type Standing, standingOf, standingSchema } from "../../sandbox/standing.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
 import { type Condition, conditionOf } from "../../sandbox/worktrees.js";
 import { isSandboxLive } from "./ownership.js";
@@ -55,7 +50,7 @@ export async function summarise(
     return undefined;
   };
   const [standing, found] = await Promise.all([
-    standingOf(repository.root, branches, sandbox, memo).catch(report),
+    standingOf(repository, branches, sandbox, memo).catch(report),
     conditionOf(sandbox) === "present" ? uncommittedIn(sandbox.worktree).catch(report) : undefined,
   ]);
   const uncommitted = found ? [...found.files, ...found.repositories] : [];

@@ -4,10 +4,11 @@ import { CstError } from "../../core/errors.js";
 import { plural, someOf } from "../../core/text.js";
 import { git } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
-import { readBranches, standingOf } from "../../sandbox/branches.js";
+import { readBranches } from "../../sandbox/branches.js";
 import { type Holding, holdingsOf } from "../../sandbox/holdings.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { sortIgnored } from "../../sandbox/rescue.js";
+import { standingOf } from "../../sandbox/standing.js";
 import { folderCondition, listWorktrees, usableWorktree, type Worktree } from "../../sandbox/worktrees.js";
 
 /** What removing a sandbox would touch. */
@@ -47,7 +48,7 @@ export async function surveySandbox(repository: Repository, sandbox: Sandbox, ke
   const unmerged =
     onlyOnBranch > 0 &&
     tip !== sandbox.base.commit &&
-    !(await standingOf(root, branches, sandbox)).mergedInto;
+    !(await standingOf(repository, branches, sandbox)).mergedInto;
   const ignored = sortIgnored(worktree, holdings);
   const losses = [
     ...holdings.flatMap(describe),

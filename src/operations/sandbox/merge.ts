@@ -16,6 +16,7 @@ import type { Repository } from "../../platform/repository.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun } from "../../runs/store.js";
 import { readBranches } from "../../sandbox/branches.js";
+import { workFor } from "../../sandbox/own-work.js";
 import { type Sandbox, sandboxNames, saveSandbox, userSide } from "../../sandbox/record.js";
 import { land, readyToLand } from "./land.js";
 import { type CheckOptions, checkMerge } from "./merge-checks.js";
@@ -55,6 +56,8 @@ export interface Merge extends Verdict {
   /** The working tree that was updated. */
   checkout: string | null;
   leftOut: string[];
+  /** What the sandbox had only inherited, and the target did not get. */
+  leftOutCommits: { commit: string; subject: string }[];
   removal: Removal | null;
   /** Why the sandbox is still there, after a merge that was to remove it. */
   keptBecause: string | null;
@@ -97,6 +100,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
     verification: null,
     checkout: null,
     leftOut: [],
+    leftOutCommits: [],
     removal: null,
     keptBecause: null,
   };
@@ -116,7 +120,8 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
 
   const { tip, leftOut } = await settleSource(repository, sandbox, options);
   const title = runs.findLast(({ rounds }) => rounds.length > 0)?.title;
-  const built = await buildMerge(repository.root, sandbox, tip, target, { ...options, title });
+  const work = await workFor(repository, branches, sandbox, tip, target);
+  const built = await buildMerge(repository.root, sandbox, { ...work, tip }, target, { ...options, title });
   // Noted before the landing, so that a crash after it still leaves the sandbox known as merged.
   saveSandbox(repository, Object.assign(sandbox, { target: target.name }));
   if (!built) return { ...already, leftOut };
@@ -135,6 +140,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
     verification,
     checkout,
     leftOut,
+    leftOutCommits: work.inherited.map(({ id, subject }) => ({ commit: id, subject })),
     hint:
       checkout && submodules.length > 0
         ? `As after any merge, submodules are yours to update: git submodule update --init --recursive -- ${submodules.map(quote).join(" ")}`

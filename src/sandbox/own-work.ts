@@ -1,0 +1,134 @@
+import type { Repository } from "../platform/repository.js";
+import { type Branch, type Branches, localBase } from "./branches.js";
+import { type Commit, commitsBetween, movesOf } from "./history.js";
+import { loadSandboxes, type Sandbox } from "./record.js";
+
+/** The commits that a sandbox's branch has and a target lacks, parents before children. */
+export interface Work {
+  own: Commit[];
+  /** Those that it only inherited: from a base that has since dropped them, or from another branch than the target. */
+  inherited: Commit[];
+}
+
+/** Where a sandbox may have got commits from: the history of `had`, without that of `stillHas`. */
+export interface Source {
+  had: string[];
+  stillHas: string[];
+}
+
+/** Tells a sandbox's own work at `tip` from what it inherited and `target` must not get. */
+export function workFor(
+  repository: Repository,
+  branches: Branches,
+  sandbox: Sandbox,
+  tip: string,
+  target: Branch,
+): Promise<Work> {
+  const { root } = repository;
+  const { base } = sandbox;
+  return separate(root, sandbox, tip, target.commit, async () => {
+    const starts = [branches.get(base.ref), localBase(branches, sandbox)].filter((each) => !!each);
+    const isHome = starts.some(({ name }) => name === target.name);
+    // Newer commits of the branch that the target follows come along, as a pull would bring them.
+    const remoteBase = isHome ? starts.find(({ local }) => !local) : undefined;
+    const followed = remoteBase ?? branches.get(target.upstream);
+    const [ofTarget, ofFollowed, ofOthers, needed] = await Promise.all([
+      pastOf(root, target, sandbox),
+      followed && pastOf(root, followed, sandbox),
+      Promise.all(isHome ? [] : starts.map((start) => pastOf(root, start, sandbox))),
+      isHome ? neededBy(repository, branches, sandbox) : new Set<string>(),
+    ]);
+    const upstream = followed ? [followed.commit] : [];
+    const [dropped, beneath] = await Promise.all([
+      lostFrom(root, target.commit, [
+        { had: [ofTarget, ...ofOthers].flatMap(({ tips }) => tips), stillHas: [] },
+        { had: ofFollowed?.tips ?? [], stillHas: upstream },
+      ]),
+      // Without a reflog, a commit that only the upstream has may be one that the user has amended away.
+      lostFrom(root, target.commit, [
+        { had: [base.commit], stillHas: remoteBase || ofTarget.complete ? upstream : [] },
+      ]),
+    ]);
+    // A batch starts a task that has several needs from a merge of them.
+    for (const { id, parents } of beneath)
+      if (parents.length > 1 && parents.every((parent) => needed.has(parent))) needed.add(id);
+    return [...dropped, ...beneath.filter(({ id }) => !needed.has(id))];
+  });
+}
+
+/** Splits the commits at `tip` that `target` lacks. `suspects` is asked only if some were not made on the branch. */
+export async function separate(
+  root: string,
+  { branch }: Pick<Sandbox, "branch">,
+  tip: string,
+  target: string,
+  suspects: () => Promise<Commit[]>,
+): Promise<Work> {
+  if (tip === target) return { own: [], inherited: [] };
+  const [commits, moves] = await Promise.all([
+    commitsBetween(root, [tip], [target]),
+    movesOf(root, `refs/heads/${branch}`),
+  ]);
+  // Work that was landed and then taken off the base again is still the sandbox's own.
+  const made = moves.filter(({ action }) => /^(commit|cherry-pick|revert|am)\b/.test(action));
+  const own = new Set(made.map(({ id }) => id));
+  if (commits.every(({ id }) => own.has(id))) return { own: commits, inherited: [] };
+
+  const present = new Set(commits.map(({ id }) => id));
+  const rebased = new Set(made.filter(({ id }) => !present.has(id)).map(({ signature }) => signature));
+  const found = await suspects();
+  const suspectIds = new Set(found.map(({ id }) => id));
+  // `git rebase main` copies the commits that main has dropped along with the sandbox's own.
+  const signatures = new Set(found.map(({ signature }) => signature));
+  const work: Work = { own: [], inherited: [] };
+  for (const commit of commits) {
+    const { id, parents, signature } = commit;
+    const isSuspect = suspectIds.has(id) || (signatures.has(signature) && !rebased.has(signature));
+    if (isSuspect && !own.has(id) && !parents.some((parent) => own.has(parent))) work.inherited.push(commit);
+    else work.own.push(commit);
+    if (parents.some((parent) => own.has(parent))) own.add(id);
+  }
+  return work;
+}
+
+/** The command that leaves a sandbox with only its own commits, on top of `onto`. */
+export function rebaseCommand(name: string, inherited: readonly Commit[], onto: string): string {
+  return `cst sandbox exec ${name} -- git rebase --onto ${onto} ${inherited.at(-1)?.id.slice(0, 12)}`;
+}
+
+/** The commits that the sources had, and that neither they nor `target` have. */
+export async function lostFrom(root: string, target: string, sources: Source[]): Promise<Commit[]> {
+  const lists = sources.map(({ had, stillHas }) => commitsBetween(root, had, [target, ...stillHas]));
+  return (await Promise.all(lists)).flat();
+}
+
+/** Where a branch has stood since a sandbox was made, and whether its reflog goes back that far. */
+export async function pastOf(root: string, branch: Branch, { createdAt }: Pick<Sandbox, "createdAt">) {
+  const moves = await movesOf(root, `refs/${branch.local ? "heads" : "remotes"}/${branch.name}`);
+  const made = Math.floor(Date.parse(createdAt) / 1000);
+  const before = moves.findIndex(({ seconds }) => seconds < made);
+  const since = before === -1 ? moves : moves.slice(0, before + 1);
+  return {
+    tips: [branch.commit, ...since.map(({ id }) => id)],
+    complete: moves.some(({ seconds }) => seconds <= made),
+  };
+}
+
+/** The work of the sandboxes that a batch's task was started from, which is meant for the same branch. */
+async function neededBy(repository: Repository, branches: Branches, sandbox: Sandbox): Promise<Set<string>> {
+  const { root } = repository;
+  const beneath = await commitsBetween(
+    root,
+    [sandbox.base.commit],
+    [branches.get(sandbox.base.ref)?.commit ?? sandbox.base.commit],
+  );
+  if (beneath.length === 0) return new Set();
+  const needed = new Set<string>();
+  for (const { name, base, branch } of loadSandboxes(repository).sandboxes) {
+    const tip = branches.get(branch)?.commit;
+    if (!tip || name === sandbox.name || base.ref !== sandbox.base.ref || base.commit === sandbox.base.commit)
+      continue;
+    for (const { id } of await commitsBetween(root, [tip], [base.commit])) needed.add(id);
+  }
+  return needed;
+}
