@@ -12,7 +12,7 @@ export type Mark = [
 ];
 
 /** Raise this when the reader learns to count something new: every transcript is then read again. */
-const VERSION = 1;
+const VERSION = 2;
 
 /** By transcript name. Without a sound cache there are none, and everything is read again. */
 export function loadMarks(root: string): Map<string, Mark> {

@@ -1,6 +1,7 @@
 import type { Ledger, LedgerFile, LedgerSession } from "./ledger.js";
 import { projectOf } from "./projects.js";
 import { FLAGS, ID, MODEL, mergeCopy, Names, NO_OWNER, OWNER, SUBAGENT, WIDTH } from "./rows.js";
+import { SharedIds } from "./shared-ids.js";
 
 /** Pools the files' rows, so that each request stands once, with the session that made it. */
 export function dedupe(files: LedgerFile[]): Pick<Ledger, "rows" | "models" | "sessions"> {
@@ -51,8 +52,9 @@ class Pool {
   readonly #rows: Float64Array;
   /** The same bytes as `#rows`. */
   readonly #words: Int32Array;
-  /** An open-addressed table of where each request's row ends. */
+  /** An open-addressed table of where the first row with each message id ends. */
   readonly #slots: Int32Array;
+  readonly #sharedIds = new SharedIds();
   #length = 0;
 
   constructor(capacity: number) {
@@ -77,7 +79,10 @@ class Pool {
       const model = (rows[from + MODEL] as number) | 0;
       const named = (rows[from + OWNER] as number) | 0;
       if (models[model] === -1) models[model] = this.models.indexOf(entry.names[model] as string);
-      const at = this.#placeOf(from);
+      if (kind === "subagent") rows[from + FLAGS] = (rows[from + FLAGS] as number) | SUBAGENT;
+      let at = this.#firstWithId(from);
+      if (at < this.#length)
+        at = this.#sharedIds.placeOf({ rows, at }, { rows, at: from }, this.#length, start);
       let owner = session;
       if (at < this.#length) {
         if (mergeCopy(rows, at, rows, from)) rows[at + MODEL] = models[model] as number;
@@ -85,7 +90,6 @@ class Pool {
       } else {
         if (at !== from) rows.copyWithin(at, from, from + WIDTH);
         rows[at + MODEL] = models[model] as number;
-        if (kind === "subagent") rows[at + FLAGS] = (rows[at + FLAGS] as number) | SUBAGENT;
         this.#length += WIDTH;
       }
       if (named !== NO_OWNER) owner = sessionNamed(entry.names[named] as string);
@@ -95,8 +99,8 @@ class Pool {
     return lender;
   }
 
-  /** Where the request at `from` stands; for a new one, the end of the pool, which is then noted as its place. */
-  #placeOf(from: number): number {
+  /** Where the first row with the id at `from` stands; for a new id, the end of the pool, which is then noted. */
+  #firstWithId(from: number): number {
     const slots = this.#slots;
     const words = this.#words;
     const mask = slots.length - 1;

@@ -2,7 +2,7 @@ import { renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { peekFolder } from "../../platform/folders.js";
 import { userPath } from "../../platform/paths.js";
-import { cell, FINISHED, FLAGS, ID, WIDTH } from "./rows.js";
+import { cell, FINISHED, FLAGS, ID, taggedKey, WIDTH } from "./rows.js";
 import { nameOfRoot, readSealed, type Sealed, writeSealed } from "./sealed.js";
 import type { Reading } from "./tally.js";
 
@@ -184,11 +184,15 @@ function decode({ entries, lengths }: Stored, numbers: Float64Array): Entry[] {
 /** The old rows that the new ones lack, or hold only unfinished. */
 function lostRows(old: Float64Array, fresh: Float64Array): Float64Array {
   const finished = new Map<number, number>();
-  for (let at = 0; at < fresh.length; at += WIDTH)
-    finished.set(cell(fresh, at + ID), cell(fresh, at + FLAGS) & FINISHED);
+  for (let at = 0; at < fresh.length; at += WIDTH) {
+    const [id, flags] = [cell(fresh, at + ID), cell(fresh, at + FLAGS)];
+    // The rows of older history have no tag.
+    for (const key of [id, taggedKey(id, flags)])
+      finished.set(key, (finished.get(key) ?? 0) | (flags & FINISHED));
+  }
   const lost: number[] = [];
   for (let at = 0; at < old.length; at += WIDTH) {
-    const now = finished.get(cell(old, at + ID)) ?? -1;
+    const now = finished.get(taggedKey(cell(old, at + ID), cell(old, at + FLAGS))) ?? -1;
     if (now < (cell(old, at + FLAGS) & FINISHED)) lost.push(...old.subarray(at, at + WIDTH));
   }
   return Float64Array.from(lost);

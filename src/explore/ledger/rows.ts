@@ -29,6 +29,8 @@ export const SUBAGENT = 8;
 export const SIDE_CALL = 16;
 /** A second model's share of another request. */
 export const ADVISOR = 32;
+/** The remaining bits hold a hash of the request id; all zero where there is none, as in older history. */
+export const REQUEST_TAG = 0x7fffffc0;
 
 /** One line's account of a request. */
 export interface Sighting extends Tokens {
@@ -46,7 +48,21 @@ export function cell(rows: Float64Array, index: number): number {
   return rows[index] as number;
 }
 
-/** The identity of a request: a 53-bit hash, never 0. */
+/** The `REQUEST_TAG` bits for a request id. */
+export function requestTag(requestId: string | undefined): number {
+  if (!requestId) return 0;
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < requestId.length; index++)
+    hash = Math.imul(hash ^ requestId.charCodeAt(index), 0x01000193);
+  return (hash << 6) & REQUEST_TAG || REQUEST_TAG;
+}
+
+/** Tells a request from all others, also from those to which a relay gave the same message id. */
+export function taggedKey(key: number, flags: number): number {
+  return key - (flags & REQUEST_TAG);
+}
+
+/** A message id as a 53-bit hash, never 0. */
 export function requestKey(id: string, tokens: Tokens): number {
   // Some relays give every response the same short id.
   const text =
@@ -75,7 +91,10 @@ export function mergeCopy(rows: Float64Array, at: number, copy: Float64Array, fr
   const wins = lead > 0 || (lead === 0 && (offered & FINISHED) > (held & FINISHED));
   rows[at + TIME] = Math.min(cell(rows, at + TIME), cell(copy, from + TIME));
   rows[at + FLAGS] =
-    ((wins ? offered : held) & ~SUBAGENT) | (held & SUBAGENT) | ((held | offered) & FINISHED);
+    ((wins ? offered : held) & ~(SUBAGENT | REQUEST_TAG)) |
+    (held & SUBAGENT) |
+    ((held | offered) & FINISHED) |
+    (held & REQUEST_TAG || offered & REQUEST_TAG);
   if (wins) for (let field = INPUT; field < WIDTH; field++) rows[at + field] = cell(copy, from + field);
   return wins;
 }

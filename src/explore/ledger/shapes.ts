@@ -1,4 +1,4 @@
-import { FINISHED, type Sighting, SUBAGENT } from "./rows.js";
+import { FINISHED, requestTag, type Sighting, SUBAGENT } from "./rows.js";
 import { isPlausibleTime, surchargeFlags } from "./sightings.js";
 
 /**
@@ -38,7 +38,7 @@ export const IDLE_TYPES = [
 
 const SCALAR = String.raw`(?:"[^"\\]*(?:\\.[^"\\]*)*"|null|true|false|\d+)`;
 /** A field that has no bearing on the count. */
-const OTHER = String.raw`"(?!(?:type|timestamp|requestSessionId|isSidechain|message|usage|id|model|stop_reason)")\w+":${SCALAR}`;
+const OTHER = String.raw`"(?!(?:type|timestamp|requestSessionId|isSidechain|message|usage|id|model|stop_reason|requestId)")\w+":${SCALAR}`;
 const NAME = String.raw`"([\w.:@/[\]-]+)"`;
 const COUNT = String.raw`(0|[1-9]\d{0,14})`;
 /** A value that is at most an object of scalars. */
@@ -64,6 +64,8 @@ const SPLIT =
   String.raw`,"cache_creation":\{(?:"ephemeral_5m_input_tokens":\d+,)?"ephemeral_1h_input_tokens":${COUNT}` +
   String.raw`(?:,"ephemeral_5m_input_tokens":\d+)?\}`;
 const ITERATION = String.raw`\{(?:"(?!type")\w+":${FLAT},)*"type":"message"(?:,"model":${SCALAR})?\}`;
+/** Versions differ in whether it stands before or after the line's type. */
+const REQUEST_ID = `(?:,"requestId":${NAME}(?:,${OTHER})*)?`;
 const CONTENT_END = '],"stop_reason":';
 const TAIL = new RegExp(
   String.raw`\],"stop_reason":(?:null|("\w+"))(?:,${OTHER})*,"usage":\{"input_tokens":${COUNT}` +
@@ -72,8 +74,8 @@ const TAIL = new RegExp(
     String.raw`(?:,"server_tool_use":\{"web_search_requests":${COUNT}(?:,"web_fetch_requests":\d+)?\})?` +
     String.raw`(?:,"service_tier":${SCALAR})?(?:${SPLIT})?(?:,"inference_geo":"(\w*)")?` +
     String.raw`(?:,"iterations":\[(?:${ITERATION})?\])?(?:,"speed":"(\w*)")?(?:,"fallback_credit":null)?\}` +
-    String.raw`(?:,${OTHER})*\}(?:,${OTHER})*(,"type":"assistant")?(?:,${OTHER})*,"timestamp":"([\d:.TZ-]+)"` +
-    String.raw`(?:,${OTHER})*(?:,"requestSessionId":${NAME}(?:,${OTHER})*)?\}$`,
+    String.raw`(?:,${OTHER})*\}(?:,${OTHER})*${REQUEST_ID}(,"type":"assistant")?(?:,${OTHER})*${REQUEST_ID}` +
+    String.raw`,"timestamp":"([\d:.TZ-]+)"(?:,${OTHER})*(?:,"requestSessionId":${NAME}(?:,${OTHER})*)?\}$`,
   "y",
 );
 
@@ -91,18 +93,22 @@ export function recognise(buffer: Buffer, start: number, end: number): Sighting 
 function sightingOn(line: string, head: RegExpExecArray): Sighting | undefined {
   TAIL.lastIndex = line.indexOf(CONTENT_END, head[0].length);
   const tail = line.length - TAIL.lastIndex < TAIL_BYTES && TAIL.exec(line);
-  if (!tail || !(head[2] ?? tail[11])) return undefined;
+  if (!tail || !(head[2] ?? tail[12])) return undefined;
   // A record written straight after a cut-off one would lend it its counts.
   if (line.includes('Uuid":', head[0].length)) return undefined;
-  const time = Date.parse(tail[12] as string);
+  const time = Date.parse(tail[14] as string);
   if (!isPlausibleTime(time)) return undefined;
   const cacheWrite1h = Number(tail[8] ?? tail[5] ?? 0);
   return {
     id: (head[4] ?? head[5]) as string,
     time,
     model: (head[3] ?? head[6]) as string,
-    owner: tail[13],
-    flags: (tail[1] ? FINISHED : 0) | (head[1] ? SUBAGENT : 0) | surchargeFlags(tail[10], tail[9]),
+    owner: tail[15],
+    flags:
+      (tail[1] ? FINISHED : 0) |
+      (head[1] ? SUBAGENT : 0) |
+      surchargeFlags(tail[10], tail[9]) |
+      requestTag(tail[13] ?? tail[11]),
     input: Number(tail[2]),
     output: Number(tail[6]),
     cacheWrite5m: Math.max(0, Number(tail[3]) - cacheWrite1h),

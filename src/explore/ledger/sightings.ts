@@ -1,6 +1,6 @@
 import { isRecord } from "../../core/json.js";
 import { type Fields, fields, mirroredLine, textOf } from "../fields.js";
-import { ADVISOR, FAST, FINISHED, SIDE_CALL, type Sighting, SUBAGENT, US_ONLY } from "./rows.js";
+import { ADVISOR, FAST, FINISHED, requestTag, SIDE_CALL, type Sighting, SUBAGENT, US_ONLY } from "./rows.js";
 
 /**
  * The requests that a parsed line accounts for; undefined when its counts make no sense.
@@ -20,7 +20,8 @@ export function sightingsIn(record: Fields, sentModel?: string): Sighting[] | un
     model: (isResponse ? textOf(response.model) : sentModel) ?? "unknown",
     owner: textOf(record.requestSessionId),
     flags:
-      (isResponse ? (isSubagent ? SUBAGENT : 0) : SIDE_CALL) | (textOf(response.stop_reason) ? FINISHED : 0),
+      (isResponse ? (isSubagent ? SUBAGENT : 0) | requestTag(textOf(line.requestId)) : SIDE_CALL) |
+      (textOf(response.stop_reason) ? FINISHED : 0),
   });
 }
 

@@ -2,6 +2,7 @@ import { isRecord, parseJson } from "../../core/json.js";
 import { fields, textOf } from "../fields.js";
 import * as Row from "./rows.js";
 import { IDLE_TYPES } from "./shapes.js";
+import { SharedIds } from "./shared-ids.js";
 import { sideCallOf, sightingsIn, timeOf } from "./sightings.js";
 
 /** One of Claude Code's own running totals, and where it stands among the file's requests. */
@@ -42,10 +43,13 @@ const copy = new Float64Array(Row.WIDTH);
 export class Tally {
   readonly reading: Reading;
   readonly #names: Row.Names;
+  /** Where the first row with each message id stands. */
   readonly #places = new Map<number, number>();
+  readonly #sharedIds = new SharedIds();
   /** The model of the side call that each line descends from, by the line's uuid. */
   readonly #sent = new Map<unknown, string>();
   #rows: Float64Array;
+  #length: number;
 
   constructor(earlier?: Reading) {
     this.reading = earlier ? structuredClone({ ...earlier, rows: new Float64Array() }) : emptyReading();
@@ -53,7 +57,13 @@ export class Tally {
     const rows = earlier?.rows ?? this.reading.rows;
     this.#rows = new Float64Array(rows.length + 64 * Row.WIDTH);
     this.#rows.set(rows);
-    for (let at = 0; at < rows.length; at += Row.WIDTH) this.#places.set(Row.cell(rows, at + Row.ID), at);
+    this.#length = rows.length;
+    for (let at = 0; at < rows.length; at += Row.WIDTH) {
+      const key = Row.cell(rows, at + Row.ID);
+      const first = this.#places.get(key);
+      if (first === undefined) this.#places.set(key, at);
+      else for (const place of [first, at]) this.#sharedIds.note({ rows, at: place });
+    }
   }
 
   /** Whether the next line matters even if it holds no request. */
@@ -87,25 +97,31 @@ export class Tally {
     copy[Row.CACHE_READ] = sighting.cacheRead;
     copy[Row.WEB_SEARCHES] = sighting.webSearches;
     reading.lastTime = Math.max(reading.lastTime ?? 0, sighting.time);
-    const at = this.#places.get(key);
-    if (at === undefined) this.#append(key, sighting.time);
+    const end = this.#length;
+    const first = this.#places.get(key);
+    if (first === undefined) this.#places.set(key, end);
+    const at =
+      first === undefined
+        ? end
+        : this.#sharedIds.placeOf({ rows: this.#rows, at: first }, { rows: copy, at: 0 }, end);
+    if (at === end) this.#append(sighting.time);
     else if (Row.mergeCopy(this.#rows, at, copy, 0)) this.#rows[at + Row.MODEL] = Row.cell(copy, Row.MODEL);
   }
 
   finish(): Reading {
-    this.reading.rows = this.#rows.slice(0, this.#places.size * Row.WIDTH);
+    this.reading.rows = this.#rows.slice(0, this.#length);
     return this.reading;
   }
 
-  #append(key: number, time: number): void {
-    const at = this.#places.size * Row.WIDTH;
+  #append(time: number): void {
+    const at = this.#length;
     if (at === this.#rows.length) {
       const larger = new Float64Array(at * 2);
       larger.set(this.#rows);
       this.#rows = larger;
     }
     this.#rows.set(copy, at);
-    this.#places.set(key, at);
+    this.#length += Row.WIDTH;
     const checkpoint = this.reading.checkpoints.at(-1);
     if (checkpoint) checkpoint.before ??= time;
   }

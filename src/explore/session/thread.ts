@@ -1,7 +1,7 @@
 import { promptSize, type Tokens } from "../../core/prices.js";
 import type { Outline } from "../api/timeline.js";
 import { count, type Fields, fields, label, text } from "../fields.js";
-import { requestKey } from "../ledger/rows.js";
+import { requestKey, taggedKey } from "../ledger/rows.js";
 import { sightingsIn } from "../ledger/sightings.js";
 import type { Span } from "./blocks.js";
 import { briefOf, type Part } from "./parts.js";
@@ -134,7 +134,7 @@ export class Thread {
   #addTurn(record: Fields, at: number): void {
     const sighting = sightingsIn(record)?.[0];
     if (!sighting) return;
-    const key = requestKey(sighting.id, sighting);
+    const key = taggedKey(requestKey(sighting.id, sighting), sighting.flags);
     if (this.#requests.has(key)) return;
     this.#requests.add(key);
     const { model, input, cacheRead, cacheWrite5m, cacheWrite1h } = sighting;

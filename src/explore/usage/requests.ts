@@ -3,7 +3,7 @@ import type { Ledger } from "../ledger/ledger.js";
 import * as Row from "../ledger/rows.js";
 
 export interface Request extends Tokens, Surcharges {
-  /** What `requestKey` gives for any line of the response. */
+  /** What `taggedKey` gives for any line of the response. */
   key: number;
   /** Milliseconds since 1970. */
   time: number;
@@ -24,7 +24,7 @@ export function requestsOf({ rows, costs, models, sessions }: Ledger, sessionId:
     if (rows[at + Row.OWNER] !== owner) return;
     const flags = Row.cell(rows, at + Row.FLAGS);
     requests.push({
-      key: Row.cell(rows, at + Row.ID),
+      key: Row.taggedKey(Row.cell(rows, at + Row.ID), flags),
       time: Row.cell(rows, at + Row.TIME),
       model: models[Row.cell(rows, at + Row.MODEL)] as string,
       kind: kindOf(flags),

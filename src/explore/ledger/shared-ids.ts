@@ -1,0 +1,104 @@
+import {
+  CACHE_READ,
+  CACHE_WRITE_1H,
+  CACHE_WRITE_5M,
+  cell,
+  FINISHED,
+  FLAGS,
+  ID,
+  INPUT,
+  REQUEST_TAG,
+  SUBAGENT,
+  TIME,
+} from "./rows.js";
+
+/** A row among others. */
+export interface RowAt {
+  rows: Float64Array;
+  at: number;
+}
+
+/**
+ * Tells apart the rows that share a message id. Nearly always they are copies of one request, but some relays
+ * give every response the same id. The request id then differs, or where there is none, the prompt's size.
+ */
+export class SharedIds {
+  /** The ids that have turned out to stand for more than one request. */
+  readonly #reused = new Set<number>();
+  /** Where the requests with those ids stand, by each of `namesOf`. */
+  readonly #places = new Map<string, number>();
+
+  /**
+   * Where the request of `copy` stands in the rows of `first`, the first row with its id. A request that is not
+   * there yet is noted at `end`, which is then the answer. Rows before `fileStart` came from other files.
+   */
+  placeOf(first: RowAt, copy: RowAt, end: number, fileStart = 0): number {
+    if (!this.#reused.has(field(first, ID))) {
+      if (isCopy(first, copy) || isReplay(first, copy, first.at < fileStart)) return first.at;
+      this.note(first);
+    }
+    const known = this.#find(first, copy, fileStart);
+    if (known === undefined) this.note(copy, end);
+    return known ?? end;
+  }
+
+  /** Records that a request whose id others have too stands at `place`. */
+  note(row: RowAt, place = row.at): void {
+    this.#reused.add(field(row, ID));
+    for (const name of Object.values(namesOf(row))) this.#places.set(name, place);
+  }
+
+  #find({ rows, at: first }: RowAt, copy: RowAt, fileStart: number): number | undefined {
+    const { byTag, byPrompt, byMoment } = namesOf(copy);
+    const lookUp = (name: string, fits: (row: RowAt) => boolean) => {
+      const at = this.#places.get(name);
+      return at !== undefined && fits({ rows, at }) ? at : undefined;
+    };
+    if (!tagOf(copy)) return this.#places.get(byPrompt) ?? (has(copy, FINISHED) ? undefined : first);
+    return (
+      lookUp(byTag, (row) => promptsAgree(row, copy)) ??
+      lookUp(byPrompt, (row) => isCopy(row, copy)) ??
+      lookUp(byMoment, ({ at }) => at < fileStart && has(copy, SUBAGENT))
+    );
+  }
+}
+
+/** A gateway's lines have no request id, nor do the rows of older history. */
+function isCopy(row: RowAt, copy: RowAt): boolean {
+  return tagOf(row) && tagOf(copy) ? tagOf(row) === tagOf(copy) : promptsAgree(row, copy);
+}
+
+/** A side question (`/btw`) writes the conversation's lines again in a file of its own, under new request ids. */
+function isReplay(row: RowAt, copy: RowAt, inOtherFile: boolean): boolean {
+  const fits = inOtherFile
+    ? has(copy, SUBAGENT) || field(row, TIME) === field(copy, TIME)
+    : has(copy, SUBAGENT) && !has(row, FINISHED);
+  return fits && promptsAgree(row, copy);
+}
+
+/** The counts of an unfinished line prove nothing: some gateways give them only at a response's end. */
+function promptsAgree(row: RowAt, copy: RowAt): boolean {
+  return (
+    !(has(row, FINISHED) && has(copy, FINISHED)) ||
+    PROMPT.every((count) => field(row, count) === field(copy, count))
+  );
+}
+
+const PROMPT = [INPUT, CACHE_WRITE_5M, CACHE_WRITE_1H, CACHE_READ];
+
+function namesOf(row: RowAt) {
+  const byPrompt = [ID, ...PROMPT].map((index) => field(row, index)).join();
+  return { byTag: `${field(row, ID)}#${tagOf(row)}`, byPrompt, byMoment: `${byPrompt}@${field(row, TIME)}` };
+}
+
+function field({ rows, at }: RowAt, index: number): number {
+  return cell(rows, at + index);
+}
+
+function has(row: RowAt, flag: number): boolean {
+  return (field(row, FLAGS) & flag) !== 0;
+}
+
+function tagOf(row: RowAt): number {
+  return field(row, FLAGS) & REQUEST_TAG;
+}
