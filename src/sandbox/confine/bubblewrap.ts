@@ -1,14 +1,12 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import type { HostService } from "../../platform/config/sandbox.js";
+import { isInside } from "../../platform/real-path.js";
 
 export const ISOLATION = [
   ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
   // Root would otherwise keep the right to mount the file system writable again.
   ...["--unshare-pid", "--die-with-parent", "--cap-drop", "ALL"],
 ];
-
-/** Checks keep the host's services, and these listen in /tmp. */
-const SERVICE_SOCKETS = /^(\.X11-unix|\.s\.PGSQL\.\d+|(mysql|mariadb|mongodb|redis|memcached)[\w.-]*\.sock)$/;
 
 /** What a confined command may touch. All paths are absolute and free of symlinks. */
 export interface Boundary {
@@ -19,18 +17,38 @@ export interface Boundary {
   hidden: string[];
 }
 
+/** The user's Unix sockets, which a read-only mount does not stop a command from using. */
+interface Sockets {
+  closed: string[];
+  open: string[];
+  /** Sockets to put in the place of closed ones. */
+  standIns: Map<HostService, string>;
+}
+
 /** `needed` are paths that must stay readable even if they lie in /tmp, which is replaced by an empty one. */
-export function bubblewrapArguments({ writable, readOnly, hidden }: Boundary, needed: string[]): string[] {
+export function bubblewrapArguments(
+  { writable, readOnly, hidden }: Boundary,
+  needed: string[],
+  sockets: Sockets,
+): string[] {
   const bind = (flag: string, paths: string[]) => paths.flatMap((path) => [flag, path, path]);
+  const kept = keptInTmp([...needed, ...writable]);
+  // The rest of /tmp is empty, and a test's own server may want the same path there.
+  const visible = (path: string) => !isInside("/tmp", path) || kept.some((entry) => isInside(entry, path));
   return [
     ...ISOLATION,
     ...["--tmpfs", "/tmp"],
-    ...bind("--ro-bind-try", keptInTmp([...needed, ...writable])),
+    ...bind("--ro-bind-try", kept),
     ...bind("--bind-try", writable),
     ...bind("--ro-bind-try", readOnly),
+    ...sockets.closed.flatMap((path) => {
+      const standIn = sockets.standIns.get(path);
+      return standIn || visible(path) ? ["--ro-bind", standIn ?? "/dev/null", path] : [];
+    }),
     ...hidden.flatMap((path) =>
       statSync(path).isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path],
     ),
+    ...bind("--ro-bind-try", sockets.open),
   ];
 }
 
@@ -39,9 +57,5 @@ function keptInTmp(needed: string[]): string[] {
     .filter((path) => existsSync(path))
     .flatMap((path) => [path, realpathSync(path)])
     .flatMap((path) => /^\/tmp\/(?!\.\.?(\/|$))[^/]+/.exec(path)?.[0] ?? []);
-  // Not every socket: an agent's come and go, and one that vanishes while it is mounted makes bwrap fail.
-  const sockets = readdirSync("/tmp")
-    .filter((name) => SERVICE_SOCKETS.test(name))
-    .map((name) => join("/tmp", name));
-  return [...new Set([...entries, ...sockets])];
+  return [...new Set([...entries, "/tmp/.X11-unix"])];
 }

@@ -7,13 +7,21 @@ import { cargoHome, goSetting, home, npmrcFiles, platformFolder, settingsIn } fr
  * whose config files the agent could point anywhere.
  */
 export function registryHosts(checkout: string, ecosystems: Ecosystem[]): string[] {
-  const hosts = ecosystems.flatMap((ecosystem) => {
-    const { standard, configured } = registriesOf(ecosystem, checkout);
-    const urls = configured.flatMap((value) => value?.match(/https?:\/\/[^\s"',|<]+/g) ?? []);
-    return [...standard, ...urls.filter((url) => URL.canParse(url)).map((url) => new URL(url).hostname)];
-  });
+  const hosts = ecosystems.flatMap((ecosystem) => [
+    ...registriesOf(ecosystem, checkout).standard,
+    ...registryUrls(checkout, [ecosystem]).map(({ hostname }) => hostname),
+  ]);
   // Claude Code drops all its settings, the guard included, over one value that it finds malformed.
   return [...new Set(hosts)].filter((host) => /^[\w.-]+$/.test(host));
+}
+
+/** The registries that the user has named in a package manager's settings. */
+export function registryUrls(checkout: string, ecosystems: Ecosystem[]): URL[] {
+  return ecosystems
+    .flatMap((ecosystem) => registriesOf(ecosystem, checkout).configured)
+    .flatMap((value) => value?.match(/https?:\/\/[^\s"',|<]+/g) ?? [])
+    .filter((url) => URL.canParse(url))
+    .map((url) => new URL(url));
 }
 
 function registriesOf(

@@ -1,9 +1,17 @@
 import { mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { orNothing } from "../../core/errors.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { type Supervised, supervise } from "../../platform/process.js";
+import { withoutDaemons } from "../network/daemons.js";
+import { networkKind } from "../network/kind.js";
+import { gatewayProgram } from "../network/launch.js";
+import { inPrivateNetwork } from "../network/private.js";
+import { allowedSockets, hostSockets } from "../network/sockets.js";
+import { type StandIns, withStandIns } from "../network/stand-ins.js";
+import { sharesHost, TURN_VARIABLE, turnLock } from "../network/turns.js";
 import { bubblewrapArguments } from "./bubblewrap.js";
 import { writableFolders } from "./caches.js";
 import { withheldFiles } from "./credentials.js";
@@ -22,44 +30,82 @@ export interface ConfinedOptions {
   /** More folders that the command may write. */
   writable?: string[];
   onLine?(line: string): void;
+  standIns?: StandIns;
+  /** Hears of the ports on its own loopback at which the command found nothing. */
+  onRefused?(ports: number[]): void;
 }
 
-/** Runs a shell command in a tree, without credentials and, where the OS can, unable to write elsewhere. */
+/** The server ended just before bwrap could cover its socket, so the command has not started. */
+const SOCKET_VANISHED = /^bwrap: Can't create file at .*\n$/;
+
+/**
+ * Runs a shell command in a tree, without credentials and, where the OS can, unable to write elsewhere
+ * or to reach the user's servers.
+ */
 export async function runConfined(command: string, options: ConfinedOptions): Promise<Supervised> {
   const { config, signal, idleMs, onLine } = options;
   const tree = realpathSync.native(options.tree);
   const ecosystems = ecosystemsOf(tree);
   const env = { ...commandEnv(tree, ecosystems, config), PWD: tree, ...options.env };
-  const run = (wrapper: string[], TMPDIR: string) =>
+  const run = async (wrapper: string[], TMPDIR: string, more: Record<string, string> = {}) =>
     supervise([...wrapper, "/bin/sh", "-c", command], {
       cwd: tree,
-      // nyc before version 15 would put its shims in HOME.
-      env: { ...env, TMPDIR, SPAWN_WRAP_SHIM_ROOT: TMPDIR },
+      env: {
+        ...env,
+        ...withoutDaemons(ecosystems, TMPDIR),
+        ...more,
+        ...((await sharesHost(config)) && { [TURN_VARIABLE]: turnLock() }),
+        TMPDIR,
+        // nyc before version 15 would put its shims in HOME.
+        SPAWN_WRAP_SHIM_ROOT: TMPDIR,
+      },
       signal,
       idleMs,
       onLine,
     });
 
   const sandbox = await findSandboxProgram();
-  if (!("program" in sandbox)) return run([], tmpdir());
+  if (!("program" in sandbox)) return inShortFolder("cst-", (temporary) => run([], temporary));
+  const { program } = sandbox;
   const allowWrite = [...config.allowWrite, ...(options.writable ?? [])];
   const writable = [...writableFolders(tree, ecosystems, { ...config, allowWrite }), tree];
   // cst runs git here unconfined, and git runs whatever its directory tells it to.
   const readOnly = [join(tree, ".git")];
   const hidden = withheldFiles(tree, config);
-  if (process.platform === "linux") {
-    const args = bubblewrapArguments({ writable, readOnly, hidden }, neededPaths(command, tree, env));
-    return run([sandbox.program, ...args], "/tmp");
+  if (process.platform !== "linux") {
+    // macOS cannot give a process a /tmp of its own.
+    return inShortFolder("cst-", (temporary) => {
+      const boundary = { writable: [...writable, temporary], readOnly, hidden };
+      return run([program, ...seatbeltArguments(boundary, hostSockets(tree, config))], temporary);
+    });
   }
-  // macOS cannot give a process a /tmp of its own. Its usual TMPDIR is long, and a socket's path has 104 bytes.
-  const temporary = realpathSync(mkdtempSync("/tmp/cst-"));
-  try {
-    return await run(
-      [sandbox.program, ...seatbeltArguments({ writable: [...writable, temporary], readOnly, hidden })],
-      temporary,
+
+  const kind = await networkKind(config);
+  const attempt = () =>
+    inShortFolder("cst-net-", (folder) =>
+      withStandIns(folder, options.standIns, (standIns) => {
+        const args = bubblewrapArguments(
+          { writable, readOnly, hidden },
+          [...neededPaths(command, tree, env), gatewayProgram()],
+          { closed: hostSockets(tree, config), open: allowedSockets(tree, config), standIns },
+        );
+        if (kind === "host") return run([program, ...args], "/tmp");
+        const network = { ...options, kind, bwrap: program, args, tree, ecosystems, env, folder, standIns };
+        return inPrivateNetwork(network, (wrapper, more) => run(wrapper, "/tmp", more));
+      }),
     );
+  const result = await attempt();
+  return SOCKET_VANISHED.test(result.output) ? attempt() : result;
+}
+
+/** A temporary folder whose path leaves room for a socket's name: that has 104 bytes in all. */
+async function inShortFolder<T>(prefix: string, work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir().length > 40 ? "/tmp" : tmpdir(), prefix)));
+  try {
+    return await work(folder);
   } finally {
-    rmSync(temporary, { recursive: true, force: true });
+    // A test may leave something that cannot be deleted, which is no reason to lose its result.
+    orNothing(() => rmSync(folder, { recursive: true, force: true }));
   }
 }
 

@@ -1,12 +1,16 @@
 import type { Boundary } from "./bubblewrap.js";
 
 /** Arguments for macOS's sandbox-exec. Paths travel as parameters, so none needs quoting in the profile. */
-export function seatbeltArguments({ writable, readOnly, hidden }: Boundary): string[] {
+export function seatbeltArguments(
+  { writable, readOnly, hidden }: Boundary,
+  closedSockets: string[],
+): string[] {
   // The last rule that matches decides.
   const rules = [
     ...["/dev", ...writable].map((path) => ({ rule: "allow file-write*", path })),
     ...readOnly.map((path) => ({ rule: "deny file-write*", path })),
     ...hidden.map((path) => ({ rule: "deny file-read*", path })),
+    ...closedSockets.map((path) => ({ rule: "deny network-outbound", path })),
   ];
   const profile = [
     "(version 1)",

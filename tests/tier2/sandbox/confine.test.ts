@@ -57,14 +57,18 @@ testConfined("stored logins are hidden unless config allows them", async () => {
   expect((await run(command, { allowRead: ["~/.ssh"] })).output.match(/dummy-\d/g)).toEqual(["dummy-3"]);
 });
 
-testWith("bwrap")("a check has a /tmp of its own and the host's loopback", async () => {
-  const { run, scratch, model } = createTree();
-  const { url } = await model(() => []);
-  const file = `/tmp/${basename(scratch)}-private`;
-  const get = `fetch("${url}").then((response) => console.log(response.statusText))`;
-  expect((await run(`touch ${file} && node -e '${get}'`)).output).toBe("OK\n");
-  expect(existsSync(file)).toBe(false);
-});
+testWith("bwrap")(
+  "a check has a /tmp of its own, and reaches the host's port that config opens",
+  async () => {
+    const { run, scratch, model } = createTree();
+    const { url } = await model(() => []);
+    const config = { hostServices: [Number(new URL(url).port)] };
+    const file = `/tmp/${basename(scratch)}-private`;
+    const get = `fetch("${url}").then((response) => console.log(response.statusText))`;
+    expect((await run(`touch ${file} && node -e '${get}'`, config)).output).toBe("OK\n");
+    expect(existsSync(file)).toBe(false);
+  },
+);
 
 test("credentials stay out of the environment, also where bwrap cannot make a sandbox", async () => {
   const { run } = createTree();

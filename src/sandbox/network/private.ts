@@ -1,0 +1,79 @@
+import { existsSync, realpathSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { HostService, SandboxConfig } from "../../platform/config/sandbox.js";
+import type { Supervised } from "../../platform/process.js";
+import type { Ecosystem } from "../confine/ecosystems.js";
+import { settingsIn } from "../confine/user-settings.js";
+import { NAME_SERVERS } from "./addresses.js";
+import { Bridge } from "./bridge.js";
+import { fetchPorts } from "./fetch-ports.js";
+import { listeningPorts } from "./host.js";
+import { withProxy, withRoute } from "./launch.js";
+import { keepLocalRequestsLocal, useGatewayProxy } from "./proxy-variables.js";
+import { refusedPorts, watcherArguments } from "./refusals.js";
+
+const RESOLVER = "/etc/resolv.conf";
+
+export interface PrivateNetwork {
+  kind: "routed" | "proxied";
+  bwrap: string;
+  /** The command's confinement. */
+  args: string[];
+  tree: string;
+  ecosystems: Ecosystem[];
+  config: SandboxConfig;
+  env: NodeJS.ProcessEnv;
+  /** An empty folder for the bridge. */
+  folder: string;
+  /** The socket of each service's stand-in. */
+  standIns: Map<HostService, string>;
+  /** Hears of the ports on its own loopback at which the command found nothing. */
+  onRefused?(ports: number[]): void;
+}
+
+/** Gives `run` the wrapper and the variables for a command that has a loopback of its own and keeps the internet. */
+export async function inPrivateNetwork(
+  network: PrivateNetwork,
+  run: (wrapper: string[], env: Record<string, string>) => Promise<Supervised>,
+): Promise<Supervised> {
+  const { kind, bwrap, tree, ecosystems, config, env, folder, standIns, onRefused } = network;
+  const listening = listeningPorts();
+  const hostPorts = [
+    // A port on which nothing listens stays free for the tests' own server.
+    ...[...listening].filter((port) => config.hostServices.includes(port)),
+    ...(await fetchPorts(tree, ecosystems, listening)),
+  ];
+  const standInPorts = [...standIns.keys()].filter((service) => typeof service === "number");
+  const gateway = { bridge: join(folder, "bridge"), ports: [...new Set([...hostPorts, ...standInPorts])] };
+  const nameServers = settingsIn([RESOLVER], /^nameserver\s+(\S+)/gm).slice(0, NAME_SERVERS.length);
+  const bridge = new Bridge({
+    hostPorts,
+    standIns,
+    nameServers,
+    upstream: kind === "proxied" ? process.env : undefined,
+  });
+  await bridge.listen(gateway.bridge);
+  try {
+    if (kind === "proxied") {
+      const args = [...network.args, "--ro-bind", gateway.bridge, gateway.bridge];
+      return await run(withProxy({ bwrap, args, gateway }), useGatewayProxy(env));
+    }
+    const args = [...network.args, ...replaceResolver(folder, nameServers.length)];
+    const headers = onRefused && join(folder, "headers");
+    const wrapper = withRoute({ bwrap, args, gateway }, { firstPacket: join(folder, "packet"), headers });
+    const result = await run(wrapper, keepLocalRequestsLocal(env));
+    if (headers) onRefused(await refusedPorts(watcherArguments(headers).map(({ file }) => file)));
+    return result;
+  } finally {
+    bridge.close();
+  }
+}
+
+/** Arguments for bwrap that swap the machine's name servers for addresses that lead to them. */
+function replaceResolver(folder: string, count: number): string[] {
+  if (!existsSync(RESOLVER)) return [];
+  const copy = join(folder, "resolv.conf");
+  const servers = NAME_SERVERS.slice(0, count).map((address) => `nameserver ${address}`);
+  writeFileSync(copy, `${[...servers, ...settingsIn([RESOLVER], /^(?!nameserver)(.+)/gm)].join("\n")}\n`);
+  return ["--ro-bind", copy, realpathSync(RESOLVER)];
+}
