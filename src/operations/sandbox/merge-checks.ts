@@ -8,6 +8,7 @@ import type { TestChange, Verification } from "../../core/evidence.js";
 import { succeeded } from "../../core/outcome.js";
 import { haveSameFiles } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
+import { checkSettings } from "../../platform/config/no-effect.js";
 import type { Repository } from "../../platform/repository.js";
 import type { Run } from "../../runs/schema.js";
 import { unacceptedChanges } from "../../runs/test-changes.js";
@@ -31,6 +32,7 @@ export async function checkMerge(
   { base, tip, commit }: { base: string; tip: string; commit: string },
 ): Promise<Verification> {
   const { repository, signal, onProgress, allowTestChanges = [] } = options;
+  await checkSettings(repository.root, base);
   const config = loadConfig(repository.root);
   const judged = runs.find(({ rounds }) => rounds.length > 0) ?? runs[0];
   const plan = judged && loadPlan(repository, judged.id);

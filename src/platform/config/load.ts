@@ -24,7 +24,7 @@ export function checkConfig(text: string, path: string): unknown {
   const problem = schemaProblem(configSchema, parsed.error);
   throw new CstError(
     "config-invalid",
-    `${path}:${lineOf(text, problem.path)}: ${problem.message}`,
+    `${path}: ${problem.message} (line ${lineOf(text, problem.path)})`,
     "Fix that field and try again; docs/configuration.md lists them all.",
   );
 }

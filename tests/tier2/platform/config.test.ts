@@ -41,7 +41,7 @@ test("a key that is there twice is refused with both lines, and so is a wrong va
     ".cst/config.json":
       '{\n  "roles": { "a": { "model": "x" }, "b": { "model": "x" } },\n  "maxCost": "2"\n}',
   });
-  expect(() => loadConfig(w.root)).toThrow(/config.json:3: "maxCost"/);
+  expect(() => loadConfig(w.root)).toThrow(/config.json: "maxCost": .* \(line 3\)/);
 });
 
 test("settings that are valid and do nothing are each named", async () => {
