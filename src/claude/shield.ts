@@ -3,8 +3,9 @@ import { plural } from "../core/text.js";
 import { loadConfig } from "../platform/config/load.js";
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
+import { aliasedEnv } from "../privacy/aliased.js";
 import type { Replacements } from "../privacy/mask.js";
-import { type KnownSecret, readSecretFiles } from "../privacy/secrets/env-files.js";
+import { readSecretFiles } from "../privacy/secrets/env-files.js";
 import { listedTerms, termsIn } from "../privacy/terms.js";
 import { type Billing, findBilling } from "./billing.js";
 import { findObstacle, type Obstacle, routeEnv } from "./proxy/route.js";
@@ -15,9 +16,13 @@ export interface Shield {
   env: Record<string, string>;
   /** Files that the agent must not read, as nothing would keep their secrets from the model. */
   denyRead: string[];
-  /** Why the proxy is not used although there are secrets, and those secrets: keep them out of the prompt. */
-  unproxied?: { obstacle: Obstacle; secrets: KnownSecret[] };
+  /** Why the proxy is not used, if it is not. */
+  obstacle?: Obstacle;
+  /** Whether any names are listed. */
+  aliases: boolean;
   replacements(): Replacements;
+  /** The id of the conversation that last passed through the proxy. */
+  lastSession?(): string | undefined;
   close(): Promise<void>;
 }
 
@@ -28,34 +33,35 @@ export interface ShieldOptions {
   /** Where Claude Code will run; its settings files name the user's gateway. */
   cwd: string;
   billing: Billing;
-  /** Absolute paths of ignored files within the agent's reach. Those that hold secrets are picked out. */
+  /** Absolute paths of the env and credential files within the agent's reach. */
   envFiles: string[];
   /** Variables from a `--settings` of the user's own. */
   settingsEnv?: Env;
-  /** Starts the proxy, or refuses, even with no terms. */
+  /** Refuses where the proxy cannot be used, even with no terms. */
   required?: boolean;
 }
 
-/** Keeps listed names and secrets from the model during one session. With neither, it starts nothing. */
+/** Keeps listed names and secrets from the model during one session. The proxy runs wherever it may be used. */
 export async function openShield(options: ShieldOptions): Promise<Shield> {
   const terms = [...new Set([...listedTerms(options.repository, options.config), ...termsIn(options.cwd)])];
   const { secrets, files, opaque } = readSecretFiles(options.envFiles);
-  const withoutProxy: Shield = {
-    env: {},
-    denyRead: files,
-    replacements: () => ({ names: 0, secrets: 0 }),
-    close: async () => {},
-  };
-  if (terms.length === 0 && secrets.length === 0 && !options.required) return withoutProxy;
   const { env, obstacle } = surveyRoute(options, terms);
-  if (obstacle) return { ...withoutProxy, unproxied: { obstacle, secrets } };
+  if (obstacle) {
+    const replacements = () => ({ names: 0, secrets: 0 });
+    return { env: {}, denyRead: files, obstacle, aliases: false, replacements, close: async () => {} };
+  }
 
   const [{ openMask }, { startProxy }] = await Promise.all([
     import("../privacy/mask.js"),
     import("./proxy/server.js"),
   ]);
   const { url, ...proxy } = await startProxy(await openMask(options.repository, terms, secrets), env);
-  return { ...proxy, env: routeEnv(url, env, terms.length > 0), denyRead: opaque };
+  return {
+    ...proxy,
+    env: { ...routeEnv(url, env, terms.length > 0), ...aliasedEnv(terms) },
+    aliases: terms.length > 0,
+    denyRead: opaque,
+  };
 }
 
 /** Throws what `openShield` would when terms cannot be aliased, before anything has been made for a run. */

@@ -11,7 +11,7 @@ import { isRecord } from "../core/json.js";
 import { openRepository } from "../platform/repository.js";
 import { inScratch } from "../platform/scratch.js";
 import { exitCodeAfter, onStopSignals } from "../platform/signals.js";
-import { ignoredEnvFiles } from "../privacy/secrets/checkout.js";
+import { learnFolder } from "../privacy/secrets/known.js";
 import { pathRule } from "../sandbox/confine/agent.js";
 
 /** Runs a user's own `claude` command behind the proxy. With `capture`, its stdout is returned, not shown. */
@@ -21,7 +21,8 @@ export async function runShielded(cwd: string, command: string[], { capture }: {
   refuseDroppableRoute(settings, settingsFilesEnv(repository, cwd));
   const claude = program === "claude" ? findClaude() : program;
   const settingsEnv = envOf(settings);
-  const [billing, envFiles] = await Promise.all([findBilling(cwd), ignoredEnvFiles(repository.root)]);
+  const billing = await findBilling(cwd);
+  const envFiles = learnFolder(repository.root).files;
   const shield = await openShield({ repository, cwd, billing, envFiles, settingsEnv, required: true });
 
   const permissions = isRecord(settings.permissions) ? settings.permissions : {};

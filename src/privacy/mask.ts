@@ -1,9 +1,10 @@
 import { createHmac } from "node:crypto";
 import type { Repository } from "../platform/repository.js";
 import type { NameCodec } from "./names/codec.js";
-import type { KnownSecret } from "./secrets/env-files.js";
-import { secretFinder } from "./secrets/known.js";
-import { replaceSecrets } from "./secrets/redact.js";
+import { isPublic, knownSecrets } from "./secrets/known.js";
+import { replaceSecrets, secretFinder } from "./secrets/replace.js";
+import { type KnownSecret, withoutOverlaps } from "./secrets/secret.js";
+import { ValueIndex } from "./secrets/values.js";
 import { openTokenMap } from "./token-map.js";
 
 export interface Replacements {
@@ -18,17 +19,22 @@ export class Mask {
   /** By placeholder. Held in memory only; a resumed conversation sends them again, which refills it. */
   readonly #secrets = new Map<string, string>();
   readonly #find;
+  /** A secret that only its surroundings gave away comes back without them, in the command that used it. */
+  readonly #recognised = new ValueIndex();
 
   constructor(
     readonly names: NameCodec,
     known: readonly KnownSecret[],
     private readonly salt: string,
   ) {
-    this.#find = secretFinder(known);
+    this.#find = secretFinder(known, isPublic);
   }
 
   hide(text: string): Replacements & { text: string } {
-    const found = this.#find(text);
+    const plain = this.#find(text);
+    for (const { start, end, kind } of plain)
+      if (!kind.startsWith("value of")) this.#recognised.add(text.slice(start, end), kind);
+    const found = withoutOverlaps([...plain, ...this.#recognised.find(text)]);
     const safe = replaceSecrets(text, found, ({ start, end }) => this.#placeholder(text.slice(start, end)));
     const { text: hidden, count } = this.names.encode(safe);
     return { text: hidden, names: count, secrets: found.length };
@@ -47,11 +53,12 @@ export class Mask {
   }
 }
 
+/** A mask for these terms, for all the values that cst knows, and for `more`. */
 export async function openMask(
   repository: Repository,
   terms: readonly string[],
-  known: readonly KnownSecret[],
+  more: readonly KnownSecret[] = [],
 ): Promise<Mask> {
   const { map, names } = await openTokenMap(repository, terms);
-  return new Mask(names, known, map.salt);
+  return new Mask(names, [...more, ...knownSecrets()], map.salt);
 }

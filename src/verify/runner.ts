@@ -8,7 +8,7 @@ import { slugify } from "../core/text.js";
 import type { Config } from "../platform/config/schema.js";
 import { writeScratch } from "../platform/files.js";
 import type { Repository } from "../platform/repository.js";
-import { redactorFor } from "../privacy/secrets/known.js";
+import { learnFiles } from "../privacy/secrets/known.js";
 import { redactSecrets } from "../privacy/secrets/redact.js";
 import { denialHint } from "../sandbox/confine/denial.js";
 import { runConfined } from "../sandbox/confine/run.js";
@@ -93,9 +93,9 @@ export class Runner {
   async #runOne(command: string, log: string, limitMs?: number): Promise<Omit<CheckRun, "rewritten">> {
     const { config, signal, idleMs } = this.options;
     const tree = realpathSync(this.tree.path);
-    const redact = redactorFor(providedPaths(tree).map((path) => join(tree, path)));
+    learnFiles(providedPaths(tree).map((path) => join(tree, path)));
     const reader = new ResultReader(tree);
-    const excerpt = new Excerpt(tree, redact);
+    const excerpt = new Excerpt(tree, redactSecrets);
     const started = Date.now();
     const limit = limitMs === undefined ? undefined : AbortSignal.timeout(limitMs);
     const { exitCode, ended, durationMs, ...ran } = await runConfined(this.#withTestNames(command), {
@@ -109,7 +109,7 @@ export class Runner {
       },
     });
     signal?.throwIfAborted();
-    const output = redact(ran.output);
+    const output = redactSecrets(ran.output);
     writeScratch(log, output);
     reader.countNamed();
     const { report } = reader;

@@ -30,7 +30,7 @@ export async function run(
 ): Promise<void> {
   const repository = await openRepository(context.cwd);
   const whole = reportRun(repository, findRun(repository, query));
-  const report = redact ? redactStrings(whole, await reportRedactor([repository.root])) : whole;
+  const report = redact ? redactStrings(whole, reportRedactor([repository.root])) : whole;
   const facts = { run: report.run, redacted: redact };
   if (html || (!text && /\.html?$/i.test(out ?? ""))) {
     const { pageHtml } = await import("../../explore/report/page.js");

@@ -14,5 +14,5 @@ export async function run(
   const { id } = session.overview;
   for (const caveat of caveatsOf(session.overview)) context.warn(caveat);
   const facts = { session: id, redacted: redact };
-  writeReport(context, out ?? `session-${slugify(id, 8)}.html`, await sessionHtml(session, redact), facts);
+  writeReport(context, out ?? `session-${slugify(id, 8)}.html`, sessionHtml(session, redact), facts);
 }

@@ -2,8 +2,6 @@ import { existsSync } from "node:fs";
 import { CstError } from "../../core/errors.js";
 import { openRepository } from "../../platform/repository.js";
 import { openMask } from "../../privacy/mask.js";
-import { ignoredEnvFiles } from "../../privacy/secrets/checkout.js";
-import { readSecretFiles } from "../../privacy/secrets/env-files.js";
 import { listedTerms } from "../../privacy/terms.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
@@ -19,8 +17,7 @@ export async function run(context: Context, words: string[]): Promise<void> {
   if (!areFiles && given.every((word) => /^\S*(\/\S+|\.\w{1,5})$/.test(word)))
     context.note("There is no such file, so this is the text itself.");
   const input = areFiles ? (await Promise.all(given.map(readMaterial))).join("\n") : given.join(" ");
-  const { secrets } = readSecretFiles(await ignoredEnvFiles(repository.root));
-  const hidden = (await openMask(repository, listedTerms(repository), secrets)).hide(input);
+  const hidden = (await openMask(repository, listedTerms(repository))).hide(input);
   context.result(hidden, ({ text }) => printable(text).replace(/\n$/, ""));
   if (!context.json) context.note(describeReplacements(hidden));
 }

@@ -3,8 +3,7 @@ import { relative } from "node:path";
 import type { Session } from "../../claude/session.js";
 import { openShield, type Shield } from "../../claude/shield.js";
 import { someOf } from "../../core/text.js";
-import { heldBy } from "../../privacy/secrets/checkout.js";
-import { redactor } from "../../privacy/secrets/known.js";
+import { redactorWithSettings } from "../../privacy/secrets/redact.js";
 import type { CallRecord } from "../../runs/schema.js";
 import type { ActiveRun } from "../active-run.js";
 import { type Assignment, openCall } from "./assignment.js";
@@ -24,8 +23,12 @@ export interface ShieldedCall {
 // It shows no alias, as text that looks like one would itself be escaped.
 const ABOUT_STAND_INS =
   "For privacy, some names reach you as aliases (each word as zq, a number and x, in the word's own case) and secrets as CST_SECRET_ placeholders. Use them exactly as you see them, in whatever casing the code needs: they become the real text on the way back. They are not naming faults. Do not try to learn what they stand for.";
+const ABOUT_PLACEHOLDERS =
+  "Secrets reach you as CST_SECRET_ placeholders, which become the real text in your edits and commands.";
+const ABOUT_REDACTIONS =
+  "Each redaction mark above stands for a secret that was taken out of this message only. It is no fault in the code; never copy a mark into a file.";
 
-/** The only way to a session in a run: behind the proxy, where there is something to protect. */
+/** The only way to a session in a run: behind the proxy, wherever that may be used. */
 export async function withSession<T>(
   run: ActiveRun,
   assignment: Assignment,
@@ -44,22 +47,22 @@ export async function withSession<T>(
     warnOnce(run, shield);
     // Without the OS sandbox, withholding a file would cost the agent its shell.
     const outOfReach = state.confinement === "os" ? privacy.leftBehind : [];
-    const [setUp, hide] = await Promise.all([
-      sessionFor(run, assignment, interactive, [...shield.denyRead, ...outOfReach]),
-      promptRedactor(run, shield),
-    ]);
+    const setUp = await sessionFor(run, assignment, interactive, [...shield.denyRead, ...outOfReach]);
+    // With no proxy behind it, a prompt also loses the env files' settings, except those that the task is about.
+    const hide = shield.obstacle ? redactorWithSettings(plan.task) : privacy.redact;
     const { record, resume } = openCall(state, assignment);
     let redacted = 0;
     const redact = (text: string) => {
       const safe = hide(text);
-      redacted += safe.match(/\[redacted [^\]\n]+\]/g)?.length ?? 0;
-      return safe;
+      const marks = safe.match(/\[redacted [^\]\n]+\]/g)?.length ?? 0;
+      redacted += marks;
+      return marks > 0 ? `${safe}\n\n${ABOUT_REDACTIONS}` : safe;
     };
     const count = () => {
       const { names, secrets } = shield.replacements();
       record.replacements = { names, secrets: secrets + redacted };
     };
-    const proxied = shield.env.ANTHROPIC_BASE_URL !== undefined;
+    const about = shield.aliases ? ABOUT_STAND_INS : ABOUT_PLACEHOLDERS;
     const session: Session = {
       ...setUp,
       id: record.session,
@@ -67,7 +70,7 @@ export async function withSession<T>(
       model: assignment.model,
       system: {
         ...setUp.system,
-        text: redact(setUp.system.text) + (proxied ? `\n\n${ABOUT_STAND_INS}` : ""),
+        text: redact(setUp.system.text) + (shield.obstacle ? "" : `\n\n${about}`),
       },
       settings: { ...setUp.settings, env: { ...setUp.settings.env, ...shield.env } },
     };
@@ -81,22 +84,14 @@ export async function withSession<T>(
   }
 }
 
-/** With no proxy behind it, a prompt loses every value of the env files that the project does not show anyway. */
-async function promptRedactor({ privacy, repository, state }: ActiveRun, { unproxied }: Shield) {
-  if (!unproxied) return privacy.redact;
-  const settings = unproxied.secrets.filter(({ credential }) => !credential).map(({ value }) => value);
-  const shown = await heldBy(repository.root, state.base.commit, settings);
-  return redactor(unproxied.secrets.filter(({ value }) => !shown.has(value)));
-}
-
-function warnOnce(run: ActiveRun, { denyRead, unproxied }: Shield): void {
+function warnOnce(run: ActiveRun, { denyRead, obstacle }: Shield): void {
   const files = denyRead
     .map((path) => relative(run.state.sandbox.worktree, path))
     .filter((path) => !path.startsWith("../"));
   if (files.length === 0 || run.privacy.warned) return;
   run.privacy.warned = true;
-  const why = unproxied
-    ? `${unproxied.obstacle.cause}.\n${unproxied.obstacle.remedy}`
-    : "cst recognises secrets only in UTF-8 text of up to 1 MB.";
+  const why = obstacle
+    ? `${obstacle.cause}.\n${obstacle.remedy}`
+    : "cst recognises secrets only in text files of up to 1 MB.";
   run.emit("warn", `The agent may not read ${someOf(files, 3)}, though cst's checks can: ${why}`);
 }

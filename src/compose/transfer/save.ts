@@ -71,7 +71,7 @@ async function stateOf(repository: Repository, run: Run, plan: Plan): Promise<Sa
   const { worktree } = run.sandbox;
   const privacy = new RunPrivacy();
   const hasTree = existsSync(join(worktree, ".git"));
-  if (hasTree) await privacy.findEnvFiles(run);
+  if (hasTree) privacy.findEnvFiles(run);
   const note = [run.note, hasTree && takeBack(repository, plan, run)?.note].filter(Boolean).join("\n\n");
   const log = runPath(repository, run.id, "events.jsonl");
   return savedSchema.parse({

@@ -1,35 +1,18 @@
-import { accessSync, constants, existsSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { orNothing } from "../../core/errors.js";
-import { peekFolder } from "../../platform/folders.js";
-import { ignoredEnvFiles } from "../../privacy/secrets/checkout.js";
-import { isEnvFile } from "../../privacy/secrets/env-files.js";
-import { redactorFor } from "../../privacy/secrets/known.js";
+import { findRoot } from "../../platform/find-root.js";
+import { learnFiles, learnFolder } from "../../privacy/secrets/known.js";
+import { redactorWithSettings } from "../../privacy/secrets/redact.js";
 
 /**
- * Hides recognised secrets, and the credentials in the env files of these folders and among these files:
+ * The redactor, once it has learned the env and credential files of these folders and among these files:
  * a transcript holds whatever a command printed, and most passwords look like nothing in particular.
  */
-export async function reportRedactor(
-  folders: string[],
-  files: string[] = [],
-): Promise<(text: string) => string> {
-  const found = await Promise.all([...new Set(folders)].filter(isAbsolute).map(filesIn));
-  const redact = redactorFor(
-    [...new Set([...found.flat(), ...files])].filter((path) => isEnvFile(path) && isReadable(path)),
-  );
+export function reportRedactor(folders: string[], files: string[] = []): (text: string) => string {
+  const tops = folders.filter(isAbsolute).flatMap((folder) => [folder, findRoot(folder) ?? folder]);
+  for (const folder of new Set(tops)) learnFolder(folder);
+  learnFiles(files);
+  const redact = redactorWithSettings();
   // A colour code between a name and its value would hide the pair.
   return (text) => redact(stripVTControlCharacters(text));
-}
-
-async function filesIn(folder: string): Promise<string[]> {
-  const top = peekFolder(folder).map((name) => join(folder, name));
-  // A worktree may have outlived its repository.
-  const below = existsSync(join(folder, ".git")) ? await ignoredEnvFiles(folder).catch(() => []) : [];
-  return [...top, ...below];
-}
-
-function isReadable(path: string): boolean {
-  return orNothing(() => accessSync(path, constants.R_OK) ?? true) ?? false;
 }

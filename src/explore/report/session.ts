@@ -13,9 +13,9 @@ const PROSE_FACTOR = 5;
 const OUTPUT_LIMITS = [20_000, 8000, 2400, 800, 240];
 const SHORTEST_OUTPUT = 80;
 
-export async function sessionHtml({ index, overview }: OpenSession, redact: boolean): Promise<string> {
+export function sessionHtml({ index, overview }: OpenSession, redact: boolean): string {
   const touched = overview.files.map(({ path }) => path);
-  const clean = redact ? await reportRedactor([overview.cwd, overview.project], touched) : undefined;
+  const clean = redact ? reportRedactor([overview.cwd, overview.project], touched) : undefined;
   const all = [...index.threads.values()];
   const entries = all.flatMap((thread) => thread.entries);
   const output = OUTPUT_LIMITS.find((limit) => sizeAt(limit, entries) <= TEXT_BUDGET) ?? SHORTEST_OUTPUT;

@@ -3,12 +3,14 @@ import ignore from "ignore";
 import type { AddedSecret } from "../../core/evidence.js";
 import type { Config } from "../../platform/config/schema.js";
 import type { Repository } from "../../platform/repository.js";
-import { heldBy, ignoredEnvFiles } from "./checkout.js";
-import { credentialsIn, isEnvFile, secretsIn } from "./env-files.js";
-import { type FoundSecret, PRIVATE_KEY } from "./find.js";
+import { heldBy } from "./checkout.js";
+import { isEnvFile, secretsIn } from "./env-files.js";
 import { OFTEN_HARMLESS } from "./formats.js";
-import { secretFinder } from "./known.js";
+import { knownSecrets, learnFolder } from "./known.js";
+import { isSample } from "./looks.js";
 import { eachHunk, type Hunk } from "./patches.js";
+import { PRIVATE_KEY } from "./private-keys.js";
+import { type SecretFinder, secretFinder } from "./replace.js";
 
 interface Options {
   repository: Repository;
@@ -19,20 +21,20 @@ interface Options {
 
 type Candidate = AddedSecret & { value: string };
 
-const PLACEHOLDER = /example|placeholder|your[_-]|dummy|redacted|change[_-]?me|x{6}|^<.*>$|(.)\1{11}/i;
 const SAMPLE_HOST =
   /^@([\w-]+|127\.0\.0\.1|([\w.-]+\.)?(example(\.\w+)?|test|local|localhost|invalid))(?![\w.-])/i;
 const DOTENV = /^\.env(rc)?($|[._-])|\.env$|^\.(dev\.vars|flaskenv)/i;
 const LOG = ["log", "--format=commit %H", "--topo-order", "--diff-merges=off", "--no-show-signature"];
 
-/** The keys, env files and credentials from the user's ignored env files that the commits after `base` add. */
+/** The keys, env files and credentials of the user's own that the commits after `base` add. */
 export async function addedSecrets({
   repository: { root },
   base,
   commit,
   config,
 }: Options): Promise<AddedSecret[]> {
-  const find = secretFinder(credentialsIn(await ignoredEnvFiles(root)).filter(({ ordinary }) => !ordinary));
+  learnFolder(root);
+  const find = secretFinder(knownSecrets().filter(({ credential, ordinary }) => credential && !ordinary));
   const allowed = ignore().add(config.privacy.allowSecrets);
   const search = async (command: string[], revisions: string[]) => {
     const found = new Map<string, Candidate>();
@@ -50,7 +52,7 @@ export async function addedSecrets({
   ]);
   const candidates = [...atTip.values(), ...[...ever].flatMap(([key, each]) => (atTip.has(key) ? [] : each))];
   const values = candidates.map(({ value }) => value);
-  const old = await heldBy(root, base, values);
+  const old = heldBy(root, base, values);
 
   // One finding for a line, and one for all the lines of a private key.
   const places = new Map<string, AddedSecret>();
@@ -59,7 +61,7 @@ export async function addedSecrets({
   return [...places.values()].sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
 }
 
-function keysIn(hunk: Hunk, find: (text: string) => FoundSecret[]): Candidate[] {
+function keysIn(hunk: Hunk, find: SecretFinder): Candidate[] {
   const text = hunk.lines.join("\n");
   let [index, lineEnd] = [-1, -1];
   return find(text).flatMap(({ start, end, kind }) => {
@@ -75,7 +77,7 @@ function envValuesIn(hunk: Hunk): Candidate[] {
   if (!DOTENV.test(basename(hunk.file)) || !isEnvFile(hunk.file)) return [];
   return hunk.lines.flatMap((line, index) =>
     (line.startsWith("+") ? secretsIn(hunk.file, line.slice(1).trim()) : [])
-      .filter(({ value, credential }) => (hunk.isNewFile || credential) && !PLACEHOLDER.test(value))
+      .filter(({ value, credential }) => (hunk.isNewFile || credential) && !isSample(value))
       .map(({ name, value }) => candidateAt(hunk, index, `value of ${name}`, value)),
   );
 }
@@ -93,7 +95,7 @@ function isHarmless(kind: string, value: string, following: string): boolean {
   if (kind === PRIVATE_KEY) return false;
   return (
     OFTEN_HARMLESS.includes(kind) ||
-    PLACEHOLDER.test(value) ||
+    isSample(value) ||
     (kind === "URL password" && SAMPLE_HOST.test(following))
   );
 }

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
-import { gitList } from "../../platform/git.js";
+import { gitNow } from "../../platform/git-now.js";
 import { MB } from "../../platform/read-text.js";
 import { isEnvFile } from "./env-files.js";
 import { findSecrets } from "./find.js";
@@ -109,12 +109,14 @@ export function packageSettingsFiles(env: Env = process.env): string[] {
 }
 
 /** The credential files in a checkout that git does not track, also those inside an ignored folder. */
-export async function checkoutCredentialFiles(root: string): Promise<string[]> {
-  const list = ["ls-files", "-z", "--others", "--exclude-standard"];
-  const [ignored, untracked] = await Promise.all([
-    gitList(root, [...list, "--ignored", "--directory"]),
-    gitList(root, list),
-  ]);
+export function checkoutCredentialFiles(root: string): string[] {
+  const list = (...flags: string[]) =>
+    gitNow(root, ["ls-files", "-z", "--others", "--exclude-standard", ...flags])
+      ?.split("\0")
+      .filter(Boolean);
+  // In a folder that is no repository, nothing is tracked.
+  const ignored = list("--ignored", "--directory") ?? ["./"];
+  const untracked = list() ?? [];
   // An untracked settings file is most often the user's work in progress.
   const found = untracked.filter((path) => isEnvFile(path) || LOGIN_NAME.test(basename(path)));
   for (const entry of ignored) {
@@ -130,6 +132,11 @@ export async function checkoutCredentialFiles(root: string): Promise<string[]> {
     );
   }
   return [...new Set(found)].map((path) => join(root, path)).filter(isFile);
+}
+
+/** Whether a file's name says that it is for credentials, or it is a settings file with one in it. */
+export function isCredentialFile(path: string): boolean {
+  return isNamedCredential(path) || (SETTINGS_NAME.test(basename(path)) && holdsCredential(path));
 }
 
 /** Whether a text file sets a password or a token, or holds a recognised key. */

@@ -1,18 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { parseEnv } from "node:util";
+import { orNothing } from "../../core/errors.js";
 import { MB } from "../../platform/read-text.js";
-import { looksRandom } from "./find.js";
-
-export interface KnownSecret {
-  value: string;
-  /** The variable that holds it. */
-  name: string;
-  /** Too ordinary to replace wherever it occurs, so it is hidden only after its name. */
-  ordinary: boolean;
-  /** A password or key, rather than a host or another setting. */
-  credential: boolean;
-}
+import { loginsIn } from "./logins.js";
+import { looksRandom } from "./looks.js";
+import type { KnownSecret } from "./secret.js";
+import { isNamedSecret, secretsOf } from "./variables.js";
 
 export interface SecretFiles {
   secrets: KnownSecret[];
@@ -23,58 +17,54 @@ export interface SecretFiles {
 }
 
 const ENV_FILE = /(^|[._-])env(rc)?($|[._-])|^\.(dev\.vars|flaskenv)/i;
-const NOT_SECRET =
-  /(^|[._-])(example|sample|template|tmpl|tpl|dist|schema)($|\.)|\.([cm]?[jt]sx?|pyc?|rb|go|rs|java|class|o|md|log|pub)$/i;
-const KEY_FILE = /\.(pem|key|p8|p12|pfx|jks|keystore|ppk)$|^id_(rsa|dsa|ecdsa|ed25519)$|^\.?(token|secret)$/i;
-const SETTINGS_FILE = /\.(json|ya?ml|toml|ini|cfg|conf|properties|tfvars)$|^\.\w+rc$|secret|credential/i;
+const SAMPLE_FILE = /(^|[._-])(example|sample|template|tmpl|tpl|dist|schema)($|\.)|\.pub$/i;
+const SOURCE_FILE = /\.([cm]?[jt]sx?|pyc?|rb|go|rs|java|class|o|md|log)$/i;
 
-const SECRET_NAME =
-  /secret|token|pass(?!port|ive)|pwd|key(?!word|board)|credential|auth(?!or)|salt|private|(^|_)pin($|_)/i;
+/** These hold random text that is no secret. */
+const IDENTIFIER_NAME = /(^|_)(SHA|COMMIT|REVISION|HASH|ID|PUBLIC|PUBLISHABLE)($|_)/i;
 const ORDINARY =
   /^(\d{1,7}(ms|[smhd])?|true|false|null|none|enabled|disabled|development|production|staging|test(ing)?|local|default|verbose|warning|(postgres(ql)?|mysql|mariadb|mongodb|redis|sqlite3?)|password|secret|admin|root|user(name)?|changeme|example|database|[a-z]{2}(-[a-z]+)+-\d|(\w+:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)(:\d+)?[a-z/]*|\$\{?\w+\}?)$/i;
 const ASSIGNMENT = /^[ \t#]*(?:export[ \t]+)?([\w.-]+)[ \t]*[=:][ \t]*(.*)$/gm;
-const FIELD = /(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,{["']\S*)/g;
 
 export function isEnvFile(path: string): boolean {
-  return ENV_FILE.test(basename(path)) && !NOT_SECRET.test(basename(path));
+  const name = basename(path);
+  return ENV_FILE.test(name) && !SAMPLE_FILE.test(name) && !SOURCE_FILE.test(name);
 }
 
-/** The values in those of `paths` that are env files or key files, and the credentials in settings files. */
+/** The values in those of `paths` that are env files, and the credentials in the others. */
 export function readSecretFiles(paths: readonly string[]): SecretFiles {
   const found: SecretFiles = { secrets: [], files: [], opaque: [] };
   for (const path of paths) {
-    const name = basename(path);
-    const dedicated = isEnvFile(path) || KEY_FILE.test(name);
-    if (!dedicated && (NOT_SECRET.test(name) || !SETTINGS_FILE.test(name))) continue;
-    const stat = statSync(path, { throwIfNoEntry: false });
-    if (!stat?.isFile()) continue;
-    const text = stat.size > MB ? undefined : new TextDecoder().decode(readFileSync(path));
-    if (text === undefined || /[\0\uFFFD]/.test(text)) {
-      if (!dedicated) continue;
-      found.files.push(path);
-      found.opaque.push(path);
-      continue;
-    }
-    const secrets = secretsIn(path, text.replace(/\r\n?/g, "\n"));
-    if (secrets.length > 0) found.files.push(path);
+    // A named pipe would never end, and another user's file has nothing that could leak from here.
+    const stat = orNothing(() => statSync(path));
+    if (!stat?.isFile() || SAMPLE_FILE.test(basename(path))) continue;
+    const bytes = stat.size > MB ? undefined : orNothing(() => readFileSync(path));
+    const opaque = !bytes || bytes.includes(0);
+    const texts = bytes && (!opaque || isEnvFile(path)) ? readingsOf(bytes) : [];
+    const secrets = texts.flatMap((text) => secretsIn(path, text));
+    if (opaque) found.opaque.push(path);
+    if (opaque || secrets.length > 0) found.files.push(path);
     found.secrets = found.secrets.concat(secrets);
   }
   return found;
 }
 
-/** The passwords and keys in those files, without hosts and other settings. */
-export function credentialsIn(paths: readonly string[]): KnownSecret[] {
-  return readSecretFiles(paths).secrets.filter(({ credential }) => credential);
+/** As UTF-8 and as Latin-1, since programs print either. Without its zeros, that is also most of UTF-16. */
+function readingsOf(bytes: Buffer): string[] {
+  const texts = [bytes.toString(), bytes.toString("latin1")];
+  const tidy = (text: string) => text.replace(/^(\ufeff|ï»¿|ÿþ|þÿ)|\0/g, "").replace(/\r\n?/g, "\n");
+  return [...new Set(texts.map(tidy))];
 }
 
 export function secretsIn(path: string, text: string): KnownSecret[] {
-  if (KEY_FILE.test(basename(path))) return judge("private key", text);
-  const pairs = (pattern: RegExp) =>
-    [...text.matchAll(pattern)].flatMap(([, name = "", value = ""]) => judge(name, unquoted(value)));
-  if (!isEnvFile(path)) return pairs(FIELD).filter(({ credential }) => credential);
+  const logins = loginsIn(path, text).flatMap(({ name, value }) => judge(name, value, true));
+  if (!isEnvFile(path)) return logins;
   // Both as a program reads a value and as the file shows it, which may be in a comment or hold a `#`.
-  const parsed = Object.entries(parseEnv(text)).flatMap(([name, value]) => judge(name, String(value)));
-  return [...parsed, ...pairs(ASSIGNMENT), ...(path.endsWith(".json") ? pairs(FIELD) : [])];
+  const shown = [...text.matchAll(ASSIGNMENT)].map(([, name = "", value = ""]) => [name, unquoted(value)]);
+  const values = [...Object.entries(parseEnv(text)), ...shown].flatMap(([name = "", value = ""]) =>
+    judge(name, value, isNamedSecret(name, value)),
+  );
+  return [...values, ...logins.filter((login) => !values.some(({ value }) => value.includes(login.value)))];
 }
 
 function unquoted(raw: string): string {
@@ -82,25 +72,27 @@ function unquoted(raw: string): string {
 }
 
 /** A value line by line, as tools show it behind line numbers, and any password inside it by itself. */
-function judge(name: string, whole: string): KnownSecret[] {
+function judge(name: string, whole: string, named: boolean): KnownSecret[] {
   return whole
     .split(/\n|\\n(?=.{20})/)
     .flatMap(pieces)
     .flatMap((line) => {
       const value = line.trim();
       if (!value || value.startsWith("-----")) return [];
-      const named = SECRET_NAME.test(name);
-      const ordinary = ORDINARY.test(value) || value.length < (named && !/^[a-z]+$/i.test(value) ? 6 : 8);
+      const ordinary = isOrdinary(value, named);
       const address = /:\/\/|^[.~]?\/|\s|\.[a-z]{2,5}(:\d+)?$/.test(value);
-      // A password may hold spaces and dots.
-      const passphrase = /pass(word|phrase|wd)$/i.test(name) && !/:\/\/|^[.~]?\//.test(value);
-      const credential = passphrase || (!address && (named || (value.length >= 20 && looksRandom(value))));
-      const password = /:\/\/[^:@/]*:([^@]+)@|[;?&](?:password|pwd)=([^;&]+)/i.exec(value);
-      const inner = password ? judge("password", password[1] ?? password[2] ?? "") : [];
-      const flag = /^(true|false|null|none|\$\{?\w+\}?)$/i.test(value);
-      if (ordinary && (!named || flag)) return inner;
-      return [{ name, value, ordinary, credential }, ...inner.filter((secret) => !secret.ordinary)];
+      const random = !address && !IDENTIFIER_NAME.test(name) && value.length >= 20 && looksRandom(value);
+      const credential = named || random;
+      const inner = secretsOf("", value)
+        .filter((part) => part !== value && !isOrdinary(part, true))
+        .map((part) => ({ name, value: part, ordinary: false, credential: true }));
+      const flag = /^(true|false|null|none|\$\{?[A-Z_]+\}?)$/i.test(value);
+      return ordinary && (!named || flag) ? inner : [{ name, value, ordinary, credential }, ...inner];
     });
+}
+
+function isOrdinary(value: string, named: boolean): boolean {
+  return ORDINARY.test(value) || value.length < (named && !/^[a-z]+$/i.test(value) ? 6 : 8);
 }
 
 /** Tools cut long lines short, and a regular expression cannot hold a whole encoded key store. */

@@ -1,41 +1,87 @@
-import { literally } from "../../core/text.js";
-import { credentialsIn, type KnownSecret } from "./env-files.js";
-import { type FoundSecret, findSecrets, withoutOverlaps } from "./find.js";
-import { replaceSecrets } from "./redact.js";
+import { join } from "node:path";
+import { orNothing } from "../../core/errors.js";
+import { findRepository } from "../../platform/find-root.js";
+import { heldBy } from "./checkout.js";
+import { checkoutCredentialFiles, homeCredentialFiles, isCredentialFile } from "./credential-files.js";
+import { readSecretFiles, type SecretFiles } from "./env-files.js";
+import { looksRandom } from "./looks.js";
+import type { KnownSecret } from "./secret.js";
+import { credentialVariables } from "./variables.js";
 
-/** Like `redactSecrets`, and also for these values. */
-export function redactor(known: readonly KnownSecret[]): (text: string) => string {
-  const find = secretFinder(known);
-  return (text) => replaceSecrets(text, find(text));
+// What one part of cst has learned must hold for all that it writes, so the process has one list.
+let known: readonly KnownSecret[] = [];
+const listed = new Set<string>();
+let knowsMachine = false;
+/** The git directories of the repositories whose secrets are listed. */
+const repositories = new Set<string>();
+/** For each value that was looked up there: whether a repository holds it. */
+const published = new Map<string, boolean>();
+
+/** A setting such as `MAILER=sendmail` or `DATA=/srv/shop` gives nothing away, and turns up everywhere. */
+const PLAIN_SETTING = /^[a-z]{1,12}$|^[.~]*\/[\w./-]*$/i;
+
+/**
+ * The values in credential variables, in the home folder's credential files, in the untracked env and credential
+ * files of the repository that cst was started in, and all that were learned since. The list is replaced when it grows.
+ */
+export function knownSecrets(): readonly KnownSecret[] {
+  if (knowsMachine) return known;
+  knowsMachine = true;
+  learn(credentialVariables(process.env));
+  learn(readSecretFiles(homeCredentialFiles()).secrets.filter(({ credential }) => credential));
+  // The folder that cst was started in may be gone by now, as a sandbox is after its merge.
+  const repository = orNothing(() => findRepository(process.cwd()));
+  if (repository && !repositories.has(repository.commonDir)) learnFolder(repository.root);
+  return known;
 }
 
-/** Like `redactSecrets`, and also for the credentials in these files. */
-export function redactorFor(files: readonly string[]): (text: string) => string {
-  return redactor(credentialsIn(files));
-}
-
-/** A search for recognised keys and for these values: as they are, and as a URL or JSON would escape them. */
-export function secretFinder(known: readonly KnownSecret[]): (text: string) => FoundSecret[] {
-  const kinds = new Map<string, string>();
-  const patterns = new Set<string>();
-  for (const { name, value, ordinary } of known) {
-    if (ordinary)
-      patterns.add(
-        `${literally(value)}(?<=\\b${literally(name)}["']?\\s{0,9}[=:]\\s{0,9}["'\`]?${literally(value)})(?!\\w)`,
-      );
-    for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]) {
-      kinds.set(form, `value of ${name}`);
-      if (!ordinary) patterns.add(literally(form));
-    }
+/** Learns the env and credential files in a folder that git does not track, or all of them outside a repository. */
+export function learnFolder(folder: string): SecretFiles {
+  const repository = findRepository(folder);
+  if (repository && !repositories.has(repository.commonDir)) {
+    repositories.add(repository.commonDir);
+    published.clear();
+    // A remote's address may hold a token.
+    learn(readSecretFiles([join(repository.commonDir, "config")]).secrets);
   }
-  if (patterns.size === 0) return findSecrets;
-  const values = new RegExp([...patterns].sort((a, b) => b.length - a.length).join("|"), "g");
-  return (text) => {
-    const found = [...text.matchAll(values)].map(({ 0: value, index }) => ({
-      start: index,
-      end: index + value.length,
-      kind: kinds.get(value) ?? "secret",
-    }));
-    return withoutOverlaps([...found, ...findSecrets(text)]);
-  };
+  return learnAll(checkoutCredentialFiles(folder));
+}
+
+/** Learns those of `paths` that are env or credential files. */
+export function learnFiles(paths: readonly string[]): SecretFiles {
+  return learnAll(paths.filter(isCredentialFile));
+}
+
+/**
+ * Whether the project shows a value anyway. A development password is often the project's name, and hiding
+ * that would garble every text. A sandbox's commits do not count, since the agent may have put it there.
+ */
+export function isPublic(value: string): boolean {
+  if (looksRandom(value)) return false;
+  if (!published.has(value)) {
+    const asked = [...new Set([value, ...known.map((secret) => secret.value)])].filter(
+      (each) => each === value || (each.length >= 6 && !published.has(each) && !looksRandom(each)),
+    );
+    const held = [...repositories].map((gitDir) => heldBy(gitDir, "HEAD", asked));
+    for (const each of asked)
+      published.set(
+        each,
+        held.some((values) => values.has(each)),
+      );
+  }
+  return published.get(value) ?? false;
+}
+
+function learnAll(paths: readonly string[]): SecretFiles {
+  const found = readSecretFiles(paths);
+  learn(found.secrets.filter(({ credential, value }) => credential || !PLAIN_SETTING.test(value)));
+  return found;
+}
+
+function learn(secrets: readonly KnownSecret[]): void {
+  const fresh = secrets.filter((secret) => {
+    const key = JSON.stringify(secret);
+    return !listed.has(key) && listed.add(key);
+  });
+  if (fresh.length > 0) known = [...known, ...fresh];
 }

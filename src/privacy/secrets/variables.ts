@@ -1,5 +1,6 @@
-import type { KnownSecret } from "./env-files.js";
-import { findSecrets, looksRandom } from "./find.js";
+import { findSecrets } from "./find.js";
+import { looksRandom } from "./looks.js";
+import type { KnownSecret } from "./secret.js";
 
 type Env = Readonly<Record<string, string | undefined>>;
 
@@ -68,7 +69,7 @@ export function isCredential(name: string, value: string): boolean {
   return secretsOf(name, value).length > 0;
 }
 
-function secretsOf(name: string, whole: string): string[] {
+export function secretsOf(name: string, whole: string): string[] {
   const value = whole.trim();
   if (!value || ESSENTIAL.test(name) || ACCESS.test(name) || SWITCH.test(value)) return [];
   const inside = [
@@ -81,7 +82,7 @@ function secretsOf(name: string, whole: string): string[] {
   return [...new Set([...lines.filter((line) => /\w/.test(line) && !line.startsWith("-----")), ...inside])];
 }
 
-function isNamedSecret(name: string, value: string): boolean {
+export function isNamedSecret(name: string, value: string): boolean {
   if (ISSUED.test(name)) return true;
   const words = name
     .replace(/([a-z])([A-Z])/g, "$1_$2")

@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { clip } from "../../core/text.js";
-import { redactSecrets } from "../../privacy/secrets/redact.js";
+import { redactor } from "../../privacy/secrets/replace.js";
+import { credentialVariables } from "../../privacy/secrets/variables.js";
 import type { AuditEntry } from "./audit.js";
 import { refuseRead, refuseWrite } from "./paths.js";
 import type { Policy } from "./policy.js";
@@ -33,9 +34,14 @@ export async function judge(policy: Policy, call: ToolCall): Promise<string | un
 }
 
 export async function record(policy: Policy, call: ToolCall, reason: string | undefined): Promise<void> {
-  const redact = policy.secretFiles?.length
-    ? (await import("../../privacy/secrets/known.js")).redactorFor(policy.secretFiles)
-    : redactSecrets;
+  // The guard starts anew for every tool call, so it is told the files and searches for none.
+  const { secrets = [] } = policy.secretFiles?.length
+    ? (await import("../../privacy/secrets/env-files.js")).readSecretFiles(policy.secretFiles)
+    : {};
+  const redact = redactor([
+    ...secrets.filter(({ credential }) => credential),
+    ...credentialVariables(process.env),
+  ]);
   const safe = (text: string) => clip(redact(text.slice(0, 2 * MAX_TEXT)), MAX_TEXT);
   const subject = SUBJECTS.map((key) => call.tool_input[key]).find((value) => typeof value === "string");
   const entry: AuditEntry = {

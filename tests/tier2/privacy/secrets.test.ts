@@ -4,7 +4,7 @@ import { loadConfig } from "../../../src/platform/config/load.js";
 import { openRepository } from "../../../src/platform/repository.js";
 import { addedSecrets } from "../../../src/privacy/secrets/added.js";
 import { readSecretFiles } from "../../../src/privacy/secrets/env-files.js";
-import { redactor } from "../../../src/privacy/secrets/known.js";
+import { redactor } from "../../../src/privacy/secrets/replace.js";
 import { writeSkill } from "../../../src/skills/write.js";
 import { githubToken, noise } from "../../helpers/secrets.js";
 import { createWorkspace, scratchFolder, writeFiles } from "../../helpers/workspace.js";

@@ -1,0 +1,68 @@
+import { looksRandom } from "./looks.js";
+import type { FoundSecret } from "./secret.js";
+
+export const PRIVATE_KEY = "private key";
+
+const FULL_LINE = /(?:(?<![A-Za-z0-9/\\])|(?<=\\[nrt]))[A-Za-z0-9/][A-Za-z0-9+/=]{38,}/g;
+/** A key's last line is as long as what was left over. */
+const LAST_LINE = /(?<=\s|\\n|[:→+"'-])[A-Za-z0-9/][A-Za-z0-9+/=]{3,37}(?=(?:\\[rn]|[^A-Za-z]){1,12}$)/;
+/** Room between two lines of a key for headers, line numbers or the file name that grep prints. */
+const GAP = 200;
+/** How the encodings of private keys begin: PKCS #8 and #1, elliptic curves, and OpenSSH's own. */
+const FIRST_LINE =
+  /^(?:MI[IG].{3}[AI][BQ]AD?A[NAK]|MI[GH].AgEAM[BA]|MIG.AgEBBD|MIH.AgEBBE|MH[cQ]CAQEE|M[CE][4c]CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE)/;
+/** The width of a line in PEM and in OpenSSH's format. A `+` at its start is taken for a diff's. */
+const WIDTHS = [63, 64, 69, 70];
+
+type Line = Omit<FoundSecret, "kind">;
+
+/**
+ * Line by line, so that a key is found behind line numbers, in a diff or a JSON string, and when it is shown
+ * without its start, its end or both.
+ */
+export function privateKeyLines(text: string): FoundSecret[] {
+  return blocksIn(text).flatMap((lines) => {
+    const [start, end] = [lines[0]?.start ?? 0, lines.at(-1)?.end ?? 0];
+    const before = text.slice(Math.max(0, start - GAP), start);
+    const after = text.slice(end, end + GAP);
+    const opening = [...before.matchAll(/-----(BEGIN|END) [A-Z\d ]{1,40}-----|Private-Lines: \d/g)].at(-1);
+    const closing = /-----(BEGIN|END) [A-Z\d ]{1,40}-----/.exec(after);
+    const marks = [opening?.[1] !== "END" && opening?.[0], closing?.[1] === "END" && closing[0]].filter(
+      Boolean,
+    );
+    if (marks.length > 0 ? /private/i.test(marks.join()) : FIRST_LINE.test(text.slice(start, start + 40))) {
+      const last = closing && LAST_LINE.exec(after.slice(0, closing.index));
+      const rest = last ? [{ start: end + last.index, end: end + last.index + last[0].length }] : [];
+      return [...lines, ...rest].map((line) => ({ ...line, kind: PRIVATE_KEY }));
+    }
+    // A certificate or another block that says what it is.
+    if (marks.length > 0) return [];
+    const middle = lines.filter((line) => isMiddleLine(text, line));
+    return middle.length < 2 ? [] : middle.map((line) => ({ ...line, kind: "part of a key" }));
+  });
+}
+
+/** Long runs of base64, grouped with those close by. */
+function blocksIn(text: string): Line[][] {
+  const blocks: Line[][] = [];
+  let reached = Number.NEGATIVE_INFINITY;
+  for (const { 0: line, index: start } of text.matchAll(FULL_LINE)) {
+    if (start - reached > GAP || text.slice(reached, start).includes("-----")) blocks.push([]);
+    reached = start + line.length;
+    blocks.at(-1)?.push({ start, end: reached });
+  }
+  return blocks;
+}
+
+function isMiddleLine(text: string, { start, end }: Line): boolean {
+  const line = text.slice(start, end);
+  return (
+    WIDTHS.includes(line.length) &&
+    /^(?:\r?\n|\\[rn]|$)/.test(text.slice(end, end + 2)) &&
+    // Not the digest in a lockfile.
+    !/sha\d+-\+?$/.test(text.slice(Math.max(0, start - 8), start)) &&
+    /[a-z]/.test(line) &&
+    /[G-Z]/.test(line) &&
+    looksRandom(line)
+  );
+}
