@@ -28,8 +28,19 @@ export interface PullRequest extends Omit<PullRequestRef, "repository"> {
   commit: string | undefined;
 }
 
+/** Whom to ask the forge about. */
+export interface Account {
+  id: string;
+  /** A program's, by the look of it. */
+  isApp: boolean;
+}
+
 export interface Comment {
   author: string;
+  /** Absent when it was deleted. */
+  account?: Account;
+  /** Only some of the project's members may read it. */
+  internal?: boolean;
   at: string;
   text: string;
 }
@@ -94,6 +105,8 @@ export interface Connector {
     change: Pick<Proposal, "body" | "ticket"> & { title?: string },
   ): Promise<void>;
   feedback(pullRequest: PullRequest, commit: string): Promise<Feedback>;
+  /** Whether an author on this pull request has write access, or is one of the repository's own apps. */
+  mayWrite(account: Account, pullRequest: number): Promise<boolean>;
 }
 
 export interface Forge extends Connector, Remotes {

@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { CstError } from "../core/errors.js";
 import { type Cli, readJson, stream } from "./cli.js";
 
 const PAGE_SIZE = 100;
-const MOST_PAGES = 30;
+const MOST_PAGES = 200;
 
 /** A REST API, reached through `gh api` or `glab api`. Text travels as JSON on standard input. */
 export class Rest {
@@ -40,9 +41,14 @@ export class Rest {
       const query = `${path.includes("?") ? "&" : "?"}per_page=${PAGE_SIZE}&page=${page}`;
       const found = await this.get(purpose, path + query, schema);
       items.push(...found);
-      if (found.length < least) break;
+      if (found.length < least) return items;
     }
-    return items;
+    throw new CstError(
+      "forge-failed",
+      `cst could not ${purpose}: the list has more than ${MOST_PAGES * PAGE_SIZE} entries.`,
+      "Give what matters of it in your own words instead.",
+      1,
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Comment } from "../../connectors/forge.js";
-import { clip, oneLine } from "../../core/text.js";
+import { clip, oneLine, plural, someOf } from "../../core/text.js";
 
 /** A block quote. Nothing inside can end it, so other people's text cannot pass for a heading of ours. */
 export function quoted(text: string): string {
@@ -13,6 +13,15 @@ export function quoted(text: string): string {
 
 export function quotedComment({ author, at, text }: Comment, limit: number): string {
   return `${oneLine(author)}${at ? `, ${at.slice(0, 10)}` : ""}:\n${quoted(clip(text, limit))}`;
+}
+
+/** Tells the user of the comments that `quotedComment` cuts at this limit. */
+export function cutWarning(comments: readonly Comment[], limit: number): string[] {
+  const authors = comments.filter(({ text }) => text.length > limit).map(({ author }) => oneLine(author));
+  if (authors.length === 0) return [];
+  return [
+    `Cut ${plural(authors.length, "comment")} by ${someOf([...new Set(authors)])} at ${limit} characters.`,
+  ];
 }
 
 /** The leading blocks that fit in `limit` characters. */

@@ -51,14 +51,21 @@ export function consultForge(resuming: Resuming, request: ResumeRequest): Promis
     }
     if (!request.feedback || !pullRequest) return true;
 
-    const { message, head, target } = await collectFeedback(repository, forge, pullRequest);
+    const { message, head, target, warnings, unchecked } = await collectFeedback(
+      repository,
+      forge,
+      pullRequest,
+    );
     const fresh = message && !state.rounds.some(({ note }) => note?.includes(message)) ? message : undefined;
-    const text = fresh
-      ? `Taking the feedback on ${pullRequest.url}`
-      : `There is no new feedback on ${pullRequest.url}`;
-    frontend.onEvent({ at: new Date().toISOString(), type: "info", text }, state);
+    const tell = (type: "info" | "warn", text: string) =>
+      frontend.onEvent({ at: new Date().toISOString(), type, text }, state);
+    for (const warning of warnings) tell("warn", warning);
     // The round that took this feedback may have been cut short.
     const isUnderWay = message !== undefined && (state.ending?.outcome ?? "paused") === "paused";
+    // "No new feedback" might not be true.
+    if (unchecked && !fresh && !request.message && !isUnderWay) throw unchecked;
+    if (unchecked) tell("warn", unchecked.message);
+    tell("info", `${fresh ? "Taking the" : "There is no new"} feedback on ${pullRequest.url}`);
     if (!fresh && !request.message) return isUnderWay;
     await holdSandbox(repository, state.sandbox.name, () => catchUp(resuming, forge, head, target));
     if (fresh) addNote(state, fresh);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Connector, MARKER, type PullRequest, type Remotes } from "../forge.js";
 import { textOrNone } from "../rest.js";
+import { accountOf, identitySchema, mayWriteOnAzure } from "./access.js";
 import { Az } from "./az.js";
 import { azureFeedback } from "./feedback.js";
 
@@ -21,7 +22,7 @@ const pullSchema = z.object({
   lastMergeSourceCommit: z.object({ commitId: z.string() }).nullish(),
   forkSource: z.unknown().optional(),
   reviewers: z
-    .array(z.object({ displayName: z.string(), vote: z.number(), isContainer: z.boolean().nullish() }))
+    .array(identitySchema.extend({ vote: z.number(), isContainer: z.boolean().nullish() }))
     .nullish(),
   workItemRefs: z.array(z.object({ id: z.string() })).nullish(),
 });
@@ -108,9 +109,15 @@ export async function connectAzure({ base }: Remotes, signal?: AbortSignal): Pro
       const [feedback, { reviewers }] = await Promise.all([azureFeedback(az, place, number), recall(number)]);
       // A group's vote repeats that of one of its members.
       const against = reviewers?.filter(({ vote, isContainer }) => vote < 0 && !isContainer) ?? [];
-      const changeRequests = against.map(({ displayName }) => ({ author: displayName, at: "", text: "" }));
+      const changeRequests = against.map((reviewer) => ({
+        author: reviewer.displayName,
+        account: accountOf(reviewer),
+        at: "",
+        text: "",
+      }));
       return { ...feedback, changeRequests, remarks: [] };
     },
+    mayWrite: (account) => mayWriteOnAzure(az, place, account),
   };
 }
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { FailedJob, Feedback } from "../forge.js";
 import { textOrNone } from "../rest.js";
+import { accountOf, identitySchema } from "./access.js";
 import type { Az } from "./az.js";
 
 const position = z.object({ line: z.number() }).nullish();
@@ -13,7 +14,7 @@ const threadSchema = z.object({
     .nullish(),
   comments: z.array(
     z.object({
-      author: z.object({ displayName: textOrNone }),
+      author: identitySchema,
       content: textOrNone,
       publishedDate: z.string(),
       commentType: textOrNone,
@@ -69,6 +70,7 @@ export async function azureFeedback(
           .filter(({ commentType, isDeleted }) => commentType !== "system" && !isDeleted)
           .map(({ author, publishedDate, content }) => ({
             author: author.displayName,
+            account: accountOf(author),
             at: publishedDate,
             text: content,
           })),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
-import type { Comment } from "../forge.js";
+import type { Account, Comment } from "../forge.js";
 import { Rest, textOrNone } from "../rest.js";
 
 export function githubApi(site: string, signal: AbortSignal | undefined): Rest {
@@ -42,16 +42,17 @@ export const commentSchema = z.object({
   created_at: z.string(),
 });
 
-/** Anyone can comment in a public repository, so the reader is told who has no part in it. */
-export function authorName(user: z.infer<typeof userSchema>, association: string | undefined): string {
-  const outsider = /^(NONE|FIRST_TIME)/.test(association ?? "") && user?.type !== "Bot";
-  return `${user?.login ?? "ghost"}${outsider ? " (outside the project)" : ""}`;
+export function toComment({ user, body, created_at }: z.infer<typeof commentSchema>): Comment {
+  return {
+    author: user?.login ?? "ghost",
+    account: user ? accountOf(user) : undefined,
+    at: created_at,
+    text: body,
+  };
 }
 
-export function toComment(comment: z.infer<typeof commentSchema>): Comment {
-  return {
-    author: authorName(comment.user, comment.author_association),
-    at: comment.created_at,
-    text: comment.body,
-  };
+/** GraphQL gives an app's login without its "[bot]", and a person may have that very name. */
+function accountOf({ login, type }: NonNullable<z.infer<typeof userSchema>>): Account {
+  const isApp = type === "Bot";
+  return { id: isApp && !login.endsWith("[bot]") ? `${login}[bot]` : login, isApp };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Connector, PullRequest, Remotes } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
+import { mayWriteOnGithub } from "./access.js";
 import { githubApi, graphql, isForbidden, userSchema } from "./api.js";
 import { githubFeedback } from "./feedback.js";
 
@@ -79,6 +80,8 @@ export async function connectGithub(remotes: Remotes, signal?: AbortSignal): Pro
       );
     },
     feedback: ({ number }, commit) => githubFeedback(api, base.full_name, number, commit),
+    mayWrite: (account, number) =>
+      mayWriteOnGithub(api, { base: base.full_name, head: head.full_name }, number, account),
   };
 }
 

@@ -1,45 +1,51 @@
 import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
-import type { Comment, FailedJob, Feedback, Thread } from "../forge.js";
+import type { FailedJob, Feedback, Thread } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
-import { authorName, commentSchema, graphql, isForbidden, toComment, userSchema } from "./api.js";
+import { commentSchema, graphql, isForbidden, toComment, userSchema } from "./api.js";
+
+const COMMENT_PAGE = `pageInfo { hasNextPage endCursor }
+  nodes { author { login type: __typename } body createdAt state }`;
 
 // REST does not say whether a thread is resolved.
 const THREADS = `query($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
     reviewThreads(first: 50, after: $after) {
       pageInfo { hasNextPage endCursor }
-      nodes { isResolved path line originalLine
-        comments(last: 50) { nodes { author { login type: __typename } authorAssociation body createdAt state } } }
+      nodes { id isResolved path line originalLine comments(first: 100) { ${COMMENT_PAGE} } }
     }
   } }
 }`;
 
+const REPLIES = `query($id: ID!, $after: String) {
+  node(id: $id) { ... on PullRequestReviewThread { comments(first: 100, after: $after) { ${COMMENT_PAGE} } } }
+}`;
+
 const ACTIONS = "github-actions";
 
+const pageInfoSchema = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
+
+const commentPageSchema = z.object({
+  pageInfo: pageInfoSchema.optional(),
+  nodes: z.array(
+    z.object({ author: userSchema, body: z.string(), createdAt: z.string(), state: z.string() }),
+  ),
+});
+
 const threadSchema = z.object({
+  id: z.string().optional(),
   isResolved: z.boolean(),
   path: z.string(),
   line: z.number().nullable(),
   originalLine: z.number().nullable(),
-  comments: z.object({
-    nodes: z.array(
-      z.object({
-        author: userSchema,
-        authorAssociation: z.string(),
-        body: z.string(),
-        createdAt: z.string(),
-        state: z.string(),
-      }),
-    ),
-  }),
+  comments: commentPageSchema,
 });
 
 const threadPageSchema = z.object({
   repository: z.object({
     pullRequest: z.object({
       reviewThreads: z.object({
-        pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+        pageInfo: pageInfoSchema,
         nodes: z.array(threadSchema),
       }),
     }),
@@ -98,24 +104,28 @@ async function openThreads(api: Rest, path: string, number: number): Promise<Thr
       threadPageSchema,
     );
     const { nodes, pageInfo } = page.repository.pullRequest.reviewThreads;
-    threads.push(...nodes.filter(({ isResolved }) => !isResolved).map(toThread));
+    for (const thread of nodes) if (!thread.isResolved) threads.push(await readThread(api, thread));
     after = pageInfo.hasNextPage ? pageInfo.endCursor : null;
   } while (after);
   return threads;
 }
 
-function toThread({ path, line, originalLine, comments }: z.infer<typeof threadSchema>): Thread {
-  const sent = comments.nodes.filter(({ state }) => state !== "PENDING");
+async function readThread(api: Rest, thread: z.infer<typeof threadSchema>): Promise<Thread> {
+  const { id, path, line, originalLine } = thread;
+  let page = thread.comments;
+  const nodes = [...page.nodes];
+  while (page.pageInfo?.hasNextPage) {
+    const request = { query: REPLIES, variables: { id, after: page.pageInfo.endCursor } };
+    const schema = z.object({ node: z.object({ comments: commentPageSchema }) });
+    page = (await graphql(api, "read a long thread", request, schema)).node.comments;
+    nodes.push(...page.nodes);
+  }
   return {
     file: path,
     line: line ?? originalLine ?? undefined,
-    comments: sent.map(
-      ({ author, authorAssociation, createdAt, body }): Comment => ({
-        author: authorName(author, authorAssociation),
-        at: createdAt,
-        text: body,
-      }),
-    ),
+    comments: nodes
+      .filter(({ state }) => state !== "PENDING")
+      .map(({ author, body, createdAt }) => toComment({ user: author, body, created_at: createdAt })),
   };
 }
 

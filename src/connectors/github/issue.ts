@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CstError } from "../../core/errors.js";
-import type { TicketContent } from "../forge.js";
+import type { Comment, TicketContent } from "../forge.js";
 import { textOrNone } from "../rest.js";
 import type { TicketAddress } from "../ticket-address.js";
 import { commentSchema, githubApi, toComment } from "./api.js";
@@ -31,6 +31,13 @@ export async function readGithubIssue(address: TicketAddress, signal?: AbortSign
     ticket: { ...address, url: issue.html_url, title: issue.title, confidential: false },
     facts: { State: issue.state, Labels: issue.labels.map((label) => label.name).join(", ") },
     parts: [["Description", issue.body]],
-    comments: comments.map(toComment),
+    comments: comments.map(toMarkedComment),
   };
+}
+
+/** Anyone can comment in a public repository, so the reader is told who has no part in it. */
+function toMarkedComment(given: z.infer<typeof commentSchema>): Comment {
+  const comment = toComment(given);
+  const isOutsider = /^(NONE|FIRST_TIME)/.test(given.author_association ?? "") && !comment.account?.isApp;
+  return isOutsider ? { ...comment, author: `${comment.author} (outside the project)` } : comment;
 }

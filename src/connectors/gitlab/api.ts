@@ -19,12 +19,24 @@ export function projectPath(project: string | number): string {
   return `projects/${encodeURIComponent(project)}`;
 }
 
+export const userSchema = z.object({ id: z.number(), username: z.string() });
+
+/** The names that GitLab gives to the users of access tokens and to service accounts. */
+const BOT = /^((project|group)_\d+_bot|service_account_)/;
+
+export function authorOf({ id, username }: z.infer<typeof userSchema>): Pick<Comment, "author" | "account"> {
+  return { author: username, account: { id: String(id), isApp: BOT.test(username) } };
+}
+
 export const noteSchema = z.object({
-  author: z.object({ username: z.string() }),
+  author: userSchema,
   body: textOrNone,
   created_at: z.string(),
   /** GitLab's own notes, such as "changed the description". */
   system: z.boolean(),
+  internal: z.boolean().nullish(),
+  /** What older servers call `internal`. */
+  confidential: z.boolean().nullish(),
   resolvable: z.boolean().nullish(),
   resolved: z.boolean().nullish(),
   position: z
@@ -32,6 +44,7 @@ export const noteSchema = z.object({
     .nullish(),
 });
 
-export function toComment({ author, created_at, body }: z.infer<typeof noteSchema>): Comment {
-  return { author: author.username, at: created_at, text: body };
+export function toComment(note: z.infer<typeof noteSchema>): Comment {
+  const internal = Boolean(note.internal || note.confidential);
+  return { ...authorOf(note.author), at: note.created_at, text: note.body, internal };
 }

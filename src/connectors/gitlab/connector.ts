@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Connector, PullRequest, Remotes } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
+import { mayWriteOnGitlab } from "./access.js";
 import { gitlabApi, projectPath } from "./api.js";
 import { gitlabFeedback } from "./feedback.js";
 
@@ -68,6 +69,7 @@ export async function connectGitlab(remotes: Remotes, signal?: AbortSignal): Pro
       );
     },
     feedback: ({ number }) => gitlabFeedback(api, `${requests}/${number}`),
+    mayWrite: (account) => mayWriteOnGitlab(api, [base.id, head.id], account),
   };
 }
 

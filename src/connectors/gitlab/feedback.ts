@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { FailedJob, Feedback } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
-import { noteSchema, projectPath, toComment } from "./api.js";
+import { authorOf, noteSchema, projectPath, toComment, userSchema } from "./api.js";
 
 const pipelineSchema = z.object({ id: z.number(), project_id: z.number() });
 const jobSchema = z.object({
@@ -11,10 +11,7 @@ const jobSchema = z.object({
   failure_reason: textOrNone,
 });
 const bridgeSchema = jobSchema.extend({ downstream_pipeline: pipelineSchema.nullish() });
-const reviewerSchema = z.object({ user: z.object({ username: z.string() }), state: z.string() });
-
-/** The names that GitLab gives to the users of access tokens and to service accounts. */
-const BOT = /^((project|group)_\d+_bot|service_account_)/;
+const reviewerSchema = z.object({ user: userSchema, state: z.string() });
 
 /** GitLab nests child pipelines two deep. */
 const MOST_NESTING = 2;
@@ -29,7 +26,7 @@ export async function gitlabFeedback(api: Rest, request: string): Promise<Feedba
   return {
     changeRequests: reviewers
       .filter(({ state }) => state === "requested_changes")
-      .map(({ user }) => ({ author: user.username, at: "", text: "" })),
+      .map(({ user }) => ({ ...authorOf(user), at: "", text: "" })),
     threads: talks
       .filter((notes) => notes.some(({ resolvable, resolved }) => resolvable && !resolved))
       .map((notes) => {
@@ -42,8 +39,9 @@ export async function gitlabFeedback(api: Rest, request: string): Promise<Feedba
       }),
     remarks: talks
       .flat()
-      .filter(({ resolvable, author }) => !resolvable && !BOT.test(author.username))
-      .map(toComment),
+      .filter(({ resolvable }) => !resolvable)
+      .map(toComment)
+      .filter(({ account }) => !account?.isApp),
     jobs: head_pipeline ? await failedJobs(api, head_pipeline) : [],
   };
 }

@@ -11,6 +11,8 @@ const STATUS = { open: "active", merged: "completed", closed: "abandoned" };
 const LOCATIONS = [
   "e81700f7-3be2-46de-8624-2eb35882fcaa Location ResourceAreas _apis/{resource}/{areaId}",
   "00d9565f-ed9c-4a06-9a50-00e7896ccab4 Location ConnectionData _apis/{resource}",
+  "28010c54-d0c0-4c89-a5b0-1c9e188b9fb7 IMS Identities _apis/{resource}/{identityId}",
+  "18a2ad18-7571-46ae-bec7-0c7da1495885 Security AccessControlLists _apis/{resource}/{securityNamespaceId}",
   "225f7195-f9c7-4d14-ab28-a83f7ff77e1f git repositories {project}/_apis/{area}/{resource}/{repositoryId}",
   "01a46dea-7d46-4d40-bc84-319e7c260d99 git pullRequests {project}/_apis/{area}/{resource}/{pullRequestId}",
   "9946fd70-0d40-406e-b686-b4744cbbcc37 git pullRequests {project}/_apis/{area}/repositories/{repositoryId}/{resource}/{pullRequestId}",
@@ -27,6 +29,10 @@ const LOCATIONS = [
   return { id, area, resourceName, routeTemplate, ...versions };
 });
 
+/** What the groups Readers and Contributors may do in a repository: only the latter have Contribute, 4. */
+const PERMISSIONS = { none: 0, read: 16_386, write: 16_502 };
+
+const person = (name) => ({ displayName: name, uniqueName: `${name}@example.com` });
 const list = (value) => ({ count: value.length, value });
 const refuse = (status, message) => raise(new Refusal(status, { message }));
 
@@ -65,7 +71,7 @@ export const azure = {
       lastMergeSourceCommit: { commitId: forge.tip(found.branch) },
       reviewers: forge
         .latestVerdicts(found.number)
-        .map(({ author, approves }) => ({ displayName: author, vote: approves ? 10 : -5 })),
+        .map(({ author, approves }) => ({ ...person(author), vote: approves ? 10 : -5 })),
       workItemRefs: refs(found),
     });
     const within = (text) =>
@@ -74,7 +80,10 @@ export const azure = {
         : refuse(400, "A description for a pull request must not be longer than 4000 characters.");
     const open = () => forge.pulls.filter(({ state }) => state === "open");
     const said = ({ author, text, at }) => ({
-      author: { displayName: author },
+      author: {
+        ...person(author),
+        descriptor: `${author === "Build Service" ? "svc" : "aad"}.${Buffer.from(author).toString("base64url")}`,
+      },
       content: text,
       publishedDate: at,
       commentType: "text",
@@ -84,6 +93,21 @@ export const azure = {
       [`OPTIONS ${APIS}`]: () => list(LOCATIONS),
       [`GET ${APIS}/ResourceAreas`]: () => list([]),
       [`GET ${APIS}/ConnectionData`]: () => ({ authenticatedUser: { id: ME } }),
+      [`GET ${APIS}/Identities`]({ query }) {
+        const subject = query.get("subjectDescriptors")?.split(".")[1];
+        const name = subject
+          ? Buffer.from(subject, "base64url").toString()
+          : query.get("filterValue").split("@")[0];
+        return list([{ id: ME, descriptor: `Microsoft.IdentityModel.Claims.ClaimsIdentity;${name}` }]);
+      },
+      [`GET ${APIS}/AccessControlLists/2e9eb7ed-3c0a-47d4-87c1-0ffdd275fd87`]({ query }) {
+        const [token, descriptor] = [query.get("token"), query.get("descriptors")];
+        if (token !== `repoV2/${PROJECT.id}/${REPOSITORY}`) return list([]);
+        const extendedInfo = { effectiveAllow: PERMISSIONS[forge.accessOf(descriptor.split(";")[1])] };
+        return list([
+          { token, acesDictionary: { [descriptor]: { descriptor, allow: 0, deny: 0, extendedInfo } } },
+        ]);
+      },
       [`GET ${APIS}/wit/workItems`]: () => list([]),
       [`GET ${APIS}/wit/workItems/:id`]({ id }) {
         const { title, body, comments, fields } = ticket(id);

@@ -37,9 +37,14 @@ export async function hostOnForge(workspace, kind) {
   const git = (args, options) => execaSync("git", args, { env: workspace.env, extendEnv: false, ...options });
   const forge = {
     repositories: [],
-    /** By number: `{ title, body, comments }`, and on Azure DevOps more `fields`. */
+    /** By number: `{ title, body, comments }`; on GitHub `movedTo`, on GitLab `confidential`, on Azure DevOps more `fields`. */
     tickets: {},
     pulls: [],
+    /** By user: `none`, `read` or `write`. Whoever is not listed may write. */
+    access: { stranger: "none", reader: "read" },
+    accessOf: (user) => forge.access[user] ?? "write",
+    /** By repository; the others are private. */
+    visibility: {},
     /** A request whose `METHOD path` matches this gets an error. */
     failing: undefined,
     onRequest: undefined,

@@ -30,7 +30,17 @@ export const github = {
       const id = forge.repositories.indexOf(path) + 1;
       if (!id) throw notFound();
       const owner = user(path.split("/")[0]);
-      return { id, full_name: path, html_url: `${forge.origin}/${path}`, default_branch: "main", owner };
+      const visibility = forge.visibility[path] ?? "private";
+      const html_url = `${forge.origin}/${path}`;
+      return {
+        id,
+        full_name: path,
+        html_url,
+        default_branch: "main",
+        owner,
+        visibility,
+        private: visibility !== "public",
+      };
     };
     const find = (number) => forge.pull(number) ?? raise(notFound());
     const pull = (found) => ({
@@ -49,33 +59,59 @@ export const github = {
     const jobsAt = (commit) =>
       forge.pulls.flatMap((each) => (pull(each).head.sha === commit ? each.jobs : []));
     const job = ({ id, name, failed }) => ({ id, name, conclusion: failed ? "failure" : "success" });
+    const replies = (comments, after = 0) => {
+      const end = Number(after) + 100;
+      const nodes = comments.slice(end - 100, end).map(({ author, text, at }) => ({
+        author: { ...user(author), login: author.replace("[bot]", "") },
+        body: text,
+        createdAt: at,
+        state: "SUBMITTED",
+      }));
+      return { nodes, pageInfo: { hasNextPage: end < comments.length, endCursor: String(end) } };
+    };
+    const reviewers = ({ number }) => {
+      const { threads, verdicts } = find(number);
+      const nodes = [...threads.flatMap(({ comments }) => comments), ...verdicts].map(({ author }) => ({
+        author: { login: author },
+        authorCanPushToRepository: forge.accessOf(author) === "write",
+      }));
+      return { nodes: nodes.slice(-100) };
+    };
     const threads = ({ number, after }) => {
       const all = find(number).threads;
       const end = Number(after ?? 0) + 50;
-      const nodes = all.slice(end - 50, end).map(({ file, line, resolved, comments }) => ({
+      const nodes = all.slice(end - 50, end).map(({ file, line, resolved, comments }, index) => ({
+        id: `${number}-${end - 50 + index}`,
         isResolved: resolved,
         path: file,
         line,
         originalLine: line,
-        comments: {
-          nodes: comments.map(comment).map((each) => ({
-            author: each.user,
-            authorAssociation: each.author_association,
-            body: each.body,
-            createdAt: each.created_at,
-            state: "SUBMITTED",
-          })),
-        },
+        comments: replies(comments),
       }));
       return { nodes, pageInfo: { hasNextPage: end < all.length, endCursor: String(end) } };
     };
 
     return {
-      "POST /api/graphql": ({ body }) => ({
-        data: body.query.includes("viewer")
-          ? { viewer: { login: "dev" } }
-          : { repository: { pullRequest: { reviewThreads: threads(body.variables) } } },
-      }),
+      "POST /api/graphql"({ body: { query, variables } }) {
+        if (query.includes("viewer")) return { data: { viewer: { login: "dev" } } };
+        if (variables.id) {
+          const [number, index] = variables.id.split("-");
+          return {
+            data: { node: { comments: replies(find(number).threads[index].comments, variables.after) } },
+          };
+        }
+        const pullRequest = query.includes("reviewThreads")
+          ? { reviewThreads: threads(variables) }
+          : { reviews: reviewers(variables) };
+        return { data: { repository: { pullRequest } } };
+      },
+      [`GET ${REPO}/collaborators/:login/permission`]({ owner, login }) {
+        // A fork is its owner's alone.
+        if (owner !== "acme") return { permission: login === owner ? "admin" : "read" };
+        if (forge.accessOf("dev") !== "write")
+          throw new Refusal(403, { message: "Must have push access to view collaborator permission." });
+        return { permission: forge.accessOf(login) };
+      },
       [`GET ${REPO}`]: ({ owner, name }) => repository(`${owner}/${name}`),
       [`GET ${REPO}/issues`]: ({ query }) =>
         page(

@@ -19,12 +19,15 @@ export const gitlab = {
   notFound,
   routes(forge) {
     const idOf = (path) => forge.repositories.indexOf(path) + 1 || raise(notFound());
-    const user = (username) => ({ id: username === "dev" ? 7 : 8, username });
-    const note = ({ author, text, at }, more) => ({
+    const names = [];
+    const user = (username) => ({ id: names.indexOf(username) + 1 || names.push(username), username });
+    const note = ({ author, text, at, internal = false }, more) => ({
       author: user(author),
       body: text,
       created_at: at,
       system: false,
+      internal,
+      confidential: internal,
       resolvable: false,
       ...more,
     });
@@ -53,10 +56,21 @@ export const gitlab = {
 
     return {
       "GET /api/v4/user": () => user("dev"),
+      "GET /api/v4/users/:id": ({ id }) => ({
+        ...user(names[id - 1]),
+        bot: /^service_account_group/.test(names[id - 1]),
+      }),
+      [`GET ${PROJECT}/members/all/:id`]: ({ id }) => ({
+        ...user(names[id - 1]),
+        access_level: { read: 20, write: 30 }[forge.accessOf(names[id - 1])] ?? raise(notFound()),
+      }),
       [`GET ${PROJECT}`]: ({ project }) => ({
         id: idOf(project),
         web_url: `${forge.origin}/${project}`,
         default_branch: "main",
+        visibility: forge.visibility[project] ?? "private",
+        issues_access_level: forge.issuesAccessLevel ?? "enabled",
+        repository_access_level: "enabled",
       }),
       [`GET ${PROJECT}/issues/:number`]({ number }) {
         const { title, body, confidential = false } = ticket(number);
