@@ -1,5 +1,5 @@
 import { CstError } from "../../core/errors.js";
-import { listedLines, plural, someOf } from "../../core/text.js";
+import { listedLines, plural, someLines, someOf } from "../../core/text.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { addTerms, type TermScope } from "../../privacy/edit-terms.js";
 import { needsWholeWord } from "../../privacy/names/spellings.js";
@@ -26,6 +26,7 @@ export async function addAndReport(
   repository: Repository,
   terms: string[],
   scope: TermScope,
+  mostShown = 5,
 ): Promise<void> {
   const { file, added } = await addTerms(repository, terms, scope);
   const { names } = await openTokenMap(repository, listedTerms(repository));
@@ -37,9 +38,10 @@ export async function addAndReport(
   const result = { file, added: added.map((term) => ({ term, alias: names.encode(term).text })) };
   context.result(result, () => {
     if (added.length === 0) return printable(`Already listed in ${file}.`);
-    const shown = someOf(result.added.map(({ term, alias }) => `${term} → ${alias}`));
+    const pairs = result.added.map(({ term, alias }) => `${term} → ${alias}`);
+    const shown = someLines(pairs, mostShown).join("\n  ");
     return printable(
-      `Listed ${plural(added.length, "term")} in ${file}: ${shown}\nTry it: cst privacy preview FILE`,
+      `Listed ${plural(added.length, "term")} in ${file}:\n  ${shown}\nTry it: cst privacy preview FILE`,
     );
   });
 }

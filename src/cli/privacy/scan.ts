@@ -13,7 +13,7 @@ export async function run(context: Context, { limit, add }: { limit: number; add
   const { scanned, proposals } = await scanNames(repository.root, listedTerms(repository), ignore);
   const best = proposals.slice(0, limit);
   const terms = best.map(({ term }) => term);
-  if (add && best.length > 0) return addAndReport(context, repository, terms, "repository");
+  if (add && best.length > 0) return addAndReport(context, repository, terms, "repository", terms.length);
   const found = `${plural(proposals.length, "unlisted name")} in ${plural(scanned, "source file")}`;
   context.result(add ? { file: null, added: [] } : best, () => {
     if (best.length === 0) return `Found ${found}. List names by hand: cst privacy add TERM`;

@@ -1,5 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
-import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from "jsonc-parser";
+import {
+  applyEdits,
+  type Edit,
+  type FormattingOptions,
+  findNodeAtLocation,
+  format,
+  type JSONPath,
+  modify,
+  parseTree,
+} from "jsonc-parser";
 import { CstError } from "../../core/errors.js";
 import { writeAtomic } from "../files.js";
 import { MB, readText, tooLarge } from "../read-text.js";
@@ -31,7 +40,7 @@ function withValue(original: string, path: JSONPath, value: unknown, file: strin
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol };
   let text = parseTree(original) ? original : `${original.trim() && original.trimEnd() + eol}{}${eol}`;
   const change = (at: JSONPath, to: unknown) => {
-    text = applyEdits(text, modify(text, at, to, { formattingOptions }));
+    for (const edit of modify(text, at, to, {})) text = withFormattedEdit(text, edit, formattingOptions);
   };
   const find = (at = path) => {
     const tree = parseTree(text);
@@ -76,6 +85,24 @@ function withValue(original: string, path: JSONPath, value: unknown, file: strin
   const trailing = /,\s*\]/.test(original) ? comma : "";
   const tail = added.length > 0 ? `,${comment}${added.join(",")}${trailing}` : trailing + comment;
   return text.slice(0, end) + tail + text.slice(end + comma.length + comment.length);
+}
+
+/** As `modify` does with formatting options, but that copies the whole text for each line that it indents. */
+function withFormattedEdit(original: string, edit: Edit, options: FormattingOptions): string {
+  const text = applyEdits(original, [edit]);
+  let [start, end] = [edit.offset, edit.offset + edit.content.length];
+  // An insertion or a removal also changes the lines around it.
+  if (edit.length === 0 || edit.content === "") {
+    start = text.lastIndexOf("\n", start) + 1;
+    end += text.slice(end).search(/[\r\n]|$/);
+  }
+  let formatted = "";
+  let copied = 0;
+  for (const { offset, length, content } of format(text, { offset: start, length: end - start }, options)) {
+    formatted += text.slice(copied, offset) + content;
+    copied = offset + length;
+  }
+  return formatted + text.slice(copied);
 }
 
 /** Cuts an item and its comma, and its line if it had one to itself. */
