@@ -4,6 +4,7 @@ import { clip, firstLine } from "../core/text.js";
 
 import type { Repository } from "../platform/repository.js";
 import { appendEvent, type RunEvent } from "../runs/log.js";
+import { keepsTicketFromOutput } from "../runs/private-ticket.js";
 import type { Run } from "../runs/schema.js";
 import { runPath, saveRun, snapshotPath } from "../runs/store.js";
 import type { Snapshot } from "../sandbox/commit.js";
@@ -82,7 +83,9 @@ export class ActiveRun {
   async commit(message = "Continue by hand"): Promise<Snapshot> {
     const { state } = this;
     if (state.inPlace) return state.base;
-    const tip = await commitForRun(state, this.privacy.redact(message));
+    // A message's body is the developer's summary, which may repeat the ticket.
+    const publishable = state.ticket?.withheld ? firstLine(message) : message;
+    const tip = await commitForRun(state, this.privacy.redact(publishable));
     // A first commit has no earlier one to hold a secret that it took out.
     const snapshot = [tip.commit, state.base.commit].includes(state.head)
       ? tip
@@ -104,10 +107,14 @@ export class ActiveRun {
   }
 
   emit(type: RunEvent["type"], text: string, round?: number): void {
+    const isGuarded = keepsTicketFromOutput(this.state);
+    if (isGuarded && (type === "say" || type === "tool")) return;
+    // A reviewer's findings follow its verdict on further lines.
+    const shown = isGuarded ? firstLine(text) : text;
     const event = {
       at: new Date().toISOString(),
       type,
-      text: clip(this.privacy.redact(text), EVENT_CHARACTERS),
+      text: clip(this.privacy.redact(shown), EVENT_CHARACTERS),
       round,
     };
     this.state.workedMs = this.clock.workedMs;

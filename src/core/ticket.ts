@@ -13,8 +13,12 @@ export const ticketSchema = z.object({
   number: z.number(),
   url: z.string(),
   title: z.string(),
-  /** Fewer people may read it than may read the code. */
+  /** Fewer people may read it than may read the code at `path`, or it was moved to where that may be so. */
   confidential: z.boolean(),
+  /** Everyone who can reach its server may read it. */
+  public: z.boolean().optional(),
+  /** Whether the work's branch, commits and pull request were kept free of its words. */
+  withheld: z.boolean().optional(),
 });
 export type Ticket = z.infer<typeof ticketSchema>;
 

@@ -5,16 +5,22 @@ import { redactSecrets, redactStrings } from "../privacy/secrets/redact.js";
 import { openFindings } from "./findings.js";
 import { isLive } from "./liveness.js";
 import { nextCommand } from "./next-command.js";
+import { keepsTicketFromOutput, withoutModelWords } from "./private-ticket.js";
 import { costOf, type Ending, type Run } from "./schema.js";
 import { testChangeReason, unacceptedChanges } from "./test-changes.js";
 
-export type Receipt = ReturnType<typeof receiptOf>;
+export type Receipt = ReturnType<typeof wholeReceipt>;
 
 const KILLED: Ending = { outcome: "paused", code: "killed", reason: "cst was killed before the run ended." };
 const RUNNING = { outcome: "running", code: "running", reason: "The run is working." } as const;
 
 /** A run's evidence. This is the JSON that scripts read: add to it, but change nothing. */
-export function receiptOf(repository: Repository, run: Run) {
+export function receiptOf(repository: Repository, run: Run): Receipt {
+  const receipt = wholeReceipt(repository, run);
+  return keepsTicketFromOutput(run) ? withoutModelWords(receipt) : receipt;
+}
+
+function wholeReceipt(repository: Repository, run: Run) {
   const ending = run.ending ?? (isLive(repository, run.id) ? undefined : KILLED);
   const { outcome, code, reason } = ending ?? RUNNING;
   // Evidence about an earlier commit would say nothing about the branch as it is.
@@ -36,6 +42,7 @@ export function receiptOf(repository: Repository, run: Run) {
     base: run.base.commit,
     commit: run.head === run.base.commit ? null : run.head,
     ticket: run.ticket?.url ?? null,
+    privateTicket: run.ticket?.withheld ?? false,
     pullRequest: run.pullRequest ?? null,
     change: run.change ?? null,
     rounds: run.rounds.filter(({ author }) => author === "agent").length,

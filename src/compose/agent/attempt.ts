@@ -3,6 +3,7 @@ import { type CallEvent, callClaude } from "../../claude/call.js";
 import type { CallEnding } from "../../claude/ending.js";
 import { clip } from "../../core/text.js";
 import { redactStrings } from "../../privacy/secrets/redact.js";
+import { attributedNote } from "../../runs/note.js";
 import type { CallRecord } from "../../runs/schema.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
 import type { ActiveRun } from "../active-run.js";
@@ -25,7 +26,7 @@ export async function attempt(
       ...session,
       message: redact(
         session.resume
-          ? [CONTINUE, state.note].filter(Boolean).join("\n\nThe user adds: ")
+          ? [CONTINUE, attributedNote(state.note, "The user adds")].filter(Boolean).join("\n\n")
           : assignment.message,
       ),
       tools,

@@ -5,6 +5,7 @@ import { clip } from "../../core/text.js";
 import { documentPath, WORK_FOLDER } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import { halt } from "../../runs/halt.js";
+import { attributedNote } from "../../runs/note.js";
 import type { Run } from "../../runs/schema.js";
 import type { ActiveRun } from "../active-run.js";
 import { askAgent } from "../agent/ask.js";
@@ -33,7 +34,7 @@ export async function roleStep(run: ActiveRun, step: Current<"role">): Promise<v
     if (state.note)
       progress.notes = [
         ...(progress.notes ?? []),
-        [progress.summary && `You said: ${progress.summary}`, `The user says: ${state.note}`]
+        [progress.summary && `You said: ${progress.summary}`, attributedNote(state.note, "The user says")]
           .filter(Boolean)
           .join("\n"),
       ];
