@@ -11,6 +11,10 @@ export type CallEvent =
   | { type: "tool"; name: string; input: Record<string, unknown> }
   | { type: "tool-error"; text: string }
   | { type: "retry"; status: number | undefined }
+  /** One of the hooks began or ended, at this time. */
+  | { type: "hook"; id: string; name: string; running: boolean; at: number }
+  /** The work is over, and Claude Code is about to exit. */
+  | { type: "closing"; at: number }
   | { type: "spend"; total: Spend };
 
 export interface Call extends Session {
@@ -63,6 +67,11 @@ export async function callClaude(call: Call): Promise<CallEnding> {
       }
       case "system":
         observed.started ||= line.subtype === "init";
+        if (line.subtype === "hook_started" || line.subtype === "hook_response") {
+          const { hook_id: id = "", hook_name: name = "", written_at } = line;
+          const at = written_at ? Date.parse(written_at) : Date.now();
+          call.onEvent({ type: "hook", id, name, running: line.subtype === "hook_started", at });
+        }
         if (line.subtype !== "api_retry") return;
         // Claude Code would retry a bad key for minutes. Its first retry may be a token refresh.
         refused = line.error_status === 401 && (line.attempt ?? 0) > 1;
@@ -71,6 +80,7 @@ export async function callClaude(call: Call): Promise<CallEnding> {
         return;
       case "result":
         observed.result = line;
+        call.onEvent({ type: "closing", at: line.written_at ? Date.parse(line.written_at) : Date.now() });
         meter.settle(line);
         call.onEvent({ type: "spend", total: meter.total });
         linger ??= setTimeout(() => cutShort.abort(), LINGER_MS);
@@ -102,6 +112,7 @@ function callArguments(call: Call): string[] {
     ...["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
     // Only these lines count a response's output, hidden thinking included, before the call has ended.
     "--include-partial-messages",
+    "--include-hook-events",
     ...["--permission-mode", "dontAsk", "--strict-mcp-config", `--tools=${call.tools.join(",")}`],
     ...["--json-schema", JSON.stringify(schema), "--max-budget-usd", String(call.budgetUsd)],
     ...sessionArguments(call),

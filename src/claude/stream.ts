@@ -15,6 +15,7 @@ const blockSchema = z.object({
 const resultSchema = z.object({
   type: z.literal("result"),
   is_error: z.boolean(),
+  written_at: z.string().optional(),
   terminal_reason: z.string().nullish(),
   stop_reason: z.string().nullish(),
   api_error_status: z.number().nullish(),
@@ -66,6 +67,9 @@ const lineSchema = z.discriminatedUnion("type", [
     type: z.literal("system"),
     subtype: z.string(),
     attempt: z.number().optional(),
+    hook_id: z.string().optional(),
+    hook_name: z.string().optional(),
+    written_at: z.string().optional(),
     error_status: z.number().nullish(),
   }),
   z.object({

@@ -26,7 +26,8 @@ export function conclude({ state, plan }: { state: Run; plan: Plan }): Ending {
     verification.checks.length >= plan.checks.length &&
     failedChecks(verification.checks).length === 0 &&
     verification.protectedPaths.length === 0 &&
-    verification.secrets.length === 0;
+    verification.secrets.length === 0 &&
+    !verification.largeFiles?.length;
   if (!proven)
     return {
       outcome: "failed",

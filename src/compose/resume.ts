@@ -65,9 +65,9 @@ export function resumeRun(
     if (repository.root !== state.sandbox.worktree) {
       // A denial tells the user what to allow; the run must then see it. Its judges stay as they were.
       const today = loadConfig(repository.root);
-      const { sandbox, roles, notify, privacy, forge } = today;
+      const { sandbox, roles, notify, privacy, forge, allowLargeFiles } = today;
       warnOfLaterChanges(repository.root, plan.config, today);
-      plan.config = { ...plan.config, sandbox, roles, notify, privacy, forge };
+      plan.config = { ...plan.config, sandbox, roles, notify, privacy, forge, allowLargeFiles };
     }
     await refuseUnshielded(repository, plan.config);
     applyDecisions(state, request);

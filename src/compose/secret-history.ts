@@ -1,19 +1,24 @@
 import { git, gitList } from "../platform/git.js";
 import { addedSecrets } from "../privacy/secrets/added.js";
 import type { Snapshot } from "../sandbox/commit.js";
+import { addedLargeFiles } from "../sandbox/large-files.js";
 import type { ActiveRun } from "./active-run.js";
 import { commitForRun, RUN_TRAILER } from "./run-commit.js";
 
 /**
- * Once a secret has been taken out, folds the commits that held it into one that does not. A person's
- * commits, and any that were pushed, are not cst's to rewrite: verification then names the secret.
+ * Once a secret or a very large file has been taken out, folds the commits that held it into one that does not. A person's
+ * commits, and any that were pushed, are not cst's to rewrite: verification then names what they hold.
  */
 export async function dropRemovedSecrets(run: ActiveRun, tip: Snapshot): Promise<Snapshot> {
   const { repository, state, plan } = run;
   const { worktree } = state.sandbox;
   const base = state.base.commit;
-  const secrets = await addedSecrets({ repository, base, commit: tip.commit, config: plan.config });
-  const tainted = new Set(secrets.flatMap(({ onlyIn }) => onlyIn ?? []));
+  const { allowLargeFiles } = plan.config;
+  const added = await Promise.all([
+    addedSecrets({ repository, base, commit: tip.commit, config: plan.config }),
+    addedLargeFiles(repository.root, base, tip.commit, allowLargeFiles),
+  ]);
+  const tainted = new Set(added.flat().flatMap(({ onlyIn }) => onlyIn ?? []));
   if (tainted.size === 0) return tip;
 
   const log = ["log", "-z", "--reverse", "--no-show-signature", "--format=%H %P%n%B"];
@@ -32,10 +37,10 @@ export async function dropRemovedSecrets(run: ActiveRun, tip: Snapshot): Promise
 
   await git(worktree, ["reset", "--soft", oldest.parents]);
   const messages = folded.map(({ message }) => message.replace(RUN_TRAILER, ""));
-  const snapshot = await commitForRun(state, messages.join("\n\n"));
+  const snapshot = await commitForRun(state, messages.join("\n\n"), allowLargeFiles);
   run.emit(
     "info",
-    `Folded ${folded.length} commits into one, so that the branch's history holds no removed secret.`,
+    `Folded ${folded.length} commits into one, so that the branch's history holds no removed secret or large file.`,
   );
   return snapshot;
 }

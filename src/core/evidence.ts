@@ -59,6 +59,41 @@ export function describeSecret({ file, line, kind, onlyIn }: AddedSecret): strin
   return `${file}:${line} (${kind}${onlyIn ? `, still in commit ${onlyIn.slice(0, 7)}` : ""})`;
 }
 
+/** GitHub warns from this size on, and every clone keeps such a file for good. */
+export const LARGE_FILE_MB = 50;
+
+/** A file that the work adds, or grows, beyond `LARGE_FILE_MB`. */
+export const largeFileSchema = z.object({
+  file: z.string(),
+  bytes: z.number(),
+  /** The commit that added it, when a later one removed it. */
+  onlyIn: z.string().optional(),
+});
+export type LargeFile = z.infer<typeof largeFileSchema>;
+
+export const LARGE_FILES_ADVICE = `Take files over ${LARGE_FILE_MB} MB out of the branch and its history, or keep them in Git LFS. If one belongs in git, list its path under allowLargeFiles in .cst/config.json.`;
+
+export function describeLargeFile({ file, bytes, onlyIn }: LargeFile): string {
+  return `${file} (${Math.ceil(bytes / 2 ** 20)} MB${onlyIn ? `, still in commit ${onlyIn.slice(0, 7)}` : ""})`;
+}
+
+/** An edit that a commit cannot carry. */
+export const leftOutSchema = z.object({
+  file: z.string(),
+  why: z.enum(["submodule", "repository", "marked", "ignored"]),
+});
+export type LeftOut = z.infer<typeof leftOutSchema>;
+
+export function describeLeftOut({ file, why }: LeftOut): string {
+  const reasons = {
+    submodule: "uncommitted in a submodule",
+    repository: "a git repository of its own",
+    marked: "marked assume-unchanged or skip-worktree",
+    ignored: "ignored by git",
+  };
+  return `${file} (${reasons[why]})`;
+}
+
 /** What cst itself saw of one commit: conditions 1 to 3 of "verified". */
 export const verificationSchema = z.object({
   commit: z.string(),
@@ -66,6 +101,7 @@ export const verificationSchema = z.object({
   testChanges: z.array(testChangeSchema),
   protectedPaths: z.array(z.string()),
   secrets: z.array(addedSecretSchema),
+  largeFiles: z.array(largeFileSchema).optional(),
   /** Whether the added or edited tests fail on the base; null when there are none or it is unknown. */
   newTestsFailOnBase: z.boolean().nullable(),
 });

@@ -3,7 +3,14 @@ import { join } from "node:path";
 import { isAccepted } from "../core/accept.js";
 import { parseDuration } from "../core/duration.js";
 import { CstError } from "../core/errors.js";
-import { failedChecks, type TestChange, type Verification } from "../core/evidence.js";
+import {
+  describeLeftOut,
+  failedChecks,
+  type LargeFile,
+  type LeftOut,
+  type TestChange,
+  type Verification,
+} from "../core/evidence.js";
 import { plural, someOf } from "../core/text.js";
 import { haveSameFiles } from "../platform/commits.js";
 import { loadConfig } from "../platform/config/load.js";
@@ -16,6 +23,8 @@ import { withLease } from "../platform/lease.js";
 import { acquireLock } from "../platform/lock.js";
 import { userPath } from "../platform/paths.js";
 import { openRepository, type Repository } from "../platform/repository.js";
+import { tooLargeToCommit } from "../sandbox/large-files.js";
+import { leftOutOf } from "../sandbox/left-out.js";
 import { CheckTree } from "../verify/check-tree.js";
 import { findBase, snapshot } from "../verify/checkout.js";
 import { detectChecks } from "../verify/detect.js";
@@ -43,6 +52,7 @@ export interface CheckoutVerdict extends Verification {
   base: string;
   baseName: string;
   acceptedTestChanges: TestChange[];
+  leftOut: LeftOut[];
 }
 
 const CONFIG = ".cst/config.json";
@@ -89,18 +99,25 @@ async function verifyIn(place: Place, options: VerifyOptions): Promise<CheckoutV
       "This repository has no commits to compare the work with.",
       "Commit a starting point first.",
     );
-  const [base, commit] = await Promise.all([
-    typeof options.base === "object" ? options.base : findBase(root, head, options.base),
-    snapshot(root, head, join(scratch, "index")),
+  const base = typeof options.base === "object" ? options.base : await findBase(root, head, options.base);
+  const config = await configAt(place, base.commit);
+  let tooLarge: LargeFile[] = [];
+  const [commit, leftOut] = await Promise.all([
+    snapshot(root, head, join(scratch, "index"), async (paths) => {
+      tooLarge = await tooLargeToCommit(root, paths, config.allowLargeFiles);
+      return tooLarge.map(({ file }) => file);
+    }),
+    leftOutOf(root),
   ]);
-  if (!options.evenUnchanged && (await haveSameFiles(root, base.commit, commit))) {
+  const hasMore = tooLarge.length > 0 || leftOut.some(isInSubmodule);
+  if (!options.evenUnchanged && !hasMore && (await haveSameFiles(root, base.commit, commit))) {
+    const aside = leftOut.length > 0 ? ` No commit would hold ${someOf(leftOut.map(describeLeftOut))}.` : "";
     throw new CstError(
       "no-change",
-      `Nothing has changed since ${base.name}, so there is no work to verify.`,
+      `Nothing has changed since ${base.name}, so there is no work to verify.${aside}`,
       "Name the commit that the work started from: cst verify --base HEAD~1",
     );
   }
-  const config = await configAt(place, base.commit);
   const checks = options.checks ?? config.checks ?? (await checksAt(tree, base.commit));
   if (checks.length === 0) {
     throw new CstError(
@@ -127,6 +144,8 @@ async function verifyIn(place: Place, options: VerifyOptions): Promise<CheckoutV
   await refuseIfNeverStarted(verifier, verification);
   const open = {
     ...verification,
+    largeFiles: [...tooLarge, ...(verification.largeFiles ?? [])],
+    leftOut,
     testChanges: verification.testChanges.filter((change) => !isAccepted(change, allowTestChanges)),
   };
   const acceptedTestChanges = verification.testChanges.filter((change) =>
@@ -179,17 +198,27 @@ async function refuseIfNeverStarted(verifier: Verifier, { checks }: Verification
   }
 }
 
+function isInSubmodule({ why }: LeftOut): boolean {
+  return why === "submodule";
+}
+
 function outcomeOf({
   checks,
   protectedPaths,
   secrets,
+  largeFiles = [],
+  leftOut,
   testChanges,
-}: Verification): Pick<CheckoutVerdict, "outcome" | "reason"> {
+}: Verification & { leftOut: LeftOut[] }): Pick<CheckoutVerdict, "outcome" | "reason"> {
   const failed = failedChecks(checks).map(({ command }) => command);
   if (failed.length > 0) return { outcome: "failed", reason: `${someOf(failed)} failed` };
   if (protectedPaths.length > 0)
     return { outcome: "failed", reason: `${plural(protectedPaths.length, "protected path")} changed` };
   if (secrets.length > 0) return { outcome: "failed", reason: `${plural(secrets.length, "secret")} added` };
+  if (largeFiles.length > 0)
+    return { outcome: "failed", reason: `${plural(largeFiles.length, "very large file")} added` };
+  if (leftOut.some(isInSubmodule))
+    return { outcome: "failed", reason: "the checks ran without the uncommitted edits in a submodule" };
   if (testChanges.length > 0)
     return {
       outcome: "blocked",

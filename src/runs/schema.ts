@@ -3,6 +3,8 @@ import { findingSchema, reportSchema, reviewSchema } from "../core/answers.js";
 import {
   checkResultSchema,
   confinementLevelSchema,
+  largeFileSchema,
+  leftOutSchema,
   testChangeSchema,
   verificationSchema,
 } from "../core/evidence.js";
@@ -72,12 +74,16 @@ const roundSchema = z.object({
   report: reportSchema.optional(),
   commit: z.string().optional(),
   tree: z.string().optional(),
+  /** Found before the checks, which then do not run. */
+  largeFiles: z.array(largeFileSchema).optional(),
+  /** The files that the developer was told no commit holds. */
+  toldOf: z.array(z.string()).optional(),
   verification: verificationSchema.optional(),
   /** The developer's answer when asked to undo or explain changed tests. */
   justification: z.string().optional(),
   review: reviewSchema.optional(),
   result: z
-    .enum(["approved", "checks-failed", "protected", "secret", "revise", "question", "stalled"])
+    .enum(["approved", "checks-failed", "protected", "secret", "large-file", "revise", "question", "stalled"])
     .optional(),
 });
 export type Round = z.infer<typeof roundSchema>;
@@ -147,6 +153,10 @@ export const runSchema = z.object({
   /** The last commit that cst saw on the branch. */
   head: z.string(),
   change: z.object({ files: z.number(), insertions: z.number(), deletions: z.number() }).optional(),
+  /** Edits in the sandbox that `head` does not hold. */
+  leftOut: z.array(leftOutSchema).optional(),
+  /** What only the user's Claude Code hooks wrote, and the folder that it was moved to. */
+  hookFiles: z.object({ files: z.array(z.string()), keptIn: z.string() }).optional(),
   /** Time spent working, without pauses. */
   workedMs: z.number(),
   /** Absent while the run works, and after it was killed. */

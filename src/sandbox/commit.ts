@@ -1,8 +1,11 @@
 import { CstError } from "../core/errors.js";
+import type { LargeFile } from "../core/evidence.js";
+import { withoutTerminalCodes } from "../core/text.js";
 import { AS_CST } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
 import { providedPaths } from "./dependencies/record.js";
 import { LITTER } from "./generated.js";
+import { tooLargeToCommit } from "./large-files.js";
 import type { Sandbox } from "./record.js";
 
 export interface Snapshot {
@@ -12,11 +15,25 @@ export interface Snapshot {
 
 type Place = Pick<Sandbox, "worktree" | "branch">;
 
-/** Commits everything in a sandbox that is the project's own, and gives the branch's tip, changed or not. */
-export async function commitAll(place: Place, message: string): Promise<Snapshot> {
+/**
+ * Commits everything in a sandbox that is the project's own, and gives the branch's tip, changed or not. Given
+ * `allowLarge`, very large files that match none of its patterns stay uncommitted.
+ */
+export async function commitAll(
+  place: Place,
+  message: string,
+  allowLarge?: readonly string[],
+): Promise<Snapshot> {
   const { worktree } = place;
-  const [before, paths] = await Promise.all([tipOf(place), newFiles(worktree)]);
-  await git(worktree, ["add", "--update"]);
+  const [before, added, modified] = await Promise.all([
+    tipOf(place),
+    newFiles(worktree),
+    modifiedFiles(worktree),
+  ]);
+  const large = allowLarge ? await tooLargeToCommit(worktree, [...added, ...modified], allowLarge) : [];
+  const paths = added.filter((path) => !large.some(({ file }) => file === path));
+  const excluded = large.filter(({ file }) => modified.includes(file));
+  await git(worktree, ["add", "--update", "--", ...excluded.map(({ file }) => `:(exclude,literal)${file}`)]);
   if (paths.length > 0) {
     await git(worktree, ["update-index", "--add", "--replace", "-z", "--stdin"], {
       input: nulTerminated(paths),
@@ -27,10 +44,19 @@ export async function commitAll(place: Place, message: string): Promise<Snapshot
   return tipOf(place);
 }
 
+/** The very large files that `commitAll` leaves uncommitted. */
+export async function uncommittedLargeFiles(
+  worktree: string,
+  allow: readonly string[],
+): Promise<LargeFile[]> {
+  const paths = await Promise.all([newFiles(worktree), modifiedFiles(worktree)]);
+  return tooLargeToCommit(worktree, paths.flat(), allow);
+}
+
 /** Commits the index. Nobody is there to unlock a signing key, and CI machines often have no identity. */
 export async function commitStaged(cwd: string, message: string): Promise<void> {
   const commit = ["commit", "--quiet", "--no-gpg-sign", "--cleanup=whitespace", "--file=-"];
-  const options = { input: message.replaceAll("\0", "") };
+  const options = { input: withoutTerminalCodes(message) };
   if (!(await tryGit(cwd, commit, options)).ok) await git(cwd, [...AS_CST, ...commit], options);
 }
 
@@ -50,8 +76,12 @@ export async function tipOf({ worktree, branch }: Place): Promise<Snapshot> {
   );
 }
 
+function modifiedFiles(worktree: string): Promise<string[]> {
+  return gitList(worktree, ["ls-files", "-z", "--modified", "--deduplicate"]);
+}
+
 /** Untracked files, without what cst or a tool put there. */
-function newFiles(worktree: string): Promise<string[]> {
+export function newFiles(worktree: string): Promise<string[]> {
   const provided = providedPaths(worktree).map((path) => `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`);
   // Patterns given here outrank every .gitignore, so un-ignoring `.env` cannot get it committed.
   const excludes = [...LITTER, ...provided].map((pattern) => `--exclude=${pattern}`);

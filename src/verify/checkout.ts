@@ -20,9 +20,14 @@ const MAIN_BRANCHES = ["main", "master", "trunk", "develop"];
 
 /**
  * A commit of the checkout as it stands, uncommitted and untracked work included. It is built in the
- * scratch file `index`, and no ref points to it.
+ * scratch file `index`, and no ref points to it. `leaveOut` picks changed files that it is not to hold.
  */
-export async function snapshot(root: string, head: string, index: string): Promise<string> {
+export async function snapshot(
+  root: string,
+  head: string,
+  index: string,
+  leaveOut?: (paths: string[]) => Promise<string[]>,
+): Promise<string> {
   const own = await git(root, ["rev-parse", "--path-format=absolute", "--git-path", "index"]);
   // Git trusts the file times in an index only as far as the index's own.
   if (existsSync(own)) cpSync(own, index, { preserveTimestamps: true });
@@ -35,7 +40,8 @@ export async function snapshot(root: string, head: string, index: string): Promi
     ["ls-files", "-z", "--modified", "--others", "--exclude-standard", ...excluded],
     { env },
   );
-  const input = nulTerminated(paths.filter((path) => !path.endsWith("/")));
+  const left = new Set(await leaveOut?.([...new Set(paths)]));
+  const input = nulTerminated(paths.filter((path) => !path.endsWith("/") && !left.has(path)));
   await git(root, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { env, input });
   const tree = await git(root, ["write-tree"], { env });
   if (tree === (await git(root, ["rev-parse", `${head}^{tree}`]))) return head;

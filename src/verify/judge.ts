@@ -2,6 +2,7 @@ import type { TestChange, Verification } from "../core/evidence.js";
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
 import { addedSecrets } from "../privacy/secrets/added.js";
+import { addedLargeFiles } from "../sandbox/large-files.js";
 import type { Baseline } from "./baseline.js";
 import { type Change, listChanges } from "./changes.js";
 import { examine } from "./examine.js";
@@ -25,9 +26,10 @@ export interface Court {
 export async function judge(court: Court, commit: string): Promise<Verification> {
   const { repository, base, checks, config, runner } = court;
   const { tree } = runner;
-  const [everything, secrets] = await Promise.all([
+  const [everything, secrets, largeFiles] = await Promise.all([
     listChanges(repository.root, base, commit),
     addedSecrets({ repository, base, commit, config }),
+    addedLargeFiles(repository.root, base, commit, config.allowLargeFiles),
   ]);
   // Checked out, these would overwrite the installed test runner for every later run.
   const installed = new Set(everything.filter(isInstalledFile));
@@ -57,6 +59,7 @@ export async function judge(court: Court, commit: string): Promise<Verification>
       court.protect,
     ),
     secrets,
+    largeFiles,
     newTestsFailOnBase: trial?.newTestsFailOnBase ?? null,
   };
 }

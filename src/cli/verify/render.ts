@@ -2,9 +2,12 @@ import prettyMs from "pretty-ms";
 import { quote } from "shlex";
 import {
   type CheckResult,
+  describeLargeFile,
+  describeLeftOut,
   describeSecret,
   failedChecks,
   filesOf,
+  type LeftOut,
   type TestChange,
   type Verification,
 } from "../../core/evidence.js";
@@ -20,8 +23,10 @@ export function evidenceLines({
   testChanges,
   protectedPaths,
   secrets,
+  largeFiles = [],
+  leftOut = [],
   newTestsFailOnBase,
-}: Verification): string[] {
+}: Verification & { leftOut?: LeftOut[] }): string[] {
   const lines = [...checks.map(checkLine), ...testChanges.slice(0, MOST_CHANGES).map(changeLine)];
   if (testChanges.length > MOST_CHANGES)
     lines.push(
@@ -34,6 +39,13 @@ export function evidenceLines({
       `${style.red("✗")} secrets added: ${oneLine(someOf(secrets.map(describeSecret)))}`,
       style.dim("  if one is no secret, list its path under privacy.allowSecrets in .cst/config.json"),
     );
+  if (largeFiles.length > 0)
+    lines.push(
+      `${style.red("✗")} very large files added: ${oneLine(someOf(largeFiles.map(describeLargeFile)))}`,
+      style.dim("  if one belongs in git, list its path under allowLargeFiles in .cst/config.json"),
+    );
+  if (leftOut.length > 0)
+    lines.push(`${style.yellow("!")} in no commit: ${oneLine(someOf(leftOut.map(describeLeftOut)))}`);
   if (newTestsFailOnBase) lines.push(`${style.green("✓")} the new tests fail without the change`);
   if (newTestsFailOnBase === false)
     lines.push(`${style.yellow("!")} the new tests also pass without the change`);

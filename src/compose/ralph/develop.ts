@@ -1,5 +1,7 @@
 import { reportSchema } from "../../core/answers.js";
+import { describeLeftOut } from "../../core/evidence.js";
 import { nextTier } from "../../core/route.js";
+import { someOf } from "../../core/text.js";
 import type { Round } from "../../runs/schema.js";
 import { unacceptedChanges } from "../../runs/test-changes.js";
 import type { ActiveRun } from "../active-run.js";
@@ -9,7 +11,7 @@ import { planningSections } from "../documents.js";
 import { roleIn } from "../plan.js";
 import type { Role } from "../roles.js";
 import type { Current } from "../steps/current.js";
-import { developerMessage, justificationMessage } from "./developer-message.js";
+import { developerMessage, justificationMessage, leftOutMessage } from "./developer-message.js";
 
 const FAILURES_BEFORE_ESCALATION = 2;
 
@@ -32,6 +34,19 @@ export async function justify(run: ActiveRun, step: Current<"ralph">, round: Rou
   const message = justificationMessage(run.plan, run.state, round, unacceptedChanges(run.state, round));
   round.justification = (await askDeveloper(run, step, round, "explain changed tests", message)).summary;
   run.save();
+}
+
+/** Tells the developer of edits that no commit holds, once for each file. Gives whether there were any. */
+export async function tellOfLeftOut(run: ActiveRun, step: Current<"ralph">, round: Round): Promise<boolean> {
+  const { plan, state } = run;
+  const told = new Set(state.rounds.flatMap(({ toldOf = [] }) => toldOf));
+  const news = state.leftOut?.filter(({ file }) => !told.has(file)) ?? [];
+  if (news.length === 0) return false;
+  run.emit("warn", `in no commit: ${someOf(news.map(describeLeftOut))}`, round.number);
+  await askDeveloper(run, step, round, "see to uncommitted edits", leftOutMessage(plan, state, round, news));
+  round.toldOf = news.map(({ file }) => file);
+  run.save();
+  return true;
 }
 
 async function askDeveloper(

@@ -1,14 +1,19 @@
 import { describeFinding } from "../../core/answers.js";
 import {
   type CheckResult,
+  describeLargeFile,
+  describeLeftOut,
   describeSecret,
   describeTestChange,
   failedChecks,
+  LARGE_FILE_MB,
+  type LeftOut,
   type TestChange,
 } from "../../core/evidence.js";
 import { bullets, fenced, sections } from "../../core/markdown.js";
-import { clip } from "../../core/text.js";
+import { clip, someLines } from "../../core/text.js";
 import { openFindings } from "../../runs/findings.js";
+import { noteSections } from "../../runs/note.js";
 import type { Round, Run } from "../../runs/schema.js";
 import type { Plan } from "../plan.js";
 
@@ -22,6 +27,7 @@ export function developerMessage(
   const earlier = state.rounds.filter(({ number }) => number < round.number);
   const judged = earlier.findLast(({ verification }) => verification);
   const { checks = [], protectedPaths = [], secrets = [] } = judged?.verification ?? {};
+  const largeFiles = earlier.at(-1)?.largeFiles;
   const failingAtBase = failedChecks(state.baseline ?? []);
   return sections({
     Task: plan.task,
@@ -43,9 +49,12 @@ export function developerMessage(
     "Secrets that you must take out":
       secrets.length > 0 &&
       `${bullets(secrets.slice(0, 50).map(describeSecret))}\nRead them from the environment instead, and delete any env file that you added. In tests and samples, use an obvious placeholder.`,
+    "Very large files that you must take out":
+      largeFiles &&
+      `${bullets(largeFiles.slice(0, 50).map(describeLargeFile))}\nNo file may grow beyond ${LARGE_FILE_MB} MB. Delete or shrink them; if a tool writes them, have git ignore them. If the task needs one, report \`blocked\`: the user can list it under allowLargeFiles.`,
     "Checks that fail now": failures(failedChecks(checks)),
     "Review findings to fix": bullets(openFindings(state, judged?.review).map(describeFinding)),
-    "From the user": bullets([...earlier, round].flatMap(({ note }) => note ?? [])),
+    ...noteSections([...earlier, round].map(({ note }) => note)),
   });
 }
 
@@ -58,6 +67,20 @@ export function justificationMessage(plan: Plan, state: Run, round: Round, chang
       "A person will have to accept each of these changes. If the task does not require one, undo it and make the original test pass.",
       howToRestore(state),
       "If the task does require it, leave it, and give the reason for each in your summary. Never undo behaviour that the task asks for.",
+    ].join(" "),
+  });
+}
+
+export function leftOutMessage(plan: Plan, state: Run, round: Round, leftOut: LeftOut[]): string {
+  return sections({
+    Task: plan.task,
+    "Work so far": `It is committed; \`git diff ${state.base.commit.slice(0, 12)}\` shows it.\n${bullets([recap(round)])}`,
+    "Edits that the commit does not hold": bullets(someLines(leftOut.map(describeLeftOut), 50)),
+    "What to do": [
+      "The checks, the reviewer and the user get only the commit.",
+      "If the task needs one of these, put the change where git tracks it: move the file, un-ignore it, or delete an inner .git folder that you made.",
+      "Undo those that it does not need; ignored build output may stay.",
+      "If the change can only be made where it is, leave it and say so: a person will have to commit it.",
     ].join(" "),
   });
 }

@@ -10,6 +10,7 @@ const RESULTS: Record<NonNullable<Round["result"]>, string> = {
   "checks-failed": "checks failed",
   protected: "changed protected paths",
   secret: "added secrets",
+  "large-file": "added very large files",
   revise: "changes requested",
   question: "blocked on a question",
   stalled: "stalled",

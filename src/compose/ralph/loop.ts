@@ -1,13 +1,14 @@
-import { describeSecret, failedChecks } from "../../core/evidence.js";
+import { describeLargeFile, describeSecret, failedChecks } from "../../core/evidence.js";
 import { someOf } from "../../core/text.js";
 import { openFindings } from "../../runs/findings.js";
 import type { Round } from "../../runs/schema.js";
 import { testChangeReason, unacceptedChanges } from "../../runs/test-changes.js";
 import type { ActiveRun } from "../active-run.js";
+import { findLargeFiles, findLeftOut, refuseLeftOut } from "../left-out.js";
 import type { Current } from "../steps/current.js";
 import { passOnQuestion } from "../steps/question.js";
 import { betweenRounds, settleTestChanges } from "./decisions.js";
-import { develop, justify } from "./develop.js";
+import { develop, justify, tellOfLeftOut } from "./develop.js";
 import { writeJournal } from "./journal.js";
 import { review } from "./review.js";
 import { commitRound, currentRound, openRound } from "./rounds.js";
@@ -36,6 +37,8 @@ async function play(
   if (round.author === "agent" && !round.report) await develop(run, step, round);
   if (!round.commit) await commitRound(run, round);
   if (round.report?.status === "blocked") return "question";
+  if (await addsLargeFiles(run, round)) return "large-file";
+  await settleLeftOut(run, step, round);
   const judged = state.rounds.findLast(
     (other) => other !== round && other.step === round.step && other.verification,
   );
@@ -60,6 +63,24 @@ async function play(
           ?.review
       : await review(run, step, step.reviewer, round);
   return openFindings(state, round.review).length > 0 ? "revise" : "approved";
+}
+
+async function addsLargeFiles(run: ActiveRun, round: Round): Promise<boolean> {
+  const found = await findLargeFiles(run);
+  round.largeFiles = found.length > 0 ? found : undefined;
+  if (round.largeFiles)
+    run.emit("fail", `very large files added: ${someOf(found.map(describeLargeFile))}`, round.number);
+  return found.length > 0;
+}
+
+/** The developer gets one turn to mend what the commit could not carry. */
+async function settleLeftOut(run: ActiveRun, step: Current<"ralph">, round: Round): Promise<void> {
+  await findLeftOut(run);
+  if (round.author === "agent" && !round.toldOf && (await tellOfLeftOut(run, step, round))) {
+    await commitRound(run, round);
+    await findLeftOut(run);
+  }
+  refuseLeftOut(run);
 }
 
 /** Runs cst's own verification of the round's commit, unless it already has. */

@@ -1,9 +1,10 @@
 import { blocking, describeFinding, type Review, reviewSchema } from "../../core/answers.js";
-import { describeTestChange } from "../../core/evidence.js";
+import { describeLeftOut, describeTestChange } from "../../core/evidence.js";
 import { bullets, sections } from "../../core/markdown.js";
-import { clip, plural } from "../../core/text.js";
+import { clip, plural, someLines } from "../../core/text.js";
 import { openFindings } from "../../runs/findings.js";
 import { halt } from "../../runs/halt.js";
+import { noteSections } from "../../runs/note.js";
 import type { Round } from "../../runs/schema.js";
 import { testChangeReason } from "../../runs/test-changes.js";
 import type { ActiveRun } from "../active-run.js";
@@ -73,7 +74,7 @@ function reviewerMessage(run: ActiveRun, step: Current, round: Round, change: st
   return sections({
     Task: plan.task,
     ...planningSections(run.snapshotPath(`step-${step.index}`)),
-    "From the user": bullets(state.rounds.flatMap(({ note }) => note ?? [])),
+    ...noteSections(state.rounds.map(({ note }) => note)),
     "Check results":
       bullets([
         ...checks.map(
@@ -90,6 +91,9 @@ function reviewerMessage(run: ActiveRun, step: Current, round: Round, change: st
       state.ignoredFindings.map(describeFinding),
     ),
     "The developer's claim": clip(round.report?.summary ?? "", 2000),
+    "Files that you can read, but that the commit does not hold": bullets(
+      someLines(state.leftOut?.map(describeLeftOut) ?? [], 20),
+    ),
     Diff: change,
   });
 }

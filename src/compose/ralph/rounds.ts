@@ -18,8 +18,9 @@ export async function currentRound(run: ActiveRun, step: Current<"ralph">): Prom
   if (commit === last.commit && last === state.rounds.at(-1)) {
     if (!last.result || last.result === "approved") return last;
     // A step that only judges looks again at a failed check, as the user may have mended its surroundings.
-    // So does any step at a secret, which the user may have allowed.
+    // So does any step at a secret or a large file, which the user may have allowed.
     const looksAgain =
+      last.result === "large-file" ||
       state.rounds.findLast(({ verification }) => verification)?.result === "secret" ||
       (!step.loops && last.result === "checks-failed");
     return openRound(run, step, looksAgain ? "person" : "agent");
@@ -80,6 +81,8 @@ function subjectOf(state: Run, round: Round): string {
       return "Restore the protected paths";
     case "secret":
       return "Remove the secrets";
+    case "large-file":
+      return "Remove the large files";
     case "revise":
       return "Address the review";
     default:

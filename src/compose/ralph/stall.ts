@@ -1,4 +1,10 @@
-import { describeSecret, failedChecks, filesOf } from "../../core/evidence.js";
+import {
+  describeLargeFile,
+  describeSecret,
+  failedChecks,
+  filesOf,
+  LARGE_FILES_ADVICE,
+} from "../../core/evidence.js";
 import { clip, plural, someOf } from "../../core/text.js";
 import { openFindings } from "../../runs/findings.js";
 import { type Halt, halt } from "../../runs/halt.js";
@@ -18,6 +24,16 @@ export function stallOf(state: Run, round: Round): Halt | undefined {
       `A secret is in the branch's history: ${someOf(buried.map(describeSecret))}.`,
       {
         hint: `Revoke it if it was pushed. Then rewrite those commits in ${state.sandbox.worktree} (git rebase -i), and resume.`,
+      },
+    );
+  }
+  if (round.largeFiles?.some(({ onlyIn }) => onlyIn)) {
+    return halt(
+      "blocked",
+      "large-file-in-history",
+      `A very large file is in the branch's history: ${someOf(round.largeFiles.map(describeLargeFile))}.`,
+      {
+        hint: `${LARGE_FILES_ADVICE}\nRewrite those commits in ${state.sandbox.worktree} (git rebase -i), and resume.`,
       },
     );
   }
@@ -48,6 +64,8 @@ export function stallOf(state: Run, round: Round): Halt | undefined {
 
 /** What still stands against the work, as the end of a sentence. */
 export function describeObjection(state: Run): string {
+  const { largeFiles } = state.rounds.findLast(({ result }) => result) ?? {};
+  if (largeFiles) return `very large files are added: ${someOf(largeFiles.map(describeLargeFile))}`;
   const { verification, review } = state.rounds.findLast((round) => round.verification) ?? {};
   if (verification?.protectedPaths.length)
     return `protected paths are changed (${someOf(verification.protectedPaths)})`;

@@ -1,5 +1,6 @@
 import { halt } from "../../runs/halt.js";
 import type { ActiveRun } from "../active-run.js";
+import { takeInLateChanges } from "../left-out.js";
 import type { Current } from "./current.js";
 import { perform } from "./perform.js";
 import { conditionHolds } from "./shell.js";
@@ -23,7 +24,7 @@ export async function walk(run: ActiveRun): Promise<void> {
     run.signal.throwIfAborted();
     const step = steps.find(({ progress }) => progress.status === "pending" || progress.status === "running");
     // Nothing is published or concluded on evidence about an earlier commit.
-    if (step?.kind === "pr") await run.commit();
+    if (step ? step.kind === "pr" : hasWorkedOnCode(run, steps)) await takeInLateChanges(run);
     const stale = !step || step.kind === "pr" ? staleJudge(run, steps) : undefined;
     if (stale) {
       if (++rejudgings > MOST_REJUDGINGS * steps.length)
@@ -73,6 +74,16 @@ function askForChanges(run: ActiveRun, steps: Current[]): void {
   }
   run.state.note = undefined;
   run.emit("warn", "No role has worked before this step, so there is nobody to make that change.");
+}
+
+/** A run that only read the sandbox, such as a retro, leaves a person's uncommitted edits alone. */
+function hasWorkedOnCode({ state }: ActiveRun, steps: Current[]): boolean {
+  if (state.inPlace) return false;
+  return steps.some(
+    (step) =>
+      step.progress.status === "done" &&
+      (step.kind === "ralph" || step.kind === "check" || step.progress.from !== state.head),
+  );
 }
 
 /** A finished step whose judgement is about another commit than the branch's tip. */

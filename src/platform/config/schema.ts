@@ -30,6 +30,10 @@ export const configSchema = z.strictObject({
     .array(patternField)
     .default([])
     .describe("More paths to treat as tests, as .gitignore patterns"),
+  allowLargeFiles: z
+    .array(textField)
+    .default([])
+    .describe("Paths that may be committed though they are over 50 MB, as .gitignore patterns"),
   testChanges: z
     .enum(["block", "reviewed"])
     .default("block")

@@ -1,0 +1,73 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import {
+  describeLargeFile,
+  describeLeftOut,
+  LARGE_FILES_ADVICE,
+  type LargeFile,
+  type LeftOut,
+} from "../core/evidence.js";
+import { someOf } from "../core/text.js";
+import { halt } from "../runs/halt.js";
+import { uncommittedLargeFiles } from "../sandbox/commit.js";
+import { addedLargeFiles } from "../sandbox/large-files.js";
+import { leftOutOf } from "../sandbox/left-out.js";
+import type { ActiveRun } from "./active-run.js";
+
+/** Looks for edits in the sandbox that its commit does not hold, and records them for the receipt. */
+export async function findLeftOut({ state, repository }: ActiveRun): Promise<LeftOut[]> {
+  const { worktree, name } = state.sandbox;
+  const since = Date.parse(state.calls[0]?.startedAt ?? state.createdAt);
+  const found = await leftOutOf(worktree, { since, checkout: repository.root });
+  // A project's set-up may patch a submodule or clone a tool, and does the same where the checks run.
+  const isFromSetUp = ({ file }: LeftOut) =>
+    name === state.id &&
+    (lstatSync(join(worktree, file), { throwIfNoEntry: false })?.ctimeMs ?? since) < since;
+  state.leftOut = found.filter((each) => !isFromSetUp(each));
+  return state.leftOut;
+}
+
+/** The very large files of the work: those that cst did not commit, and those in the branch's commits. */
+export async function findLargeFiles({ state, plan, repository }: ActiveRun): Promise<LargeFile[]> {
+  const { allowLargeFiles } = plan.config;
+  const found = await Promise.all([
+    uncommittedLargeFiles(state.sandbox.worktree, allowLargeFiles),
+    addedLargeFiles(repository.root, state.base.commit, state.head, allowLargeFiles),
+  ]);
+  return found.flat();
+}
+
+/** Before a run is published or ends: takes in what changed while it was judged, and refuses what no commit holds. */
+export async function takeInLateChanges(run: ActiveRun): Promise<void> {
+  await run.commit();
+  const [large] = await Promise.all([
+    uncommittedLargeFiles(run.state.sandbox.worktree, run.plan.config.allowLargeFiles),
+    findLeftOut(run),
+  ]);
+  refuseLeftOut(run);
+  if (large.length === 0) return;
+  throw halt(
+    "failed",
+    "large-files",
+    `Very large files are added: ${someOf(large.map(describeLargeFile))}.`,
+    {
+      hint: LARGE_FILES_ADVICE,
+    },
+  );
+}
+
+/** Ends the run while there are edits that only a person can commit. A project ignores files on purpose. */
+export function refuseLeftOut({ state }: ActiveRun): void {
+  const edits = state.leftOut?.filter(({ why }) => why !== "ignored") ?? [];
+  if (edits.length === 0) return;
+  const advice = {
+    submodule: "commit inside the submodule",
+    repository: "delete the inner .git folder, or make it a submodule",
+    marked: "unmark with git update-index --no-assume-unchanged and --no-skip-worktree",
+    ignored: "",
+  };
+  const steps = [...new Set(edits.map(({ why }) => advice[why]))].join("; ");
+  throw halt("blocked", "edits-left-out", `No commit holds ${someOf(edits.map(describeLeftOut))}.`, {
+    hint: `In ${state.sandbox.worktree}, undo these edits or have them committed (${steps}). Then resume.`,
+  });
+}

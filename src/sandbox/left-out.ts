@@ -1,0 +1,54 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import type { LeftOut } from "../core/evidence.js";
+import { kindOf } from "../core/file-kind.js";
+import { gitList } from "../platform/git.js";
+import { filesBelow, irreplaceable } from "./generated.js";
+import { uncommittedIn, withFrankIndex } from "./uncommitted.js";
+
+/**
+ * The edits in a tree that committing everything would not carry. Ignored source counts where it was written
+ * after `since`, and is not the same in the user's `checkout`.
+ */
+export async function leftOutOf(
+  tree: string,
+  ignored?: { since: number; checkout: string },
+): Promise<LeftOut[]> {
+  const [entries, seen] = await Promise.all([
+    gitList(tree, ["ls-files", "-z", "-v", "--stage"]),
+    uncommittedIn(tree),
+  ]);
+  const pathsOf = (pattern: RegExp) =>
+    entries.filter((entry) => pattern.test(entry)).map((entry) => entry.slice(entry.indexOf("\t") + 1));
+  const marked = new Set(pathsOf(/^[a-zS]/));
+  const hidden = marked.size > 0 ? (await changesIn(tree)).files.filter((file) => marked.has(file)) : [];
+  const inSubmodules = await Promise.all(pathsOf(/^. 160000 /).map((path) => editsInSubmodule(tree, path)));
+  const source = ignored
+    ? irreplaceable(tree, seen.others, ignored.checkout).filter(
+        (file) => kindOf(file) === "source" && lstatSync(join(tree, file)).ctimeMs >= ignored.since,
+      )
+    : [];
+  const as = (why: LeftOut["why"], files: string[]) => files.map((file) => ({ file, why }));
+  return [
+    ...as("submodule", inSubmodules.flat()),
+    ...as("repository", seen.repositories),
+    ...as(
+      "marked",
+      hidden.filter((file) => !seen.files.includes(file)),
+    ),
+    ...as("ignored", source),
+  ];
+}
+
+function changesIn(tree: string) {
+  return withFrankIndex(tree, (options) => uncommittedIn(tree, options));
+}
+
+async function editsInSubmodule(tree: string, path: string): Promise<string[]> {
+  const folder = join(tree, path);
+  if (!existsSync(`${folder}/`)) return [];
+  // Git says nothing about files in the folder of a submodule that was never checked out.
+  if (!existsSync(join(folder, ".git"))) return filesBelow(tree, path);
+  const { files, repositories } = await changesIn(folder);
+  return [...files, ...repositories].map((file) => `${path}/${file}`);
+}
