@@ -73,6 +73,7 @@ const builds = await Promise.all([
     entryPoints: {
       "ledger-worker": "src/explore/ledger/worker.ts",
       "search-worker": "src/explore/search/worker.ts",
+      relay: "hooks/relay.ts",
       gateway: "src/sandbox/network/gateway/main.ts",
     },
     outdir: "dist",

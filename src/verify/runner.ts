@@ -100,6 +100,7 @@ export class Runner {
     const limit = limitMs === undefined ? undefined : AbortSignal.timeout(limitMs);
     const { exitCode, ended, durationMs, ...ran } = await runConfined(this.#withTestNames(command), {
       tree,
+      source: this.options.repository.root,
       config: config.sandbox,
       signal: AbortSignal.any([signal, limit].filter((each) => each !== undefined)),
       idleMs,

@@ -54,6 +54,7 @@ async function shell(run: ActiveRun, step: Current, template: string) {
   const { state, plan, signal } = run;
   const result = await runConfined(commandFor(run, template), {
     tree: state.sandbox.worktree,
+    source: state.checkout,
     config: plan.config.sandbox,
     signal,
     idleMs: state.limits.idleMs,

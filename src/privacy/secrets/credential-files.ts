@@ -52,7 +52,7 @@ const SETTINGS = places(`
   .bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin $ZDOTDIR/.zshrc
   $ZDOTDIR/.zshenv $ZDOTDIR/.zprofile $CONFIG/fish/config.fish $CONFIG/fish/fish_variables
   .claude/settings.json $CLAUDE_CONFIG_DIR/settings.json .cursor/mcp.json $CONFIG/Claude/claude_desktop_config.json
-  .gitconfig $CONFIG/git/config $GIT_CONFIG_GLOBAL .my.cnf .aws/config $AWS_CONFIG_FILE .terraformrc
+  .my.cnf .aws/config $AWS_CONFIG_FILE .terraformrc
   $TF_CLI_CONFIG_FILE .docker/config.json $DOCKER_CONFIG/config.json $CONFIG/helm/repositories.yaml
 `);
 
@@ -66,7 +66,7 @@ const PACKAGE_SETTINGS = places(`
   .m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties $GRADLE_USER_HOME/gradle.properties
   .sbt/.credentials .ivy2/.credentials .nuget/NuGet/NuGet.Config $CONFIG/NuGet/NuGet.Config .bundle/config .gemrc
   .composer/auth.json $CONFIG/composer/auth.json $COMPOSER_HOME/auth.json $CONFIG/dart/pub-tokens.json
-  $CONFIG/dart/pub-credentials.json .hex/hex.config
+  $CONFIG/dart/pub-credentials.json .hex/hex.config $CONFIG/git/config .gitconfig $GIT_CONFIG_GLOBAL
 `);
 
 const LOGIN_NAME =
@@ -74,6 +74,8 @@ const LOGIN_NAME =
 const SETTINGS_NAME =
   /\.(json|ya?ml|toml|ini|cfg|cnf|conf|config|properties|tfvars|xml|pem|xcconfig)$|^\.\w+rc$|^config$|secret|credential|(settings|config|local)\.(py|php|rb|exs|sh|[cm]?[jt]s)$/i;
 const SECRET_FOLDER = /^\.?(secrets?|credentials|creds)$/i;
+/** A folder of that name may also be a compiled module, such as lib/credentials. */
+const SOURCE = /\.([cm]?[jt]sx?|map|pyc?|rb|go|rs|java|class|o|md)$/;
 /** What tools fetch or build. Their sample keys are nobody's secret, and there are too many files to read. */
 const GENERATED =
   /^(node_modules|bower_components|vendor|site-packages|__pycache__|Pods|DerivedData|target|dist|build|_build|deps|obj|coverage|\.(git|cst|venv|tox|nox|yarn|pnpm-store|gradle|next|nuxt|svelte-kit|turbo|dart_tool|\w*[_-]?cache))$/;
@@ -163,7 +165,9 @@ export function showsCredential(text: string): boolean {
 function isNamedCredential(path: string): boolean {
   const folders = dirname(path).split("/");
   return (
-    isEnvFile(path) || LOGIN_NAME.test(basename(path)) || folders.some((name) => SECRET_FOLDER.test(name))
+    isEnvFile(path) ||
+    LOGIN_NAME.test(basename(path)) ||
+    (folders.some((name) => SECRET_FOLDER.test(name)) && !SOURCE.test(path))
   );
 }
 

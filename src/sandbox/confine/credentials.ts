@@ -1,36 +1,118 @@
-import { existsSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import type { Env } from "../../claude/proxy/settings-env.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
-import { isInside } from "../../platform/real-path.js";
-import { expandPath, home } from "./user-settings.js";
+import { findRepository } from "../../platform/find-root.js";
+import { isInside, realTarget } from "../../platform/real-path.js";
+import { checkoutCredentialFiles, homeCredentialPaths } from "../../privacy/secrets/credential-files.js";
+import { readSecretFiles } from "../../privacy/secrets/env-files.js";
+import { credentialNames, isCredential } from "../../privacy/secrets/variables.js";
+import { expandPath, settingsIn } from "./user-settings.js";
 
-const CREDENTIALS = [
-  /^ANTHROPIC_\w*(KEY|TOKEN|HEADERS)\w*$/,
-  /^CLAUDE_\w*(TOKEN|_KEY|PASSPHRASE)(_FILE_DESCRIPTOR|_PASSPHRASE)?$/,
-  /^AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN|BEARER_TOKEN_BEDROCK)$/,
-  /^(GOOGLE_APPLICATION_CREDENTIALS|(OPENAI|GEMINI|OPENROUTER)_API_KEY)$/,
-  /^(GH|GITHUB|GITLAB|GLAB|GL|GITEA|BITBUCKET)_\w*(TOKEN|PAT|PASSWORD)$/,
-  /^(ACTIONS_\w*TOKEN|CI_JOB_TOKEN|CI_JOB_JWT\w*|CI_REPOSITORY_URL|OAUTH_TOKEN)$/,
-  /^(AZURE_DEVOPS_\w*(PAT|TOKEN)|AZURE_CLIENT_SECRET|SYSTEM_ACCESSTOKEN|SSH_AUTH_SOCK|GIT_ASKPASS)$/,
-];
-
-/** Whether a variable gives access to a model or a forge, and the user has not asked to pass it on. */
-export function isWithheld(name: string, config: SandboxConfig): boolean {
-  return CREDENTIALS.some((pattern) => pattern.test(name)) && !config.passEnv.includes(name);
+export interface CredentialSearch {
+  tree: string;
+  /** The user's checkout, if it may be another than the repository's main one. */
+  source?: string;
+  config: SandboxConfig;
 }
 
-/** Where this user's logins to the model and to forges are stored, less those that config allows. */
+/** The user's credentials, less those that config lets through. Paths are free of symlinks. */
+export interface Credentials {
+  checkout: string;
+  variables: string[];
+  homePaths: string[];
+  checkoutFiles: string[];
+}
+
+/** Without these nothing reaches the network. Claude Code's sandbox sets its own. */
+const PROXY = /^(https?|all|ftp|socks)_proxy$/i;
+const MAX_FILES_A_FOLDER = 20;
+const GIT_SETTING = /^GIT_CONFIG_(KEY|VALUE)_(\d+)$/;
+const SHELL_EXPORT = /^[ \t]*export[ \t]+(\w+=.*)/gm;
+
+/** What must be kept from the commands that run in a tree with this environment. */
+export function findCredentials({ tree, source, config }: CredentialSearch, env: Env): Credentials {
+  const commonDir = findRepository(tree)?.commonDir ?? "";
+  const main = basename(commonDir) === ".git" ? [dirname(commonDir)] : [];
+  const checkouts = [...new Set([...(source ? [source] : []), ...main].map((path) => realTarget(path)))];
+  const listed = checkouts.map((root) => checkoutCredentialFiles(root));
+  const homePaths = homeCredentialPaths();
+  const allowed = [tree, ...checkouts].flatMap((base) =>
+    config.allowRead.map((path) => realTarget(expandPath(path, base))),
+  );
+  const isHidden = (path: string) => !isInside(path, tree) && !allowed.some((open) => isInside(open, path));
+  const checkoutFiles = checkouts.flatMap((root, index) =>
+    (listed[index] ?? [])
+      // A setup command may have linked one into the tree, which then has it as it has a copy.
+      .filter((path) => root === tree || realTarget(join(tree, relative(root, path))) !== realpathSync(path))
+      .map((path) => realpathSync(path)),
+  );
+  const names = [
+    ...credentialNames(env, readSecretFiles(listed.flat()).secrets),
+    ...exportedAgain(homePaths),
+  ];
+  return {
+    checkout: checkouts[0] ?? tree,
+    variables: [...new Set(names)].filter((name) => !config.passEnv.includes(name) && !PROXY.test(name)),
+    homePaths: outermost(homePaths.filter(isHidden).flatMap((path) => around(path, allowed))),
+    checkoutFiles: gathered([...new Set(checkoutFiles)].filter(isHidden), [tree, commonDir, ...allowed]),
+  };
+}
+
+/** The changes that take these variables out of an environment. */
+export function removalOf(names: string[]): Env {
+  return Object.fromEntries(
+    names.flatMap((name): [string, string | undefined][] => {
+      const index = GIT_SETTING.exec(name)?.[2];
+      if (index === undefined) return [[name, undefined]];
+      // Git stops at a gap in its numbered settings.
+      return [
+        [`GIT_CONFIG_KEY_${index}`, "cst.withheld"],
+        [`GIT_CONFIG_VALUE_${index}`, "true"],
+      ];
+    }),
+  );
+}
+
+/** zsh reads ~/.zshenv for each command, and bash the file in BASH_ENV, whatever cst itself inherited. */
+function exportedAgain(homePaths: string[]): string[] {
+  const startup = homePaths.filter((path) => basename(path).endsWith("zshenv"));
+  return settingsIn([...startup, process.env.BASH_ENV], SHELL_EXPORT).flatMap((assignment) => {
+    const [, name = "", value = ""] = /^(\w+)=["']?([^"']*)/.exec(assignment) ?? [];
+    return isCredential(name, value) ? name : [];
+  });
+}
+
+/** A path, or if it is a folder with something allowed inside, such as ~/.ssh/known_hosts, the rest of it. */
+function around(path: string, allowed: string[]): string[] {
+  if (allowed.includes(path)) return [];
+  if (!allowed.some((open) => isInside(path, open))) return [path];
+  return readdirSync(path, { withFileTypes: true })
+    .filter((entry) => entry.isFile() || entry.isDirectory())
+    .flatMap(({ name }) => around(join(path, name), allowed));
+}
+
+/** A folder with very many of them is hidden whole, unless it holds something `needed`: each path costs a mount. */
+function gathered(files: string[], needed: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const folder of files.map(dirname)) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  const isFull = (folder: string) =>
+    (counts.get(folder) ?? 0) > MAX_FILES_A_FOLDER && !needed.some((path) => isInside(folder, path));
+  return outermost([...new Set(files.map((path) => (isFull(dirname(path)) ? dirname(path) : path)))]);
+}
+
+function outermost(paths: string[]): string[] {
+  return paths.filter((path) => !paths.some((other) => other !== path && isInside(other, path)));
+}
+
+export function isWithheld(name: string, config: SandboxConfig): boolean {
+  return (
+    credentialNames({ [name]: process.env[name] }).length > 0 &&
+    /^\w+$/.test(name) &&
+    !config.passEnv.includes(name)
+  );
+}
+
 export function withheldFiles(tree: string, config: SandboxConfig): string[] {
-  const { CLAUDE_CONFIG_DIR, GH_CONFIG_DIR, GLAB_CONFIG_DIR, XDG_CONFIG_HOME } = process.env;
-  const settings = XDG_CONFIG_HOME || home(".config");
-  const allowed = config.allowRead.map((path) => expandPath(path, tree));
-  return [
-    join(CLAUDE_CONFIG_DIR || home(".claude"), ".credentials.json"),
-    join(GH_CONFIG_DIR || join(settings, "gh"), "hosts.yml"),
-    join(GLAB_CONFIG_DIR || join(settings, "glab-cli"), "config.yml"),
-    join(settings, "git/credentials"),
-    ...[".claude.json", ".git-credentials", ".azure", ".ssh"].map((name) => home(name)),
-  ]
-    .filter((path) => existsSync(path) && !allowed.some((folder) => isInside(folder, path)))
-    .map((path) => realpathSync(path));
+  return findCredentials({ tree, config }, {}).homePaths;
 }

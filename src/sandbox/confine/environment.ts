@@ -1,19 +1,18 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import type { SandboxConfig } from "../../platform/config/sandbox.js";
+import type { Env } from "../../claude/proxy/settings-env.js";
 import { withoutGitLocation } from "../../platform/git.js";
-import { isWithheld } from "./credentials.js";
 import type { Ecosystem } from "./ecosystems.js";
 import { home } from "./user-settings.js";
 
 /** Where a tree keeps its own Python environment. */
 export const VENV = ".venv";
 
-/** The environment of a check, an install or a shell step. */
-export function commandEnv(tree: string, ecosystems: Ecosystem[], config: SandboxConfig): NodeJS.ProcessEnv {
-  const inherited = Object.entries(withoutGitLocation(process.env)).filter(
+/** The environment of a check, an install or a shell step. `changes` take the credentials out. */
+export function commandEnv(tree: string, ecosystems: Ecosystem[], changes: Env): NodeJS.ProcessEnv {
+  const inherited = Object.entries(withoutGitLocation({ ...process.env, ...changes })).filter(
     // A `node --test` that inherits NODE_TEST_CONTEXT runs no test and exits 0.
-    ([name]) => !isWithheld(name, config) && name !== "NODE_TEST_CONTEXT",
+    ([name, value]) => value !== undefined && name !== "NODE_TEST_CONTEXT",
   );
   return { ...Object.fromEntries(inherited), CI: "1", ...toolchainEnv(tree, ecosystems) };
 }

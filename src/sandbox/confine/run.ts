@@ -2,7 +2,6 @@ import { mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { orNothing } from "../../core/errors.js";
-import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { type Supervised, supervise } from "../../platform/process.js";
 import { withoutDaemons } from "../network/daemons.js";
@@ -14,16 +13,14 @@ import { type StandIns, withStandIns } from "../network/stand-ins.js";
 import { sharesHost, TURN_VARIABLE, turnLock } from "../network/turns.js";
 import { bubblewrapArguments } from "./bubblewrap.js";
 import { writableFolders } from "./caches.js";
-import { withheldFiles } from "./credentials.js";
+import { type CheckSearch, checkAccess } from "./check-access.js";
 import { ecosystemsOf } from "./ecosystems.js";
 import { commandEnv, VENV } from "./environment.js";
 import { findSandboxProgram } from "./level.js";
 import { seatbeltArguments } from "./seatbelt.js";
 import { settingsIn } from "./user-settings.js";
 
-export interface ConfinedOptions {
-  tree: string;
-  config: SandboxConfig;
+export interface ConfinedOptions extends CheckSearch {
   signal?: AbortSignal;
   idleMs?: number;
   env?: Record<string, string>;
@@ -46,7 +43,8 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
   const { config, signal, idleMs, onLine } = options;
   const tree = realpathSync.native(options.tree);
   const ecosystems = ecosystemsOf(tree);
-  const env = { ...commandEnv(tree, ecosystems, config), PWD: tree, ...options.env };
+  const { env: changes, hidden } = checkAccess({ ...options, tree }, ecosystems);
+  const env = { ...commandEnv(tree, ecosystems, changes), PWD: tree, ...options.env };
   const run = async (wrapper: string[], TMPDIR: string, more: Record<string, string> = {}) =>
     supervise([...wrapper, "/bin/sh", "-c", command], {
       cwd: tree,
@@ -71,7 +69,6 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
   const writable = [...writableFolders(tree, ecosystems, { ...config, allowWrite }), tree];
   // cst runs git here unconfined, and git runs whatever its directory tells it to.
   const readOnly = [join(tree, ".git")];
-  const hidden = withheldFiles(tree, config);
   if (process.platform !== "linux") {
     // macOS cannot give a process a /tmp of its own.
     return inShortFolder("cst-", (temporary) => {

@@ -31,7 +31,7 @@ export async function runStep(
   hint: string,
   env?: Record<string, string>,
 ): Promise<void> {
-  expectSuccess(job, `\`${command}\``, await runConfined(command, { ...job, env }), hint);
+  expectSuccess(job, `\`${command}\``, await runConfined(command, { ...job, env, installing: true }), hint);
 }
 
 export function expectSuccess(
