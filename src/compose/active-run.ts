@@ -12,10 +12,11 @@ import { treePath } from "../sandbox/record.js";
 import { createVerifier, type Verifier } from "../verify/verifier.js";
 import { WorkClock } from "./clock.js";
 import type { Frontend, Person } from "./frontend.js";
+import { setAsideHookFiles } from "./hook-files/set-aside.js";
 import { notify } from "./notify.js";
 import type { Plan } from "./plan.js";
 import { RunPrivacy } from "./privacy.js";
-import { commitForRun } from "./run-commit.js";
+import { commitForRun, followBranch } from "./run-commit.js";
 import { dropRemovedSecrets } from "./secret-history.js";
 
 const EVENT_CHARACTERS = 4000;
@@ -85,7 +86,9 @@ export class ActiveRun {
     if (state.inPlace) return state.base;
     // A message's body is the developer's summary, which may repeat the ticket.
     const publishable = state.ticket?.withheld ? firstLine(message) : message;
-    const tip = await commitForRun(state, this.privacy.redact(publishable));
+    await setAsideHookFiles(this);
+    await followBranch(state);
+    const tip = await commitForRun(state, this.privacy.redact(publishable), this.plan.config.allowLargeFiles);
     // A first commit has no earlier one to hold a secret that it took out.
     const snapshot = [tip.commit, state.base.commit].includes(state.head)
       ? tip

@@ -37,7 +37,7 @@ export async function readBranches({ root }: Repository): Promise<Branches> {
 }
 
 /** The local branch that a sandbox's work is meant for: its base, or the one that follows a remote base. */
-export function localBase(branches: Branches, { base }: Sandbox): Branch | undefined {
+export function localBase(branches: Branches, { base }: Pick<Sandbox, "base">): Branch | undefined {
   const named = branches.get(base.ref);
   if (!named || named.local) return named;
   const namesake = branches.get(base.ref.replace(/^[^/]+\//, ""));

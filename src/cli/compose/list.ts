@@ -1,6 +1,6 @@
+import { currentReceipts } from "../../compose/current-receipts.js";
 import { formatUsd } from "../../core/text.js";
 import { openRepository } from "../../platform/repository.js";
-import { currentReceipts } from "../../runs/moved.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { listRuns } from "../../runs/store.js";
 import { age } from "../age.js";
@@ -22,7 +22,8 @@ function renderRuns(receipts: Receipt[]): string {
     { title: "run", text: (receipt) => receipt.run, shrink: true },
     {
       title: "outcome",
-      text: ({ outcome, code }) => (code === "branch-moved" ? `${outcome} (moved)` : outcome),
+      text: ({ outcome, code }) =>
+        code.startsWith("branch-") && outcome === "done" ? `done (${code.slice("branch-".length)})` : outcome,
       paint: (text, { outcome }) => paintOutcome(text, outcome),
     },
     { title: "rounds", text: ({ rounds }) => String(rounds), align: "right" },

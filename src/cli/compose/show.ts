@@ -1,5 +1,5 @@
+import { currentReceipts } from "../../compose/current-receipts.js";
 import { openRepository } from "../../platform/repository.js";
-import { currentReceipts } from "../../runs/moved.js";
 import { findRun } from "../../runs/store.js";
 import type { Context } from "../context.js";
 import { renderReceipt } from "./receipt.js";

@@ -10,7 +10,7 @@ import type { TaskReceipt } from "./receipt.js";
 
 export interface Need {
   receipt: TaskReceipt;
-  mergedInto?: string;
+  mergedAt?: string;
 }
 
 /**
@@ -50,13 +50,13 @@ export async function baseAfter(
 }
 
 /** The commit that holds a finished task's work. Once that has been merged, it is where it went. */
-async function resultOf(repository: Repository, base: Base, { receipt, mergedInto }: Need): Promise<string> {
+async function resultOf(repository: Repository, base: Base, { receipt, mergedAt }: Need): Promise<string> {
+  if (mergedAt) return mergedAt;
   const { root } = repository;
   const own = await resolveCommit(root, receipt.commit ?? receipt.base ?? base.commit);
   if (own && ((await holds(root, base.commit, own)) || (await wasRewrittenInto(root, own, base.commit))))
     return base.commit;
-  const commit = (mergedInto && (await resolveCommit(root, `refs/heads/${mergedInto}`))) || own;
-  if (commit) return commit;
+  if (own) return own;
   throw halt("blocked", "needs-missing", `The work of ${receipt.name} is no longer in this repository.`, {
     hint: `Take ${receipt.name} out of "needs", or reword it to have it done again.`,
   });

@@ -23,10 +23,8 @@ export async function openBatch(repository: Repository, request: BatchRequest) {
   const { common } = request;
   const all = parseTasks(request.text, request.file, common);
   const tasks = shardOf(all, request.shard);
-  const [base, { spentOn, ...found }] = await Promise.all([
-    resolveBase(repository, common.base),
-    findEarlier(repository, all),
-  ]);
+  const base = await resolveBase(repository, common.base);
+  const { spentOn, ...found } = await findEarlier(repository, all, base);
   const fresh = tasks.filter(({ key }) => !found.earlier.has(key)).map((task) => requestFor(task, common));
   const kinds = new Map(fresh.map((each) => [JSON.stringify([each.composition, each.checks]), each]));
   for (const each of kinds.values()) makePlan(repository, each);
@@ -66,7 +64,7 @@ export function actionFor({ earlier, common }: Batch, { key }: Task): "start" | 
 
 function canAdvance({ receipt }: Earlier, { pr, allowTestChanges }: Common): boolean {
   const unpublished = pr === true && receipt.commit !== null && receipt.pullRequest === null;
-  if (succeeded(receipt.outcome)) return unpublished && receipt.code !== "branch-moved";
+  if (succeeded(receipt.outcome)) return unpublished;
   if (receipt.code === "tests-changed") return unpublished || allowTestChanges !== undefined;
   // Without its answer, a role would be paid to ask again.
   return receipt.outcome !== "blocked" && receipt.outcome !== "running";

@@ -142,7 +142,7 @@ class BatchRun {
     if (id) return resumeRun(repository, id, request, frontend);
     const needs = task.needs.map((need) => ({
       receipt: this.#receiptOf(need),
-      mergedInto: earlier.get(need.key)?.mergedInto,
+      mergedAt: earlier.get(need.key)?.mergedAt,
     }));
     const start = await baseAfter(
       repository,

@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { currentReceipts } from "../../compose/current-receipts.js";
 import type { StartRequest } from "../../compose/new-run.js";
 import { describeFinding } from "../../core/answers.js";
 import { describeTestChange, failedChecks } from "../../core/evidence.js";
@@ -8,7 +9,6 @@ import { clip, firstLine } from "../../core/text.js";
 import { writeDocument } from "../../platform/documents.js";
 import { documentPath } from "../../platform/paths.js";
 import type { Repository } from "../../platform/repository.js";
-import { currentReceipts } from "../../runs/moved.js";
 import type { Round, Run } from "../../runs/schema.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { writeSkill } from "../../skills/write.js";

@@ -1,7 +1,7 @@
+import { currentReceipts } from "../../compose/current-receipts.js";
 import { gitList } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { type RunEvent, readEvents } from "../../runs/log.js";
-import { receiptOf } from "../../runs/receipt.js";
 import { loadRun } from "../../runs/store.js";
 import { readBranches } from "../../sandbox/branches.js";
 import { type Sandbox, userSide } from "../../sandbox/record.js";
@@ -37,6 +37,7 @@ export async function sandboxStatus(opened: Repository, sandbox: Sandbox) {
     : [];
   const own = runsIn(sandbox, runs);
   const last = summary.state === "running" ? own[0] : decidingRun(own);
+  const [lastRun = null] = await currentReceipts(repository, last ? [loadRun(repository, last.id)] : []);
   let events: RunEvent[] = [];
   for await (const event of last ? readEvents(repository, last.id, false) : [])
     events = [...events, event].slice(-LAST_EVENTS);
@@ -47,7 +48,7 @@ export async function sandboxStatus(opened: Repository, sandbox: Sandbox) {
       subject: line.slice(line.indexOf(" ") + 1),
     })),
     files: span ? await lineCounts(root, span) : [],
-    lastRun: last ? receiptOf(repository, loadRun(repository, last.id)) : null,
+    lastRun,
     events,
   };
 }

@@ -57,14 +57,27 @@ export class ResultReader {
   summary(text: string): void {
     const amount = (word: string) => Number(new RegExp(`(\\d+) ${word}`).exec(text)?.[1] ?? 0);
     this.count(amount("passed"), amount("failed"));
+    // To pytest, a test whose fixture fails, or a file that does not load, is an error.
+    this.report.failed += amount("error");
     if (amount("error") > 0) this.report.broken = true;
+  }
+
+  /** Reads "failures=1, skipped=2". The total came before it, and holds the skipped tests too. */
+  unittestSummary(text: string): void {
+    const amount = (word: string) => Number(new RegExp(`(?:^|, )${word}=(\\d+)`).exec(text)?.[1] ?? 0);
+    this.report.failed += amount("failures") + amount("errors") + amount("unexpected successes");
+    // A class that skips itself whole counts as skipped, but is not in the total.
+    this.report.ran = Math.max(0, (this.report.ran ?? 0) - amount("skipped"));
+  }
+
+  failedFile(): void {
+    Object.assign(this.report, { broken: true, failedFiles: (this.report.failedFiles ?? 0) + 1 });
   }
 
   /** node:test reports a file as one test when it hears of no test inside it. */
   nodeTest(name: string, status: Status): void {
     if (!SCRIPT_FILE.test(name)) this.test(name, status);
-    else if (status === "failed")
-      Object.assign(this.report, { broken: true, failedFiles: (this.report.failedFiles ?? 0) + 1 });
+    else if (status === "failed") this.failedFile();
     else if (this.report.hollow.length < MOST_TESTS) this.report.hollow.push(name);
   }
 }
@@ -120,9 +133,13 @@ const RULES: Rule[] = [
     (r, word, file, name) => r.test(name, statusOf(word), file),
   ],
   [/^(?:=+ )?((?:\d+ [a-z ]+,? ?)+|no tests ran) in [\d.]+s\b/, (r, text) => r.summary(text)],
-  [/^(?:FAIL|ERROR): (test\w*) \(/, (r, name) => r.test(name, "failed")],
+  [/^SUBFAILED[([].*[)\]] (\S+?)::(\S+)/, (r, file, name) => r.test(name, "failed", file)],
+  // unittest reports a module that does not load as one test.
+  [/^ERROR: \S+ \(unittest\.loader\._FailedTest\b/, (r) => r.failedFile()],
+  [/^ERROR: (?:setUp|tearDown)(?:Class|Module) \(/, (r) => Object.assign(r.report, { broken: true })],
+  [/^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (test\w*) \(/, (r, name) => r.test(name, "failed")],
   [/^Ran (\d+) tests? in [\d.]+s$/, (r, n) => r.count(Number(n), 0)],
-  [/^(?:OK|FAILED) \(.*\bskipped=(\d+)/, (r, n) => r.count(-Number(n), 0)],
+  [/^(?:OK|FAILED) \(((?:[a-z ]+=\d+,? ?)+)\)$/, (r, text) => r.unittestSummary(text)],
   // Go
   [
     /^\s*--- (PASS|FAIL|SKIP): (\S+) \(/,
