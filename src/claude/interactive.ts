@@ -3,8 +3,11 @@ import { isRecord, parseJson } from "../core/json.js";
 import { writeScratch } from "../platform/files.js";
 import { readText } from "../platform/read-text.js";
 import type { TerminalSession } from "../platform/terminal.js";
-import { claudeEnvironment, findClaude, STAY_IN_FOREGROUND } from "./program.js";
-import { type Session, sessionArguments } from "./session.js";
+import { findClaude, STAY_IN_FOREGROUND } from "./program.js";
+import { type Session, sessionArguments, sessionEnvironment, settingsArguments } from "./session.js";
+import { confirmSettings } from "./settings/confirm.js";
+import { mergeSettings } from "./settings/merge.js";
+import { askForReport } from "./settings/survey.js";
 
 /** The real Claude Code, with its own interface. `message` must be cst's own text, as it expands `@paths`. */
 export function terminalSession(
@@ -12,18 +15,16 @@ export function terminalSession(
   title: string,
   message: string | undefined,
 ): TerminalSession {
-  const { env, hooks } = session.settings;
   const noteStart = {
     type: "command",
     command: "/bin/sh",
     args: ["-c", '{ cat; echo; } >> "$0"', startsFile(session)],
   };
   writeScratch(startsFile(session), "");
-  const settings = {
-    ...session.settings,
-    env: { ...env, ...STAY_IN_FOREGROUND },
-    hooks: { ...(isRecord(hooks) && hooks), SessionStart: [{ hooks: [noteStart] }] },
-  };
+  const settings = mergeSettings(session.settings, {
+    env: STAY_IN_FOREGROUND,
+    hooks: { SessionStart: [{ hooks: [noteStart] }] },
+  });
   return {
     title,
     argv: [
@@ -34,8 +35,15 @@ export function terminalSession(
       ...(message === undefined ? [] : ["--", message]),
     ],
     cwd: session.cwd,
-    env: claudeEnvironment(),
+    env: sessionEnvironment(session),
   };
+}
+
+/** A session at the terminal cannot be asked for its settings, so a twin of it is, which runs no hook. */
+export async function confirmTerminalSession(session: Session): Promise<void> {
+  const twin = { ...session, settings: { ...session.settings, disableAllHooks: true } };
+  const report = await askForReport(session.cwd, settingsArguments(twin), sessionEnvironment(session));
+  confirmSettings(report, session.settings);
 }
 
 /** The conversations that a terminal session has held so far: `/clear` and `/resume` each switch to another. */

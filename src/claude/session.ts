@@ -1,5 +1,8 @@
 import { join } from "node:path";
 import { writeScratch } from "../platform/files.js";
+import { claudeEnvironment } from "./program.js";
+import { locked, NEUTRAL_ENV } from "./settings/lock.js";
+import type { FileSource } from "./settings/report.js";
 
 export interface ClaudeSettings {
   env?: Record<string, string>;
@@ -16,6 +19,10 @@ export interface Session {
   effort?: string;
   system: { text: string; replacesBuiltIn: boolean };
   settings: ClaudeSettings;
+  /** The settings files that Claude Code loads besides; all of them when absent. */
+  sources?: FileSource[];
+  /** Variables of the sources that it does not load. */
+  env?: Record<string, string>;
   mcpConfig?: string;
   /** Where the prompt and settings files go; the agent must not be able to write there. */
   scratchDir: string;
@@ -24,15 +31,23 @@ export interface Session {
 /** The flags that every session shares. Long text goes through files, as a command line has a size limit. */
 export function sessionArguments(session: Session): string[] {
   const systemFile = join(session.scratchDir, "system.md");
-  const settingsFile = join(session.scratchDir, "settings.json");
   writeScratch(systemFile, session.system.text);
-  writeScratch(settingsFile, JSON.stringify(session.settings));
   return [
     ...[session.resume ? "--resume" : "--session-id", session.id],
     `--model=${session.model}`,
     ...(session.effort ? ["--effort", session.effort] : []),
     ...(session.mcpConfig ? ["--mcp-config", session.mcpConfig] : []),
     ...[session.system.replacesBuiltIn ? "--system-prompt-file" : "--append-system-prompt-file", systemFile],
-    ...["--settings", settingsFile],
+    ...settingsArguments(session),
   ];
+}
+
+export function settingsArguments({ settings, sources, scratchDir }: Session): string[] {
+  const file = join(scratchDir, "settings.json");
+  writeScratch(file, JSON.stringify(locked(settings)));
+  return ["--settings", file, ...(sources ? [`--setting-sources=${sources.join(",")}`] : [])];
+}
+
+export function sessionEnvironment({ env }: Session): NodeJS.ProcessEnv {
+  return { ...claudeEnvironment(), ...env, ...NEUTRAL_ENV };
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
@@ -12,7 +13,7 @@ export interface SuperviseOptions {
   /** The whole environment: nothing is inherited. */
   env: NodeJS.ProcessEnv;
   /** Without it, standard input is closed. */
-  input?: string;
+  input?: string | Readable;
   signal?: AbortSignal;
   /** Ends the command after this long without output. */
   idleMs?: number;
@@ -56,7 +57,8 @@ export async function supervise(argv: readonly string[], options: SuperviseOptio
   });
   const { pid } = child;
   if (pid === undefined) throw new Error((await child).shortMessage);
-  child.stdin?.end(input);
+  if (typeof input === "string") child.stdin?.end(input);
+  else if (child.stdin) input?.pipe(child.stdin);
 
   let ended: Supervised["ended"] = "exit";
   let failure: unknown;

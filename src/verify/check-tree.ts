@@ -1,7 +1,6 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { execa } from "execa";
+import { removeFolder } from "../platform/folders.js";
 import { git, gitList } from "../platform/git.js";
 import { MB } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
@@ -81,12 +80,7 @@ export class CheckTree {
 
   async remove(): Promise<void> {
     this.#made = false;
-    const erase = () => rm(this.path, { recursive: true, force: true });
-    await erase().catch(async () => {
-      // Tests leave read-only folders behind.
-      await execa("chmod", ["-R", "u+rwX", this.path], { reject: false });
-      await erase();
-    });
+    await removeFolder(this.path);
   }
 
   /** Named outright, so that git never wanders up to some other repository. */

@@ -1,6 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import fastGlob from "fast-glob";
 import type { Session } from "../../claude/session.js";
+import { carrySettings } from "../../claude/settings/carry.js";
+import { mergeSettings } from "../../claude/settings/merge.js";
+import { surveyClaude } from "../../claude/settings/survey.js";
 import { sections } from "../../core/markdown.js";
 import { agentSettings } from "../../sandbox/confine/agent.js";
 import { auditLogPath } from "../../sandbox/record.js";
@@ -9,6 +13,7 @@ import type { Plan } from "../plan.js";
 import { toolName, WRITING_TOOLS } from "../role-config.js";
 import type { Role } from "../roles.js";
 import type { Assignment } from "./assignment.js";
+import { type Instructions, instructionsLeftOut } from "./instructions.js";
 import { roleConfig } from "./model.js";
 
 const DEFAULT_TOOLS = {
@@ -51,11 +56,20 @@ export async function sessionFor(
   if (!interactive) settings.env = { ...settings.env, CST_RUN: state.id };
   // The sandbox's CLAUDE.md is the developer's to edit, so a judge gets the user's copy instead.
   if (access === "read") settings.env = { ...settings.env, CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1" };
+  const tree = state.sandbox.worktree;
+  const carried = carrySettings(await surveyClaude(repository), repository, tree);
+  const leftOut =
+    access === "read" ? { files: [], nested: [] } : await instructionsLeftOut(carried.sources, tree);
+  // Some of those files belong to a source that is loaded as well, and would come twice.
+  settings.claudeMdExcludes = leftOut.files.map(({ path }) => fastGlob.escapePath(path));
+  const system = [systemPrompt(plan, role, tree), describeInstructions(leftOut)].filter(Boolean).join("\n\n");
   return {
-    cwd: state.sandbox.worktree,
+    cwd: tree,
     effort: step.effort ?? own?.effort ?? role.effort,
-    system: { text: systemPrompt(plan, role, state.sandbox.worktree), replacesBuiltIn: access !== "write" },
-    settings,
+    system: { text: system, replacesBuiltIn: access !== "write" },
+    settings: mergeSettings(carried.settings, settings),
+    sources: carried.sources,
+    env: carried.env,
     mcpConfig: own?.mcpConfig && resolve(repository.root, own.mcpConfig),
     scratchDir,
   };
@@ -76,6 +90,13 @@ export function systemPrompt(plan: Plan, role: Role, worktree: string): string {
     guidance.map(({ path, text }) => [`The project's instructions (${path})`, text]),
   );
   return [role.prompt, plan.scaffold, sections(instructions)].filter(Boolean).join("\n\n");
+}
+
+function describeInstructions({ files, nested }: Instructions): string {
+  return sections({
+    ...Object.fromEntries(files.map(({ path, text }) => [`The user's instructions (${path})`, text])),
+    "Instructions for subfolders, to read before you work there": nested.join("\n"),
+  });
 }
 
 function toolRules(plan: Plan, role: Role): string[] {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { CstError } from "../../core/errors.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { findRoot } from "../../platform/find-root.js";
@@ -5,7 +6,15 @@ import { openRepository, type Repository } from "../../platform/repository.js";
 import { userSide } from "../../sandbox/record.js";
 import { check, type Finding } from "./finding.js";
 import { checkForge, checkPlugin, checkPrivacy } from "./links.js";
-import { checkClaude, checkConfinement, checkGit, checkHome, checkLogin, checkNode } from "./machine.js";
+import {
+  checkClaude,
+  checkConfinement,
+  checkGit,
+  checkHome,
+  checkLogin,
+  checkNode,
+  checkSettings,
+} from "./machine.js";
 import { checkChecks, checkConfig, checkLibrary, checkRepository, checkState } from "./project.js";
 
 /** Everything that a run needs of this machine and of the repository around `cwd`. It calls no model. */
@@ -33,7 +42,11 @@ async function claudeFindings(cwd: string): Promise<Finding[]> {
     check("Claude Code", () => checkClaude(cwd)),
     check("Login", () => checkLogin(cwd)),
   ]);
-  return [program, program.status === "fail" ? skipped("Login", "Needs Claude Code") : login];
+  if (program.status === "fail")
+    return [program, ...["Login", "Claude settings"].map((name) => skipped(name, "Needs Claude Code"))];
+  const repository = await openRepository(cwd).then(userSide, () => undefined);
+  const checkout = repository ?? { root: cwd, commonDir: join(cwd, ".git") };
+  return [program, login, await check("Claude settings", () => checkSettings(checkout))];
 }
 
 async function projectFindings(cwd: string): Promise<Finding[]> {

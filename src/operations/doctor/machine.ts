@@ -2,18 +2,19 @@ import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs
 import { dirname } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import { findBilling } from "../../claude/billing.js";
-import { claudeEnvironment, findClaude } from "../../claude/program.js";
-import { firstLine } from "../../core/text.js";
+import { findClaude } from "../../claude/program.js";
+import type { Checkout } from "../../claude/settings/files.js";
+import { claudeVersion, OLDEST_CLAUDE, UPDATE_CLAUDE } from "../../claude/version.js";
+import { isOlder, versionIn } from "../../core/version.js";
 import { git } from "../../platform/git.js";
 import { userPath } from "../../platform/paths.js";
-import { supervise } from "../../platform/process.js";
 import { MB } from "../../platform/read-text.js";
+import { confinementInForce } from "../../sandbox/confine/in-force.js";
 import { detectConfinement } from "../../sandbox/confine/level.js";
 import type { Result } from "./finding.js";
 
 const OLDEST_NODE = manifest.engines.node.replace(">=", "");
 const OLDEST_GIT = "2.31";
-const TESTED_CLAUDE = manifest.devDependencies["@anthropic-ai/claude-code"];
 const LITTLE_SPACE = 1024 * MB;
 
 export function checkNode(): Result {
@@ -26,20 +27,9 @@ export async function checkGit(cwd: string): Promise<Result> {
 }
 
 export async function checkClaude(cwd: string): Promise<Result> {
-  const path = findClaude();
-  const { output, exitCode } = await supervise([path, "--version"], {
-    cwd,
-    env: claudeEnvironment(),
-    idleMs: 30_000,
-  });
-  const version = exitCode === 0 ? versionIn(/^.*Claude Code.*$/m.exec(output)?.[0] ?? output) : undefined;
-  if (!version) {
-    const detail = `${path} gave no version: ${firstLine(output) || "it printed nothing"}`;
-    return { status: "fail", detail, fix: "Install it again: npm install -g @anthropic-ai/claude-code" };
-  }
-  if (!isOlder(version, TESTED_CLAUDE)) return { status: "ok", detail: `${version} at ${path}`, version };
-  const detail = `${version} is older than ${TESTED_CLAUDE}, which cst is tested with; it may lack flags that cst passes.`;
-  return { status: "warn", detail, fix: "Update it: claude update", version };
+  const version = await claudeVersion(cwd);
+  const found = atLeast(version, OLDEST_CLAUDE, UPDATE_CLAUDE);
+  return found.status === "ok" ? { ...found, detail: `${version} at ${findClaude()}` } : found;
 }
 
 export async function checkLogin(cwd: string): Promise<Result> {
@@ -53,6 +43,16 @@ export async function checkConfinement(): Promise<Result> {
     return { status: "ok", detail: process.platform === "darwin" ? "sandbox-exec" : "bubblewrap" };
   const detail = "There is none, so an agent's shell is limited to the checks and read-only commands.";
   return { status: "warn", detail, fix: reason };
+}
+
+/** What Claude Code's settings, the user's and an administrator's, mean for a run. */
+export async function checkSettings(checkout: Checkout): Promise<Result> {
+  const { level, managed, leftOut, invalid } = await confinementInForce(checkout);
+  const detail = [`Runs are confined at level ${level}.`, ...managed, ...invalid, ...leftOut].join("\n");
+  if (invalid.length > 0) return { status: "warn", detail, fix: "Correct the file." };
+  if (managed.length > 0)
+    return { status: "warn", detail, fix: "Only whoever manages Claude Code here can change that." };
+  return { status: "ok", detail };
 }
 
 export function checkHome(): Result {
@@ -77,14 +77,6 @@ export function checkHome(): Result {
 function atLeast(version: string, oldest: string, fix: string): Result {
   if (!isOlder(version, oldest)) return { status: "ok", detail: version, version };
   return { status: "fail", detail: `${version} is older than ${oldest}.`, fix, version };
-}
-
-function isOlder(version: string, other: string): boolean {
-  return version.localeCompare(other, "en", { numeric: true }) < 0;
-}
-
-function versionIn(text: string): string | undefined {
-  return /\d+\.\d+(\.\d+)?/.exec(text)?.[0];
 }
 
 function nearestExisting(path: string): string {

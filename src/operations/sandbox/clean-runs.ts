@@ -7,6 +7,7 @@ import { unusedPath } from "../../platform/files.js";
 import type { Repository } from "../../platform/repository.js";
 import { isLive, ownRun } from "../../runs/liveness.js";
 import { runIds, runPath } from "../../runs/store.js";
+import { removeTemporary } from "../../sandbox/confine/temporary.js";
 import { loadSandboxes, type Sandbox, saveSandbox, treePath, userSide } from "../../sandbox/record.js";
 import { CheckTree } from "../../verify/check-tree.js";
 import { type Kept, keptFor } from "./clean.js";
@@ -119,7 +120,8 @@ function chooseRuns(
 }
 
 async function archiveRun(repository: Repository, id: string): Promise<void> {
-  // A run that was killed leaves its check tree.
+  // A run that was killed leaves its temporary folder and its check tree.
+  await removeTemporary(runPath(repository, id, "session"));
   await new CheckTree(repository, treePath(repository, "cache/checks", id)).remove();
   const archive = unusedPath(archivePath(repository, id));
   mkdirSync(dirname(archive), { recursive: true });

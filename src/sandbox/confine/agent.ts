@@ -1,15 +1,15 @@
 import { mkdirSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { quote } from "shlex";
 import type { ClaudeSettings } from "../../claude/session.js";
+import { escapeGlob } from "../../claude/settings/carry.js";
 import type { ConfinementLevel } from "../../core/evidence.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { digest } from "../../platform/digest.js";
 import { writeScratch } from "../../platform/files.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { packagePath } from "../../platform/paths.js";
-import { realTarget } from "../../platform/real-path.js";
+import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
 import type { Policy } from "../guard/policy.js";
 import { writableFolders } from "./caches.js";
@@ -18,6 +18,8 @@ import { ecosystemsOf } from "./ecosystems.js";
 import { toolchainEnv } from "./environment.js";
 import { hidePlaceholders } from "./placeholders.js";
 import { registryHosts } from "./registries.js";
+import { makeTemporary, sharedTemporary } from "./temporary.js";
+import { tripwire } from "./tripwire.js";
 import { expandPath } from "./user-settings.js";
 
 export interface AgentOptions {
@@ -51,7 +53,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
   const denyRead = (options.denyRead ?? []).map((path) => realTarget(path));
   const ecosystems = access === "write" ? ecosystemsOf(tree) : [];
   const writable = access === "write" ? writableFolders(tree, ecosystems, config) : [];
-  const temporary = access === "write" ? temporaryFolders(tree, level) : [];
+  const temporary = makeTemporary(scratchDir);
   // Named after their content, so that calls which share the folder never overwrite each other's.
   const save = (name: string, content: string) => {
     const path = join(scratchDir, `${digest(content, 8)}-${name}`);
@@ -65,7 +67,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     access,
     offLimits: [repository.root, repository.commonDir, scratchDir].map((path) => realTarget(path)),
     writable,
-    temporary,
+    temporary: access === "write" ? [temporary.shell] : [],
     protect: options.protect,
     writeOnly: options.writeOnly,
     denyRead,
@@ -90,14 +92,20 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
   };
   const deny = denyRead.map((path) => pathRule("Read", path));
   if (access === "read")
-    return { ...common, permissions: { allow: allowTools, deny, blockReadsOutsideWorkingDirectories: true } };
+    return {
+      ...common,
+      env: { CLAUDE_CODE_TMPDIR: temporary.root },
+      permissions: { allow: allowTools, deny, blockReadsOutsideWorkingDirectories: true },
+    };
 
+  const mayWrite = [tree, temporary.root, ...writable];
   const toolchain = {
     ...toolchainEnv(tree, ecosystems),
-    ...(level === "rules" && { TMPDIR: temporary[0] ?? "" }),
+    ...(level === "rules" && { TMPDIR: temporary.shell }),
   };
   // Claude Code needs the credentials itself, and runs this before each of the agent's commands.
   const prelude = [
+    ...(level === "os" ? tripwire(mayWrite) : []),
     ...Object.keys(process.env)
       .filter((name) => isWithheld(name, config))
       .map((name) => `unset ${name}`),
@@ -109,6 +117,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
   return {
     ...common,
     env: {
+      CLAUDE_CODE_TMPDIR: temporary.root,
       CLAUDE_ENV_FILE: save("env.sh", `${prelude.join("\n")}\n`),
       // A background command would keep an unattended call alive after its result.
       ...(!interactive && { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1" }),
@@ -131,7 +140,13 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
             filesystem: {
               allowWrite: writable,
               // Claude Code reopens a worktree's own git directory unless it is named too.
-              denyWrite: [repository.commonDir, gitDirOf(tree)],
+              denyWrite: [
+                repository.commonDir,
+                gitDirOf(tree),
+                ...[sharedTemporary()].filter(
+                  (shared) => !mayWrite.some((path) => isInside(shared, path) || isInside(path, shared)),
+                ),
+              ],
               denyRead: [...denyRead, ...withheldFiles(tree, config)],
               allowRead: config.allowRead.map((path) => expandPath(path, tree)),
             },
@@ -148,20 +163,5 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
 
 /** A permission rule for an absolute path, whose glob characters stay literal. */
 export function pathRule(tool: string, path: string, suffix = ""): string {
-  return `${tool}(/${path.replace(/[[\]*?\\]/g, "\\$&")}${suffix})`;
-}
-
-/** Claude Code's sandbox brings its own. Without it, the agent gets one: /tmp holds other programs' files. */
-function temporaryFolders(tree: string, level: ConfinementLevel): string[] {
-  if (level === "os") {
-    const roots = new Set(
-      [process.env.CLAUDE_CODE_TMPDIR || tmpdir(), "/tmp"].map((root) => realTarget(root)),
-    );
-    return [...roots].flatMap((root) =>
-      [`claude-${process.getuid?.()}`, "claude"].map((name) => join(root, name)),
-    );
-  }
-  const folder = join(realpathSync(tmpdir()), `cst-${digest(tree, 8)}`);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  return [folder];
+  return `${tool}(/${escapeGlob(path)}${suffix})`;
 }

@@ -1,4 +1,4 @@
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import * as z from "zod";
 
@@ -7,6 +7,8 @@ export const auditEntrySchema = z.object({
   version: z.literal(1),
   time: z.iso.datetime(),
   session: z.string(),
+  /** Claude Code's id for the call. */
+  id: z.string().optional(),
   tool: z.string(),
   /** The command, path, pattern or address, cut to 2,000 characters. */
   subject: z.string(),
@@ -23,6 +25,11 @@ export async function* readAudit(path: string): AsyncGenerator<AuditEntry> {
     const entry = parseLine(line);
     if (entry) yield entry;
   }
+}
+
+/** Whether the guard has seen the tool call with this id. */
+export function isAudited(path: string, id: string): boolean {
+  return existsSync(path) && readFileSync(path).lastIndexOf(`"id":${JSON.stringify(id)}`) !== -1;
 }
 
 function parseLine(line: string): AuditEntry | undefined {

@@ -10,6 +10,7 @@ import { locate } from "./shell-words.js";
 /** Claude Code's input to a PreToolUse hook. */
 export interface ToolCall {
   session_id: string;
+  tool_use_id?: string;
   cwd: string;
   tool_name: string;
   tool_input: Record<string, unknown>;
@@ -48,6 +49,7 @@ export async function record(policy: Policy, call: ToolCall, reason: string | un
     version: 1,
     time: new Date().toISOString(),
     session: clip(call.session_id, 100),
+    id: call.tool_use_id,
     tool: clip(call.tool_name, 200),
     subject: safe(subject ?? ""),
     decision: reason ? "deny" : "pass",

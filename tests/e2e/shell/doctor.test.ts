@@ -62,7 +62,7 @@ test("versions are compared as numbers", async () => {
   const old = pathWith(w, { git: "echo git version 2.9.5", claude: "echo '2.1.99 (Claude Code)'" });
   expect(await doctor(w, { ...old, cwd: w.home })).toMatchObject({
     git: { status: "fail", version: "2.9.5" },
-    "Claude Code": { status: "warn", fix: "Update it: claude update" },
+    "Claude Code": { status: "fail", version: "2.1.99", fix: "Update it: claude update" },
     Repository: { status: "skip" },
   });
 });

@@ -1,0 +1,36 @@
+import { CstError } from "../core/errors.js";
+import { firstLine } from "../core/text.js";
+import { isOlder, versionIn } from "../core/version.js";
+import { supervise } from "../platform/process.js";
+import { claudeEnvironment, findClaude } from "./program.js";
+
+/** Older ones ignore settings that confine an agent, or do not report what a call cost. */
+export const OLDEST_CLAUDE = "2.1.314";
+
+export const UPDATE_CLAUDE = "Update it: claude update";
+
+export async function claudeVersion(cwd: string): Promise<string> {
+  const path = findClaude();
+  const { output, exitCode } = await supervise([path, "--version"], {
+    cwd,
+    env: claudeEnvironment(),
+    idleMs: 30_000,
+  });
+  const version = exitCode === 0 ? versionIn(/^.*Claude Code.*$/m.exec(output)?.[0] ?? output) : undefined;
+  if (version) return version;
+  throw new CstError(
+    "claude-unusable",
+    `${path} gave no version: ${firstLine(output) || "it printed nothing"}`,
+    "Install it again: npm install -g @anthropic-ai/claude-code",
+  );
+}
+
+export async function refuseOldClaude(cwd: string): Promise<void> {
+  const version = await claudeVersion(cwd);
+  if (!isOlder(version, OLDEST_CLAUDE)) return;
+  throw new CstError(
+    "claude-too-old",
+    `Claude Code ${version} is too old: cst needs ${OLDEST_CLAUDE} or later to confine an agent and count its cost.`,
+    UPDATE_CLAUDE,
+  );
+}

@@ -1,0 +1,37 @@
+import { carrySettings } from "../../claude/settings/carry.js";
+import type { Checkout } from "../../claude/settings/files.js";
+import { managedWidening } from "../../claude/settings/managed.js";
+import { describeError, surveyClaude } from "../../claude/settings/survey.js";
+import type { ConfinementLevel } from "../../core/evidence.js";
+import { detectConfinement } from "./level.js";
+
+export interface InForce {
+  level: ConfinementLevel;
+  /** Why the level is not `os`. */
+  reason?: string;
+  /** How an administrator's settings change the confinement. */
+  managed: string[];
+  /** The user's own settings that agents do not get. */
+  leftOut: string[];
+  /** Faults for which Claude Code skips a settings file. */
+  invalid: string[];
+}
+
+/** How far an agent is confined, given both this machine and Claude Code's settings. Throws if it cannot be at all. */
+export async function confinementInForce(checkout: Checkout): Promise<InForce> {
+  const [machine, survey] = await Promise.all([detectConfinement(), surveyClaude(checkout)]);
+  const own = {
+    leftOut: carrySettings(survey, checkout, checkout.root).leftOut.map(({ reason }) => reason),
+    invalid: survey.errors.map((error) => `Claude Code cannot use ${describeError(error)}`),
+  };
+  if (machine.level === "rules") return { ...machine, ...own, managed: [] };
+  const { sandbox, network } = managedWidening(survey);
+  if (sandbox.length === 0)
+    return {
+      level: "os",
+      ...own,
+      managed: network.map((each) => `The agent also reaches what ${each} allows.`),
+    };
+  const reason = `cst cannot override ${sandbox.join(", ")}, under which Claude Code's sandbox would not hold.`;
+  return { level: "rules", reason, ...own, managed: [reason] };
+}

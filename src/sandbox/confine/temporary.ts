@@ -1,0 +1,49 @@
+import { mkdirSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { CstError } from "../../core/errors.js";
+import { digest } from "../../platform/digest.js";
+import { removeFolder } from "../../platform/folders.js";
+import { realTarget, statsOf } from "../../platform/real-path.js";
+
+/** For a longer $TMPDIR, in which a socket's path might not fit, Claude Code takes the one that all sessions share. */
+const LONGEST_TMPDIR = 44;
+
+const INNER = `claude-${process.getuid?.()}`;
+
+/**
+ * Makes the temporary folder of the run whose files are in `owner`. Claude Code is given `root`, and gives the
+ * agent's commands the folder `shell` in it.
+ */
+export function makeTemporary(owner: string): { root: string; shell: string } {
+  const root = rootFor(owner);
+  const shell = join(root, INNER);
+  mkdirSync(root, { recursive: true, mode: 0o700 });
+  const stats = statsOf(root);
+  if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) {
+    throw new CstError(
+      "temporary-folder",
+      `The run's temporary folder, ${root}, is a link or belongs to another user.`,
+      "Remove it, or set TMPDIR to a short path of your own.",
+    );
+  }
+  mkdirSync(shell, { recursive: true, mode: 0o700 });
+  return { root, shell };
+}
+
+export async function removeTemporary(owner: string): Promise<void> {
+  await removeFolder(rootFor(owner));
+}
+
+/** The folder that Claude Code's sandbox opens to every session alike, if it exists. */
+export function sharedTemporary(): string {
+  return realTarget("/tmp/claude");
+}
+
+/** The same for every call of a run, and known again after cst was killed. */
+function rootFor(owner: string): string {
+  const name = `cst-${digest(owner, 10)}`;
+  const preferred = join(realTarget(process.env.CLAUDE_CODE_TMPDIR || tmpdir()), name);
+  const fits = Buffer.byteLength(join(preferred, INNER)) <= LONGEST_TMPDIR;
+  return fits ? preferred : join(realpathSync("/tmp"), name);
+}

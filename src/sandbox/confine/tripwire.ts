@@ -1,0 +1,23 @@
+import { existsSync } from "node:fs";
+import { quote } from "shlex";
+import { writeScratch } from "../../platform/files.js";
+import { userPath } from "../../platform/paths.js";
+import { isInside, realTarget } from "../../platform/real-path.js";
+
+export const NOT_CONFINED =
+  "cst refused this command: Claude Code's sandbox would have let it write outside its tree.";
+
+/**
+ * Shell lines that end a command before it starts if it could write a file in cst's home. They catch whatever
+ * opens the sandbox in a way that no report of settings shows. On macOS even asking would be reported to the
+ * agent as a violation.
+ */
+export function tripwire(writable: string[]): string[] {
+  const file = realTarget(userPath("cache", "outside-the-sandbox"));
+  if (process.platform !== "linux" || writable.some((folder) => isInside(folder, file))) return [];
+  if (!existsSync(file)) writeScratch(file, "");
+  // A file that is hidden from the agent is a writable device, hence -f.
+  return [
+    `if [ -f ${quote(file)} ] && [ -w ${quote(file)} ]; then echo ${quote(NOT_CONFINED)} >&2; exit 1; fi`,
+  ];
+}
