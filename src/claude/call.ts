@@ -1,15 +1,20 @@
+import { PassThrough } from "node:stream";
 import * as z from "zod";
 import { supervise } from "../platform/process.js";
 import { type CallEnding, endingOf, type Observed } from "./ending.js";
-import { claudeEnvironment, findClaude } from "./program.js";
-import { type Session, sessionArguments } from "./session.js";
+import { findClaude } from "./program.js";
+import { type Session, sessionArguments, sessionEnvironment } from "./session.js";
+import { confirmSettings } from "./settings/confirm.js";
+import { ASK_FOR_REPORT, reportReader, STREAM_FLAGS } from "./settings/report.js";
 import { type Spend, SpendMeter } from "./spend.js";
 import { parseStreamLine, type StreamLine } from "./stream.js";
+import { type ToolRun, toolRunReader } from "./tool-runs.js";
 
 export type CallEvent =
   | { type: "text"; text: string }
   | { type: "tool"; name: string; input: Record<string, unknown> }
   | { type: "tool-error"; text: string }
+  | { type: "tool-ran"; tool: ToolRun }
   | { type: "retry"; status: number | undefined }
   /** One of the hooks began or ended, at this time. */
   | { type: "hook"; id: string; name: string; running: boolean; at: number }
@@ -87,14 +92,25 @@ export async function callClaude(call: Call): Promise<CallEnding> {
     }
   };
 
+  // The message is sent only once this very process has said that it is confined.
+  const input = new PassThrough();
+  input.write(ASK_FOR_REPORT);
+  const readReport = reportReader((report) => {
+    confirmSettings(report, call.settings);
+    input.end(userMessage(call.message));
+  });
+  const readTools = toolRunReader((tool) => call.onEvent({ type: "tool-ran", tool }));
+
   const ran = await supervise([findClaude(), ...callArguments(call)], {
     cwd: call.cwd,
-    env: claudeEnvironment(),
-    input: userMessage(call.message),
+    env: sessionEnvironment(call),
+    input,
     signal: AbortSignal.any([call.signal, cutShort.signal]),
     idleMs: call.idleMs,
     stderrOnly: true,
     onLine(text) {
+      readReport(text);
+      readTools(text);
       const line = parseStreamLine(text);
       if (line) observe(line);
     },
@@ -109,7 +125,7 @@ export async function callClaude(call: Call): Promise<CallEnding> {
 function callArguments(call: Call): string[] {
   const { $schema, ...schema } = z.toJSONSchema(call.answerSchema, { target: "draft-7", io: "input" });
   return [
-    ...["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
+    ...STREAM_FLAGS,
     // Only these lines count a response's output, hidden thinking included, before the call has ended.
     "--include-partial-messages",
     "--include-hook-events",

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { writeScratch } from "../platform/files.js";
 import { claudeEnvironment } from "./program.js";
+import type { Carried } from "./settings/carry.js";
 import { locked, NEUTRAL_ENV } from "./settings/lock.js";
-import type { FileSource } from "./settings/report.js";
+import { mergeSettings } from "./settings/merge.js";
 
 export interface ClaudeSettings {
   env?: Record<string, string>;
@@ -19,10 +20,8 @@ export interface Session {
   effort?: string;
   system: { text: string; replacesBuiltIn: boolean };
   settings: ClaudeSettings;
-  /** The settings files that Claude Code loads besides; all of them when absent. */
-  sources?: FileSource[];
-  /** Variables of the sources that it does not load. */
-  env?: Record<string, string>;
+  /** Which of the user's settings go beneath those. When absent, Claude Code loads them all. */
+  carried?: Carried;
   mcpConfig?: string;
   /** Where the prompt and settings files go; the agent must not be able to write there. */
   scratchDir: string;
@@ -42,12 +41,12 @@ export function sessionArguments(session: Session): string[] {
   ];
 }
 
-export function settingsArguments({ settings, sources, scratchDir }: Session): string[] {
+export function settingsArguments({ settings, carried, scratchDir }: Session): string[] {
   const file = join(scratchDir, "settings.json");
-  writeScratch(file, JSON.stringify(locked(settings)));
-  return ["--settings", file, ...(sources ? [`--setting-sources=${sources.join(",")}`] : [])];
+  writeScratch(file, JSON.stringify(locked(mergeSettings(carried?.settings ?? {}, settings))));
+  return ["--settings", file, ...(carried ? [`--setting-sources=${carried.sources.join(",")}`] : [])];
 }
 
-export function sessionEnvironment({ env }: Session): NodeJS.ProcessEnv {
-  return { ...claudeEnvironment(), ...env, ...NEUTRAL_ENV };
+export function sessionEnvironment({ carried }: Session): NodeJS.ProcessEnv {
+  return { ...claudeEnvironment(), ...carried?.env, ...NEUTRAL_ENV };
 }

@@ -4,10 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CstError } from "../core/errors.js";
 import { type CheckResult, failedChecks } from "../core/evidence.js";
 import { ensureWorkFolder, writeDocument } from "../platform/documents.js";
-import { detectConfinement } from "../sandbox/confine/level.js";
 import { ensureWorktree } from "../sandbox/create.js";
 import { declaresDependencies, provideDependencies } from "../sandbox/dependencies/provide.js";
 import type { ActiveRun } from "./active-run.js";
+import { noteConfinement } from "./confinement.js";
 import { sandboxOf } from "./place.js";
 import { judges } from "./plan.js";
 
@@ -27,16 +27,6 @@ async function announcePayer(run: ActiveRun): Promise<void> {
   const { payer } = await run.billing;
   run.state.payer = payer;
   run.emit("info", `Paid by ${payer}.`);
-}
-
-async function noteConfinement(run: ActiveRun): Promise<void> {
-  const { level, reason } = await detectConfinement();
-  run.state.confinement = level;
-  if (reason)
-    run.emit(
-      "warn",
-      `No OS sandbox, so the agent's shell is limited to the checks and read-only commands. ${reason}`,
-    );
 }
 
 async function preparePlace(run: ActiveRun): Promise<void> {

@@ -71,6 +71,7 @@ function wholeReceipt(repository: Repository, run: Run) {
     ),
     skills: run.skills,
     confinement: run.confinement ?? null,
+    confinementNotes: run.confinementNotes ?? [],
     models: Object.fromEntries(run.calls.map(({ role, model }) => [role, model])),
     sessions: [...new Set(run.calls.map(({ session }) => session))],
     replacements: { names: replaced("names"), secrets: replaced("secrets") },

@@ -144,6 +144,10 @@ export const runSchema = z.object({
   publish: z.enum(["finished", "even-failed", "never"]).optional(),
   pullRequest: publicationSchema.optional(),
   confinement: confinementLevelSchema.optional(),
+  /** Where the confinement differed from what its level promises. */
+  confinementNotes: z.array(z.string()).optional(),
+  /** What ran without the guard. Such a run can never go on. */
+  unguarded: z.string().optional(),
   payer: z.string().optional(),
   prepared: z.boolean(),
   baseline: z.array(checkResultSchema).optional(),

@@ -64,6 +64,7 @@ export function renderReceipt(receipt: Receipt): string {
       .join(" · "),
     [inPlace ? "Checkout" : "Sandbox"]:
       `${receipt.worktree}${receipt.confinement ? style.dim(` (${receipt.confinement === "os" ? "OS sandbox" : "rules only, no OS sandbox"})`) : ""}`,
+    Caveat: printable(receipt.confinementNotes.join("\n")),
   };
   return [
     `${paintOutcome(style.bold(outcome.toUpperCase()), outcome)}  ${printable(receipt.reason)}`,

@@ -1,13 +1,16 @@
 import type * as z from "zod";
 import { type CallEvent, callClaude } from "../../claude/call.js";
 import type { CallEnding } from "../../claude/ending.js";
+import type { Session } from "../../claude/session.js";
 import { clip } from "../../core/text.js";
 import { redactStrings } from "../../privacy/secrets/redact.js";
 import { attributedNote } from "../../runs/note.js";
 import type { CallRecord } from "../../runs/schema.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
+import { NOT_CONFINED } from "../../sandbox/confine/tripwire.js";
 import type { ActiveRun } from "../active-run.js";
 import type { Assignment } from "./assignment.js";
+import { checkAudited, refuseUnguarded, sandboxOpen } from "./audited.js";
 import { withSession } from "./shielded.js";
 
 const CONTINUE = "You were interrupted. Your edits so far are in place. Go on from where you stopped.";
@@ -36,16 +39,18 @@ export async function attempt(
       signal: run.signal,
       onEvent(event) {
         count();
-        observe(run, record, event);
+        observe(run, session, record, event);
       },
     });
     record.durationMs = Date.now() - Date.parse(record.startedAt);
+    // The result may have come before the call could be ended.
+    refuseUnguarded(state);
     // What a model says goes on into commits, receipts and pull requests.
     return redactStrings(ending, run.privacy.redact);
   });
 }
 
-function observe(run: ActiveRun, record: CallRecord, event: CallEvent): void {
+function observe(run: ActiveRun, session: Session, record: CallRecord, event: CallEvent): void {
   switch (event.type) {
     case "spend": {
       const isNewRequest = event.total.requests > record.spend.requests;
@@ -64,7 +69,11 @@ function observe(run: ActiveRun, record: CallRecord, event: CallEvent): void {
       run.emitTool(event.name, subject, record.round);
       return;
     }
+    case "tool-ran":
+      checkAudited(run, session, event.tool);
+      return;
     case "tool-error": {
+      if (event.text.split("\n").includes(NOT_CONFINED)) run.abort(sandboxOpen());
       // Without this, a refused call would read as one that ran.
       const refusal = /^PreToolUse:\S+ hook error: (.+?\.)(?: |$)/m.exec(event.text)?.[1];
       const warning = refusal ? `Refused: ${clip(run.privacy.redact(refusal), 300)}` : denialHint(event.text);

@@ -1,4 +1,4 @@
-import { conversationsOf, terminalSession } from "../../claude/interactive.js";
+import { confirmTerminalSession, terminalSession } from "../../claude/interactive.js";
 import { halt } from "../../runs/halt.js";
 import type { ActiveRun } from "../active-run.js";
 import { type Assignment, budgetFor, closeCalls } from "./assignment.js";
@@ -15,10 +15,11 @@ export async function converse(run: ActiveRun, assignment: Assignment): Promise<
     // In the system prompt, the task is plain text and has no size limit.
     const system = { text: `${session.system.text}\n\n${redact(message)}`, replacesBuiltIn: false };
     const opening = plan.task && !session.resume ? "Begin." : undefined;
+    await confirmTerminalSession(session);
     const terminal = terminalSession({ ...session, system }, role.name, opening);
     try {
       const exitCode = await run.offer((person, signal) =>
-        follow(run, step, record, () => conversationsOf(session), person.lendTerminal(terminal, signal)),
+        follow(run, step, record, session, person.lendTerminal(terminal, signal)),
       );
       if (exitCode !== 0)
         throw halt("paused", "session-ended", `Claude Code was closed before the ${role.name} had finished.`);

@@ -1,30 +1,34 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { conversationsOf } from "../../claude/interactive.js";
+import type { Session } from "../../claude/session.js";
 import { noSpend } from "../../claude/spend.js";
+import { toolRunReader } from "../../claude/tool-runs.js";
 import type { CallRecord } from "../../runs/schema.js";
 import { readAudit } from "../../sandbox/guard/audit.js";
 import { auditLogPath } from "../../sandbox/record.js";
 import type { ActiveRun } from "../active-run.js";
 import type { Current } from "../steps/current.js";
 import { budgetFor } from "./assignment.js";
+import { checkAudited } from "./audited.js";
 
 type Spend = CallRecord["spend"];
 
 const LOOK_MS = 2000;
 
 /**
- * Keeps the books while `session` lasts. An interactive Claude Code reports nothing to cst, so its cost is read
+ * Keeps the books while a session lasts. An interactive Claude Code reports nothing to cst, so its cost is read
  * from its transcript and its tool calls from the guard's log.
  */
 export async function follow<T>(
   run: ActiveRun,
   step: Current,
   record: CallRecord,
-  conversations: () => { id: string; resumed: boolean }[],
-  session: Promise<T>,
+  session: Session,
+  lasting: Promise<T>,
 ): Promise<T> {
   const { state, plan, repository } = run;
   const over = new AbortController();
-  session.finally(() => over.abort()).catch(() => {});
+  lasting.finally(() => over.abort()).catch(() => {});
   const { sessionSpend } = await import("../../explore/ledger/session-spend.js");
   const spentIn = (id: string) => sessionSpend(id, { prices: plan.config.prices });
   const earlier = state.calls.filter((call) => call !== record && call.session === record.session);
@@ -32,11 +36,18 @@ export async function follow<T>(
   const books = new Map<string, { call: CallRecord; before: Spend[] }>([
     [record.session, { call: record, before: earlier.map(({ spend }) => spend) }],
   ]);
+  const { tailTranscripts } = await import("../../explore/ledger/tail.js");
+  const checkTools = tailTranscripts(
+    toolRunReader((tool) => {
+      // A resumed conversation also holds what it did before, perhaps outside cst.
+      if ((tool.time ?? "") >= record.startedAt) checkAudited(run, session, tool);
+    }),
+  );
   let shown = 0;
   for (let last = false; !last; ) {
     await sleep(LOOK_MS, undefined, { signal: over.signal }).catch(() => {});
     last = over.signal.aborted;
-    for (const { id, resumed } of conversations()) {
+    for (const { id, resumed } of conversationsOf(session)) {
       if (books.has(id)) continue;
       const call = { ...record, session: id, spend: noSpend(), tools: {}, replacements: undefined };
       state.calls.push(call);
@@ -47,6 +58,7 @@ export async function follow<T>(
       for (const key of Object.keys(call.spend) as (keyof Spend)[])
         call.spend[key] = before.reduce((rest, spend) => Math.max(0, rest - spend[key]), total[key]);
     }
+    checkTools([...books.keys()]);
     let seen = 0;
     for await (const { session: id, time, tool, subject } of readAudit(
       auditLogPath(repository, state.sandbox.name),
@@ -61,5 +73,5 @@ export async function follow<T>(
     const { leftUsd, exhausted } = budgetFor(state, step);
     if (leftUsd <= 0 && !last) run.abort(exhausted);
   }
-  return session;
+  return lasting;
 }

@@ -3,7 +3,6 @@ import { join, resolve } from "node:path";
 import fastGlob from "fast-glob";
 import type { Session } from "../../claude/session.js";
 import { carrySettings } from "../../claude/settings/carry.js";
-import { mergeSettings } from "../../claude/settings/merge.js";
 import { surveyClaude } from "../../claude/settings/survey.js";
 import { sections } from "../../core/markdown.js";
 import { agentSettings } from "../../sandbox/confine/agent.js";
@@ -67,9 +66,8 @@ export async function sessionFor(
     cwd: tree,
     effort: step.effort ?? own?.effort ?? role.effort,
     system: { text: system, replacesBuiltIn: access !== "write" },
-    settings: mergeSettings(carried.settings, settings),
-    sources: carried.sources,
-    env: carried.env,
+    settings,
+    carried,
     mcpConfig: own?.mcpConfig && resolve(repository.root, own.mcpConfig),
     scratchDir,
   };
