@@ -5,6 +5,7 @@ import { holdSandbox, watchForStop } from "../runs/liveness.js";
 import type { Ending } from "../runs/schema.js";
 import type { ActiveRun } from "./active-run.js";
 import { conclude } from "./conclude.js";
+import { nameLeftOut } from "./left-out.js";
 import { notify } from "./notify.js";
 import { prepare } from "./prepare.js";
 import { publishUnfinished } from "./publish/step.js";
@@ -25,6 +26,7 @@ export async function drive(run: ActiveRun): Promise<unknown> {
   ];
   let failure: unknown;
   let ending: Ending;
+  const rewound = state.ending?.code === "rewound";
   state.ending = undefined;
   clock.start();
   try {
@@ -32,6 +34,8 @@ export async function drive(run: ActiveRun): Promise<unknown> {
     await holdSandbox(repository, state.sandbox.name, async () => {
       await prepare(run);
       run.frontend.onReady?.(state);
+      // The edits that a rewind kept must not pass for the next round's work.
+      if (rewound) await run.commit();
       await walk(run);
     });
     ending = conclude(run);
@@ -44,7 +48,7 @@ export async function drive(run: ActiveRun): Promise<unknown> {
   for (const release of releases) release();
   clock.stop();
   run.abort(new Halt(ending));
-  await Promise.allSettled([run.verifier.dispose(), run.measureChange()]);
+  await Promise.allSettled([run.verifier.dispose(), run.measureChange(), nameLeftOut(run)]);
   state.ending = ending;
   try {
     run.save();

@@ -7,16 +7,19 @@ import { writeState } from "../platform/state.js";
 import { holdSandbox, ownRun } from "../runs/liveness.js";
 import type { Run } from "../runs/schema.js";
 import { loadRun, runPath, saveRun, snapshotPath } from "../runs/store.js";
+import { keepFiles } from "../sandbox/rescue.js";
 import { followMove, usableWorktree } from "../sandbox/worktrees.js";
 import { closeCalls } from "./agent/assignment.js";
 import { restoreDocuments, snapshotDocuments } from "./documents.js";
 import { sandboxOf } from "./place.js";
-import { commitForRun } from "./run-commit.js";
+import { planUndoing, undo } from "./undoing.js";
 
 export interface RewindTarget {
   /** A step's name, or its number from 1. */
   step?: string;
   round?: number;
+  /** Also takes back what is not the run's. */
+  force?: boolean;
 }
 
 /** Returns a run and its files to before a step or a round; with no target, before the last. Costs stay on the books. */
@@ -27,15 +30,17 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
     return holdSandbox(repository, state.sandbox.name, async () => {
       followMove(repository, state.sandbox.worktree);
       const worktree = usableWorktree(sandboxOf(repository, state));
+      const undoing = await planUndoing(repository, state, moment.commit, target.force ?? false);
       // First everything is made reachable, uncommitted edits and documents too.
-      const { commit } = await commitForRun(state, "Keep edits from before a rewind");
-      const undone = `refs/cst/undone/${id}/${commit.slice(0, 7)}`;
-      await git(worktree, ["update-ref", undone, commit]);
-      const archive = unusedPath(runPath(repository, id, "undone", commit.slice(0, 7)));
+      const short = undoing.everything.slice(0, 7);
+      const undone = `refs/cst/undone/${id}/${short}`;
+      await git(worktree, ["update-ref", undone, undoing.everything]);
+      const archive = unusedPath(runPath(repository, id, "undone", short));
       snapshotDocuments(worktree, archive);
       writeState(`${archive}/run.json`, state);
+      keepFiles(worktree, undoing.overwritten, `${archive}/ignored`);
 
-      await git(worktree, ["reset", "--hard", "--quiet", moment.commit]);
+      await undo(worktree, undoing, moment.commit);
       restoreDocuments(snapshotPath(repository, id, moment.snapshot), worktree);
       state.rounds = state.rounds.filter((round) =>
         moment.round ? round.number < moment.round : round.step < moment.step,
@@ -51,7 +56,8 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
       Object.assign(state, { head: moment.commit, note: undefined, change: undefined, prepared: false });
       state.ending = { outcome: "paused", code: "rewound", reason: `Rewound to before ${moment.name}.` };
       saveRun(repository, state);
-      return { state, undone, documents: archive };
+      const { kept, setAside, overwritten } = undoing;
+      return { state, undone, documents: archive, kept, setAside, overwritten };
     });
   });
 }

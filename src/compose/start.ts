@@ -10,6 +10,7 @@ import { ownRun } from "../runs/liveness.js";
 import type { Run } from "../runs/schema.js";
 import { describeBase, leftOutWarning } from "../sandbox/base.js";
 import { discardUnused } from "../sandbox/create.js";
+import { holdingsOf } from "../sandbox/holdings.js";
 import { recordUse } from "../skills/use.js";
 import { ActiveRun } from "./active-run.js";
 import { drive } from "./engine.js";
@@ -78,7 +79,8 @@ export async function startRun(opened: Repository, given: StartRequest, frontend
       failure instanceof CstError &&
       failure.exitCode === 2 &&
       untouched &&
-      state.calls.every(({ spend }) => spend.requests === 0)
+      state.calls.every(({ spend }) => spend.requests === 0) &&
+      !(made && state.steps[0]?.from && (await holdsFiles(made.worktree, repository.root)))
     ) {
       if (made) await discardUnused(repository, made, place.head);
       rmSync(run.path(), { recursive: true });
@@ -88,4 +90,10 @@ export async function startRun(opened: Repository, given: StartRequest, frontend
     await recordUse(repository, state.skills).catch(() => {});
     return state;
   });
+}
+
+async function holdsFiles(worktree: string, checkout: string): Promise<boolean> {
+  return (await holdingsOf(worktree, checkout)).some(
+    ({ files, ignored }) => files.length + ignored.length > 0,
+  );
 }

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { CstError } from "../core/errors.js";
 import { git, resolveCommit, tryGit } from "../platform/git.js";
 import { withLock } from "../platform/lock.js";
+import { openFolders } from "../platform/open-folders.js";
 import type { Repository } from "../platform/repository.js";
 import {
   dropRecord,
@@ -114,6 +115,7 @@ export async function discardUnused(
   start = sandbox.base.commit,
 ): Promise<void> {
   const { root } = repository;
+  await openFolders(sandbox.worktree, "empty");
   await withLock(sandboxLockPath(repository), async () => {
     if (existsSync(sandbox.worktree)) await git(root, ["worktree", "remove", "--force", sandbox.worktree]);
     await tryGit(root, ["update-ref", "-d", `refs/heads/${sandbox.branch}`, start]);

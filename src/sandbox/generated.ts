@@ -1,11 +1,22 @@
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import {
+  type Dirent,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  type Stats,
+} from "node:fs";
 import { dirname, join } from "node:path";
+import { hasCode } from "../core/errors.js";
 import { matcher } from "../core/matcher.js";
 import { WORK_FOLDER } from "../platform/paths.js";
 import { MB } from "../platform/read-text.js";
 import { Provided, providedPaths } from "./dependencies/record.js";
+import { isDuring, isMadeDuring, readSeen } from "./origin/seen.js";
+import { markedIn } from "./origin/tool-marks.js";
 
-/** Nobody's work, whether or not the project ignores it. */
+/** Kept out of commits, whether or not the project ignores it. */
 export const LITTER = [
   "node_modules",
   "__pycache__/",
@@ -18,7 +29,7 @@ export const LITTER = [
   "/.claude/.cc-writes",
 ];
 
-/** Build output and caches, provided that the project ignores them. */
+/** Where tools usually write. A name here never makes a file disposable; it spares the user a question. */
 const OUTPUT = [
   "dist/",
   "build/",
@@ -64,6 +75,8 @@ const COMPARED_BYTES = 64 * MB;
 
 const isLitter = matcher(LITTER);
 const isOutput = matcher([...LITTER, ...OUTPUT]);
+/** The documents are archived on their own. */
+const isCstsOwn = matcher([`/${WORK_FOLDER}/`, "/.claude/.cc-writes"]);
 
 /** Tells whether cst or a tool put an untracked path in the tree, so that it belongs in no commit. */
 export function generatedIn(tree: string): (path: string) => boolean {
@@ -72,43 +85,84 @@ export function generatedIn(tree: string): (path: string) => boolean {
 }
 
 /**
- * Of the ignored and generated `paths`, the files that could not be had again: not build output, not as cst
- * or the set-up command left them, and not the same in the user's checkout.
+ * Of the ignored and generated `paths`, the files that may exist nowhere else: cst did not put them there as
+ * they are, saw no tool make them, finds no tool's mark on them, and the user's checkout has no twin.
  */
 export function irreplaceable(tree: string, paths: readonly string[], checkout: string): string[] {
-  // These two parts hold single files, which a person may have edited since.
-  const { ignored: _, setup, ...installs } = new Provided(tree).parts;
-  const installed = new Set(Object.values(installs).flatMap(({ paths }) => paths));
-  const matters = (path: string) => !isOutput(path) && !isBelow(installed, path);
+  const { installs, installing, setup } = providedTo(tree);
+  const { builds, reproduced } = readSeen(tree);
+  const timeReproduced = new Map(reproduced);
+  const isProvided = ({ ctimeMs }: Stats) => isDuring(installing, ctimeMs);
+  const isMarked = markedIn(tree, isProvided);
+  const tools = [...builds, ...installing.filter(([from]) => from > 0)];
   return paths
-    .filter(matters)
-    .flatMap((path) => (path.endsWith("/") ? filesBelow(tree, path).filter(matters) : path))
-    .filter((path) => !isWrittenDuring(join(tree, path), setup?.firstRun))
-    .filter((path) => !isSame(join(tree, path), join(checkout, path)));
+    .filter((path) => !isCstsOwn(path))
+    .flatMap((path) => (lstatSync(join(tree, path)).isDirectory() ? filesBelow(tree, path) : path))
+    .filter((path) => {
+      const stats = lstatSync(join(tree, path));
+      return !(
+        (isProvided(stats) && isBelow(installs, path)) ||
+        isDuring(setup, stats.ctimeMs) ||
+        timeReproduced.get(path) === stats.ctimeMs ||
+        (isMadeDuring(tools, stats) && (isOutput(path) || isBelow(installs, path))) ||
+        isMarked(path, stats) ||
+        isSame(join(tree, path), join(checkout, path))
+      );
+    });
 }
 
-/** The files and links below a folder, relative to the tree. */
+/** Tells whether an irreplaceable file is probably output all the same, so that archiving it needs no --force. */
+export function likelyOutputIn(tree: string): (path: string) => boolean {
+  const { installs } = providedTo(tree);
+  const { builds } = readSeen(tree);
+  return (path) =>
+    isOutput(path) || isBelow(installs, path) || isMadeDuring(builds, lstatSync(join(tree, path)));
+}
+
+/** Tells the paths that hold a tree's packages. */
+export function installedIn(tree: string): (path: string) => boolean {
+  const { installs } = providedTo(tree);
+  return (path) => isBelow(installs, path);
+}
+
+/** The files and links below a folder, relative to the tree. A folder that cannot be read cannot be deleted either. */
 export function filesBelow(tree: string, folder: string): string[] {
-  return readdirSync(join(tree, folder), { withFileTypes: true }).flatMap((entry) => {
+  let entries: Dirent[] = [];
+  try {
+    entries = readdirSync(join(tree, folder), { withFileTypes: true });
+  } catch (error) {
+    if (!hasCode(error, "EACCES")) throw error;
+  }
+  return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return filesBelow(tree, path);
     return entry.isFile() || entry.isSymbolicLink() ? path : [];
   });
 }
 
+/** Whether two files have the same bytes, or two links the same target. */
+export function isSame(ours: string, theirs: string): boolean {
+  const [a, b] = [ours, theirs].map((path) =>
+    existsSync(`${dirname(path)}/`) ? lstatSync(path, { throwIfNoEntry: false }) : undefined,
+  );
+  if (a?.isSymbolicLink() && b?.isSymbolicLink()) return readlinkSync(ours) === readlinkSync(theirs);
+  if (!a?.isFile() || !b?.isFile() || a.size !== b.size || a.size > COMPARED_BYTES) return false;
+  return readFileSync(ours).equals(readFileSync(theirs));
+}
+
+function providedTo(tree: string) {
+  // These two parts hold single files, which are not installed packages.
+  const { ignored: _, setup, ...parts } = new Provided(tree).parts;
+  const installs = Object.values(parts).filter(({ paths }) => paths.length > 0);
+  return {
+    installs: new Set(installs.flatMap(({ paths }) => paths)),
+    installing: installs.flatMap(({ written = [] }) => written),
+    setup: setup?.firstRun ? [setup.firstRun] : [],
+  };
+}
+
 function isBelow(roots: ReadonlySet<string>, path: string): boolean {
   for (let part = path.replace(/\/$/, ""); part !== "."; part = dirname(part))
     if (roots.has(part)) return true;
   return false;
-}
-
-function isWrittenDuring(path: string, [from, to]: [number, number] = [0, 0]): boolean {
-  const { ctimeMs } = lstatSync(path);
-  return from <= ctimeMs && ctimeMs <= to;
-}
-
-function isSame(ours: string, theirs: string): boolean {
-  const [a, b] = [ours, theirs].map((path) => lstatSync(path, { throwIfNoEntry: false }));
-  if (!a?.isFile() || !b?.isFile() || a.size !== b.size || a.size > COMPARED_BYTES) return false;
-  return readFileSync(ours).equals(readFileSync(theirs));
 }

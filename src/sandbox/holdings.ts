@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git, gitList, resolveCommit, tryGit } from "../platform/git.js";
-import { irreplaceable } from "./generated.js";
+import { Provided } from "./dependencies/record.js";
+import { installedIn, irreplaceable, likelyOutputIn } from "./generated.js";
 import { uncommittedIn, withFrankIndex } from "./uncommitted.js";
 import { unfinishedOperation } from "./worktrees.js";
 
@@ -10,7 +11,10 @@ export interface Holding {
   /** Relative to the sandbox; `.` for the sandbox itself. */
   path: string;
   files: string[];
+  /** Ignored files that may exist nowhere else. */
   ignored: string[];
+  /** Those of them that are probably a tool's output, and so hold up no removal. */
+  output: string[];
   /** Of an inner repository, whose git directory goes with the sandbox. */
   commits: string[];
   operation?: string;
@@ -31,10 +35,25 @@ export async function holdingsOf(worktree: string, checkout: string, path = ".")
   // Git says nothing about files in the folder of a submodule that was never checked out.
   const unseen = submodules.filter((name) => !isRepository(name)).map((name) => `${name}/`);
   const ignored = irreplaceable(tree, [...others, ...unseen], theirs);
-  const holdings: Holding[] = [{ path, files, ignored, commits, operation: unfinishedOperation(tree) }];
+  const output = ignored.filter(likelyOutputIn(tree));
+  const holdings: Holding[] = [
+    { path, files, ignored, output, commits, operation: unfinishedOperation(tree) },
+  ];
   for (const name of new Set([...repositories, ...submodules.filter(isRepository)]))
     holdings.push(...(await holdingsOf(worktree, checkout, join(path, name))));
   return holdings;
+}
+
+/** The files outside a tree's packages that its commits leave out, though no tool is known to have made them. */
+export async function leftOutOfCommits(tree: string, checkout: string): Promise<string[]> {
+  const isInstalled = installedIn(tree);
+  const { others } = await uncommittedIn(tree);
+  const copies = new Set(new Provided(tree).parts.ignored?.paths);
+  return irreplaceable(
+    tree,
+    others.filter((path) => !isInstalled(path)),
+    checkout,
+  ).filter((path) => !copies.has(path));
 }
 
 /** The tips and stashes of an inner repository that neither the user's copy of it nor a remote has. */

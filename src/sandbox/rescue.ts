@@ -1,11 +1,10 @@
-import { cpSync, existsSync, lstatSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, linkSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { CstError } from "../core/errors.js";
-import { slugify } from "../core/text.js";
+import { plural, slugify, someOf } from "../core/text.js";
 import { looseCommit } from "../platform/commits.js";
 import { git, resolveCommit } from "../platform/git.js";
 import { WORK_FOLDER } from "../platform/paths.js";
-import { MB } from "../platform/read-text.js";
 import { filesBelow } from "./generated.js";
 import type { Holding } from "./holdings.js";
 import { snapshotTrees } from "./uncommitted.js";
@@ -16,7 +15,8 @@ export interface Rescued {
   ref: string;
 }
 
-const ARCHIVED_BYTES = 100 * MB;
+const NAMED_IN_FOLDER = 8;
+const MOST_NAMED = 40;
 /** What cst itself puts beside the documents. */
 const MARKS = [".gitignore", ".setup-done"];
 
@@ -39,36 +39,56 @@ export async function rescueHoldings(
   return rescued;
 }
 
-/** The holdings' ignored files, split into those that fit the archive, smallest first, and the rest. */
-export function sortIgnored(worktree: string, holdings: Holding[]): { small: string[]; large: string[] } {
-  const files = holdings
-    .flatMap(({ path, ignored }) => ignored.map((file) => join(path, file)))
-    .map((path) => ({ path, size: lstatSync(join(worktree, path)).size }))
-    .sort((a, b) => a.size - b.size);
-  const [small, large]: [string[], string[]] = [[], []];
-  let total = 0;
-  for (const { path, size } of files) {
-    total += size;
-    (total <= ARCHIVED_BYTES ? small : large).push(path);
-  }
-  return { small, large };
-}
-
-/** Copies the roles' documents to `work/` in the archive, and ignored files to `ignored/`. */
+/** Keeps the roles' documents in `work/` in the archive, and ignored files in `ignored/`. */
 export function archiveFiles(worktree: string, ignored: string[], archive: string): void {
-  const copy = (path: string, to: string) => {
-    // A link that an earlier attempt copied cannot be written over.
-    rmSync(to, { force: true });
-    cpSync(join(worktree, path), to, { verbatimSymlinks: true });
-  };
   const work = join(worktree, WORK_FOLDER);
   const documents = existsSync(work) ? filesBelow(work, ".").filter((path) => !MARKS.includes(path)) : [];
-  for (const path of documents) copy(join(WORK_FOLDER, path), join(archive, "work", path));
-  for (const path of ignored) copy(path, join(archive, "ignored", path));
+  keepFiles(work, documents, join(archive, "work"));
+  keepFiles(worktree, ignored, join(archive, "ignored"));
+}
+
+/** Gives files of any size a second name under `archive`, so that the tree stays whole until it is deleted. */
+export function keepFiles(tree: string, paths: readonly string[], archive: string): void {
+  for (const path of paths) {
+    const [from, to] = [join(tree, path), join(archive, path)];
+    mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
+    // An earlier attempt may have got this far.
+    rmSync(to, { force: true });
+    // On macOS, a hard link to a symbolic link would be one to its target.
+    if (lstatSync(from).isSymbolicLink() || !hardLink(from, to))
+      cpSync(from, to, { verbatimSymlinks: true, preserveTimestamps: true });
+  }
+}
+
+/** False where the two are on different file systems, or on one that has no hard links. */
+function hardLink(from: string, to: string): boolean {
+  try {
+    linkSync(from, to);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Names files, with a count for each folder that has many, so that those cannot crowd out the single ones. */
+export function describeFiles(paths: readonly string[]): string {
+  const names = (below: readonly string[], depth: number): string[] => {
+    const groups = new Map<string, string[]>();
+    for (const path of below) {
+      const name = path.split("/", depth).join("/");
+      (groups.get(name) ?? groups.set(name, []).get(name))?.push(path);
+    }
+    return [...groups].flatMap(([name, files]) => {
+      if (files.length <= NAMED_IN_FOLDER) return files;
+      const parts = names(files, depth + 1);
+      return parts.length <= NAMED_IN_FOLDER ? parts : `${name}/ (${plural(files.length, "file")})`;
+    });
+  };
+  return someOf(names(paths, 1), MOST_NAMED);
 }
 
 /** The files as they stand. As in a stash, the first parent is HEAD and a later one holds the index. */
-async function commitEverything(tree: string, tips: string[]): Promise<string> {
+export async function commitEverything(tree: string, tips: string[] = []): Promise<string> {
   const [head, { files, staged }] = await Promise.all([resolveCommit(tree, "HEAD"), snapshotTrees(tree)]);
   const index = staged && (await looseCommit(tree, staged, [head], "Staged work"));
   const setAside = [rebaseNote(tree, "autostash"), await resolveCommit(tree, "MERGE_AUTOSTASH")];

@@ -2,7 +2,6 @@ import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readSecretFiles } from "../../src/privacy/secrets/env-files.js";
-import { sortIgnored } from "../../src/sandbox/rescue.js";
 import { projectRoot } from "../helpers/programs.js";
 import { createWorkspace } from "../helpers/workspace.js";
 
@@ -88,19 +87,6 @@ test("a scan leaves out a source file past 1 MB", async () => {
   });
   const { stdout } = await w.cst(["privacy", "scan"]);
   expect(stdout.match(/\w+Ledger/g)).toEqual(["FalconLedger"]);
-});
-
-test("the archive takes ignored files up to 100 MB in all, smallest first", () => {
-  const w = createWorkspace();
-  const sizes = { big: 60, small: 1, middle: 50 };
-  for (const [name, megabytes] of Object.entries(sizes)) {
-    w.write({ [name]: "" });
-    truncateSync(join(w.root, name), megabytes * MB);
-  }
-  expect(sortIgnored(w.root, [{ path: ".", ignored: Object.keys(sizes) }])).toEqual({
-    small: ["small", "middle"],
-    large: ["big"],
-  });
 });
 
 test("a saved run past 2 GB is refused unread", async () => {

@@ -89,6 +89,7 @@ export function composeCommand(): Command {
         .argument("[run]", RUN)
         .option("--step <step>", "a step's name or number (default: the last step or round)")
         .option("--round <n>", "a round's number", wholeNumber)
+        .option("--force", "also take back commits and edits that are not the run's; they are set aside")
         .action(lazy(() => import("./rewind.js"))),
     )
     .addCommand(reportCommand())

@@ -2,17 +2,30 @@ import { type RewindTarget, rewindRun } from "../../compose/rewind.js";
 import { openRepository } from "../../platform/repository.js";
 import { receiptOf } from "../../runs/receipt.js";
 import { findRun } from "../../runs/store.js";
+import { describeFiles } from "../../sandbox/rescue.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 
 export async function run(context: Context, query: string | undefined, target: RewindTarget): Promise<void> {
   const repository = await openRepository(context.cwd);
-  const { state, undone, documents } = await rewindRun(repository, findRun(repository, query).id, target);
+  const { state, documents, ...rewound } = await rewindRun(repository, findRun(repository, query).id, target);
+  const { undone, kept, setAside, overwritten } = rewound;
   context.result(
-    { ...receiptOf(repository, state), undone, undoneDocuments: documents },
+    { ...receiptOf(repository, state), ...rewound, undoneDocuments: documents },
     ({ reason, next }) =>
       printable(
-        `${reason}\nThe undone work is kept as ${undone}, and its documents in ${documents}\nNext: ${next}`,
+        [
+          reason,
+          `The undone work is kept as ${undone}, and its documents in ${documents}`,
+          kept.length > 0 &&
+            `Edits that are not the run's stay in the sandbox, uncommitted: ${describeFiles(kept)}`,
+          ...setAside.map((work) => `Set aside in ${undone}, though not the run's: ${work}`),
+          overwritten.length > 0 &&
+            `Ignored files that were in the way are in ${documents}/ignored: ${describeFiles(overwritten)}`,
+          `Next: ${next}`,
+        ]
+          .filter(Boolean)
+          .join("\n"),
       ),
   );
 }

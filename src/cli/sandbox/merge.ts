@@ -5,6 +5,7 @@ import { type Merge, type MergeOptions, mergeSandbox } from "../../operations/sa
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
 import { describeCommit } from "../../sandbox/history.js";
+import { describeFiles } from "../../sandbox/rescue.js";
 import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";
 import { printable, style } from "../style.js";
@@ -66,6 +67,9 @@ function render(merge: Merge, cwd: string): string {
     verification?.checks.length === 0 && `  ${style.yellow("!")} no check was run`,
     checkout && printable(`Updated ${checkout}`),
     leftOut.length > 0 && printable(`Left out, uncommitted: ${someOf(leftOut)}`),
+    !removal &&
+      merge.leftOutIgnored.length > 0 &&
+      printable(`Left out, ignored: ${describeFiles(merge.leftOutIgnored)}`),
     inherited.length > 0 && printable(`Left out, as not the sandbox's own work: ${someOf(inherited)}`),
     removal && renderRemoval(removal, cwd),
     keptBecause && printable(`Kept: ${keptBecause}`),

@@ -1,24 +1,22 @@
-import { join } from "node:path";
-import { plural, someOf } from "../../core/text.js";
+import { plural } from "../../core/text.js";
 import type { Kept } from "../../operations/sandbox/clean.js";
-import type { Removal } from "../../operations/sandbox/remove.js";
+import { archiveNote, type Removal } from "../../operations/sandbox/remove.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 
 /** What went and, after --force, how to get it back. */
 export function renderRemoval(removal: Removal, cwd: string): string {
-  const { name, branch, worktree, branchKept, discarded, rescued, archive, archivedFiles, deletedFiles } =
-    removal;
+  const { name, branch, worktree, branchKept, discarded, rescued, archive } = removal;
   const lines = [
     `${archive ? "Removed" : "Would remove"} ${name}${branchKept ? `; the branch ${branch} stays` : ""}.`,
   ];
   lines.push(...discarded.map((loss) => `  ${archive ? "Discarded" : "Would discard"} ${loss}`));
+  const note = archiveNote(removal);
+  if (note) lines.push(`  ${note}`);
   if (!archive) return printable(lines.join("\n"));
   for (const { what, ref } of discarded.length > 0 ? rescued : [])
     lines.push(`  To get back ${what}: git branch ${name}-${ref.split("/").at(-1)} ${ref}`);
   if (removal.documents) lines.push(`  Its documents are in ${removal.documents}`);
-  if (archivedFiles.length > 0) lines.push(`  Ignored files were copied to ${join(archive, "ignored")}`);
-  if (deletedFiles.length > 0) lines.push(`  Deleted for good: ${someOf(deletedFiles)}`);
   if (`${cwd}/`.startsWith(`${worktree}/`))
     lines.push("  Your shell is still in its folder: change to another.");
   return printable(lines.join("\n"));

@@ -14,7 +14,7 @@ import { loadSandbox } from "../../sandbox/record.js";
 import { takeBackWrites } from "../../sandbox/take-back.js";
 import { mergeSandbox } from "../sandbox/merge.js";
 import { type CheckOptions, checkMerge } from "../sandbox/merge-checks.js";
-import { removeSandbox } from "../sandbox/remove.js";
+import { archiveNote, removeSandbox } from "../sandbox/remove.js";
 import { checkoutAsBase } from "./checkout.js";
 
 export interface Landing {
@@ -45,8 +45,12 @@ export async function landFix(
 ): Promise<string> {
   if (how === "apply") return applyFix(options, run);
   const merge = await mergeSandbox({ ...options, sandbox: run.sandbox, squash: true, message });
-  if (merge.outcome === "merged")
-    return merge.keptBecause ? `${merge.reason}\nKept: ${merge.keptBecause}` : merge.reason;
+  if (merge.outcome === "merged") {
+    const { reason, removal, keptBecause } = merge;
+    return [reason, removal && archiveNote(removal), keptBecause && `Kept: ${keptBecause}`]
+      .filter(Boolean)
+      .join("\n");
+  }
   throw new CstError(
     merge.code,
     `${merge.reason} Nothing was merged, and the handoff stays.`,
@@ -106,8 +110,8 @@ async function applyFix(options: CheckOptions, run: Run): Promise<string> {
   }
   const applied = `Applied the fix to your working tree, uncommitted. Its commits stay on ${branch}.`;
   try {
-    await removeSandbox({ repository, sandbox: run.sandbox, keepBranch: true });
-    return applied;
+    const removal = await removeSandbox({ repository, sandbox: run.sandbox, keepBranch: true });
+    return [applied, archiveNote(removal)].filter(Boolean).join("\n");
   } catch (error) {
     if (error instanceof CstError) return `${applied}\nKept: ${error.message}`;
     throw error;

@@ -7,7 +7,6 @@ import type { Repository } from "../../platform/repository.js";
 import { readBranches } from "../../sandbox/branches.js";
 import { type Holding, holdingsOf } from "../../sandbox/holdings.js";
 import type { Sandbox } from "../../sandbox/record.js";
-import { sortIgnored } from "../../sandbox/rescue.js";
 import { standingOf } from "../../sandbox/standing.js";
 import { folderCondition, listWorktrees, usableWorktree, type Worktree } from "../../sandbox/worktrees.js";
 
@@ -49,11 +48,15 @@ export async function surveySandbox(repository: Repository, sandbox: Sandbox, ke
     onlyOnBranch > 0 &&
     tip !== sandbox.base.commit &&
     !(await standingOf(repository, branches, sandbox)).mergedInto;
-  const ignored = sortIgnored(worktree, holdings);
+  const pathsOf = (kind: "ignored" | "output") =>
+    holdings.flatMap((holding) => holding[kind].map((file) => join(holding.path, file)));
+  const [ignored, output] = [pathsOf("ignored"), new Set(pathsOf("output"))];
   const losses = [
     ...holdings.flatMap(describe),
-    listed("ignored file", ignored.small),
-    listed("ignored file", ignored.large, " too large to archive"),
+    listed(
+      "ignored file",
+      ignored.filter((path) => !output.has(path)),
+    ),
     unmerged && `${plural(onlyOnBranch, "commit")} found only on ${branch}`,
     onlyOnHead > 0 && `${plural(onlyOnHead, "commit")} found only on its detached HEAD`,
   ].filter((loss) => typeof loss === "string");
@@ -115,6 +118,6 @@ function describe({ path, files, commits, operation }: Holding): (string | false
   ];
 }
 
-function listed(noun: string, paths: string[], note = ""): string | false {
-  return paths.length > 0 && `${plural(paths.length, noun)}${note}: ${someOf(paths)}`;
+function listed(noun: string, paths: string[]): string | false {
+  return paths.length > 0 && `${plural(paths.length, noun)}: ${someOf(paths)}`;
 }

@@ -23,6 +23,8 @@ export interface CheckOptions {
   allowTestChanges?: string[];
   signal?: AbortSignal;
   onProgress?(text: string): void;
+  /** Sees the tree in which the checks ran, before it is deleted. */
+  afterChecks?(tree: string): Promise<void>;
 }
 
 /** Judges a merge's result against the tip that it is to replace. Accepted test changes are left out. */
@@ -47,6 +49,8 @@ export async function checkMerge(
   }
   const logDir = join(repository.stateDir, "merge-logs");
   rmSync(logDir, { recursive: true, force: true });
+  // No run has this name, and merges take turns.
+  const tree = treePath(repository, "cache/checks", "_merge");
   const verifier = createVerifier({
     repository,
     base,
@@ -55,12 +59,17 @@ export async function checkMerge(
     logDir,
     signal,
     protect: plan?.config.protect ?? [],
-    // No run has this name, and merges take turns.
-    tree: treePath(repository, "cache/checks", "_merge"),
+    tree,
     idleMs: parseDuration(config.idleTimeout) ?? 0,
     onProgress: (text) => onProgress?.(`Running ${text}`),
   });
-  const verification = await verifier.verify(commit).finally(verifier.dispose);
+  let verification: Verification;
+  try {
+    verification = await verifier.verify(commit);
+    await options.afterChecks?.(tree);
+  } finally {
+    await verifier.dispose();
+  }
   const testChanges: TestChange[] = [];
   for (const change of verification.testChanges) {
     if (!isAccepted(change, allowTestChanges) && !(await acceptedInRun(repository, runs, change, tip)))

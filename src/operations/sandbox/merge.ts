@@ -16,8 +16,12 @@ import type { Repository } from "../../platform/repository.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun } from "../../runs/store.js";
 import { readBranches } from "../../sandbox/branches.js";
+import { isSame } from "../../sandbox/generated.js";
+import { leftOutOfCommits } from "../../sandbox/holdings.js";
+import { noteReproduced } from "../../sandbox/origin/seen.js";
 import { workFor } from "../../sandbox/own-work.js";
 import { type Sandbox, sandboxNames, saveSandbox, userSide } from "../../sandbox/record.js";
+import { conditionOf } from "../../sandbox/worktrees.js";
 import { land, readyToLand } from "./land.js";
 import { type CheckOptions, checkMerge } from "./merge-checks.js";
 import { type Built, buildMerge, type MergeShape } from "./merge-commit.js";
@@ -56,6 +60,8 @@ export interface Merge extends Verdict {
   /** The working tree that was updated. */
   checkout: string | null;
   leftOut: string[];
+  /** Files that commits leave out, though no tool is known to have made them. */
+  leftOutIgnored: string[];
   /** What the sandbox had only inherited, and the target did not get. */
   leftOutCommits: { commit: string; subject: string }[];
   removal: Removal | null;
@@ -100,6 +106,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
     verification: null,
     checkout: null,
     leftOut: [],
+    leftOutIgnored: [],
     leftOutCommits: [],
     removal: null,
     keptBecause: null,
@@ -129,7 +136,18 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
   // Asked now as well as later, to spare the user a wait for checks that cannot lead anywhere.
   await readyToLand(repository, target, built.commit);
   const submodules = await carrySubmodules(repository.root, sandbox.worktree, target.commit, built.commit);
-  const verification = await checkMerge(options, runs, { base: target.commit, tip, commit: built.commit });
+  const { worktree } = sandbox;
+  let ignored = conditionOf(sandbox) === "present" ? await leftOutOfCommits(worktree, repository.root) : [];
+  const afterChecks = async (tree: string) => {
+    const twins = new Set(ignored.filter((path) => isSame(join(worktree, path), join(tree, path))));
+    noteReproduced(worktree, [...twins]);
+    ignored = ignored.filter((path) => !twins.has(path));
+  };
+  const verification = await checkMerge({ ...options, afterChecks }, runs, {
+    base: target.commit,
+    tip,
+    commit: built.commit,
+  });
   const objection = objectionTo(verification, options);
   if (objection) return { ...objection, ...merge, ...built, verification };
   options.signal?.throwIfAborted();
@@ -140,6 +158,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
     verification,
     checkout,
     leftOut,
+    leftOutIgnored: ignored,
     leftOutCommits: work.inherited.map(({ id, subject }) => ({ commit: id, subject })),
     hint:
       checkout && submodules.length > 0

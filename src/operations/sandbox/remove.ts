@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { CstError } from "../../core/errors.js";
 import { git, resolveCommit, tryGit } from "../../platform/git.js";
 import { withLock } from "../../platform/lock.js";
+import { openFolders } from "../../platform/open-folders.js";
 import type { Repository } from "../../platform/repository.js";
+import { filesBelow } from "../../sandbox/generated.js";
 import {
   auditLogPath,
   dropRecord,
@@ -13,7 +15,7 @@ import {
   saveSandbox,
   userSide,
 } from "../../sandbox/record.js";
-import { archiveFiles, type Rescued, rescueHoldings } from "../../sandbox/rescue.js";
+import { archiveFiles, describeFiles, type Rescued, rescueHoldings } from "../../sandbox/rescue.js";
 import { relink } from "../../sandbox/worktrees.js";
 import { type Survey, surveySandbox } from "./losses.js";
 import { ownSandbox } from "./ownership.js";
@@ -42,8 +44,9 @@ export interface Removal {
   archive: string | null;
   /** The folder in it with the roles' documents, if there were any. */
   documents: string | null;
+  /** The ignored files that no tool is known to have made. */
   archivedFiles: string[];
-  /** Ignored files that were too large to archive. */
+  /** Always empty: no file is too large to archive. */
   deletedFiles: string[];
 }
 
@@ -72,6 +75,7 @@ export async function removeOwned(
   const { name, branch, worktree } = sandbox;
   // A removal that was cut short may have deleted the folder's link to git, without which it cannot be surveyed.
   if (sandbox.removal && !dryRun) relink(repository, worktree);
+  if (!dryRun) await openFolders(worktree, "read");
   const survey = await surveySandbox(repository, sandbox, keepBranch);
   const { losses, ignored } = survey;
   if (!force) refuseLosses(sandbox, survey);
@@ -83,15 +87,15 @@ export async function removeOwned(
     worktree,
     branchKept: survey.branchStays,
     discarded,
-    archivedFiles: ignored.small,
-    deletedFiles: ignored.large,
+    archivedFiles: ignored,
+    deletedFiles: [],
   };
   if (dryRun) return { ...removal, rescued: [], archive: null, documents: null };
 
   const stamp = new Date().toISOString().replace(/[-:.]/g, "");
   const archive = earlier?.archive ?? join(sandboxArchive(repository, name), stamp);
   mkdirSync(archive, { recursive: true, mode: 0o700 });
-  archiveFiles(worktree, ignored.small, archive);
+  archiveFiles(worktree, ignored, archive);
   const rescued = await rescue(repository, sandbox, survey, `refs/cst/removed/${name}/${stamp}`);
   const marked = { ...sandbox, removal: { archive, mergedInto, discarded, rescued } };
   if (survey.registered) await removeWorktree(repository, sandbox, marked, force);
@@ -108,7 +112,18 @@ export async function removeOwned(
     dropRecord(repository, name, archive);
   });
   const documents = join(archive, "work");
-  return { ...removal, rescued, archive, documents: existsSync(documents) ? documents : null };
+  // A removal that was cut short has archived some already.
+  const archivedFiles = existsSync(join(archive, "ignored")) ? filesBelow(join(archive, "ignored"), ".") : [];
+  return { ...removal, archivedFiles, rescued, archive, documents: existsSync(documents) ? documents : null };
+}
+
+/** Names the ignored files that a removal kept, and says where. */
+export function archiveNote({ archive, archivedFiles }: Removal): string | undefined {
+  if (archivedFiles.length === 0) return undefined;
+  const files = describeFiles(archivedFiles);
+  return archive
+    ? `Archived, since no commit holds them: ${files}. They are in ${join(archive, "ignored")}`
+    : `Would archive ${files}`;
 }
 
 function refuseLosses({ name, worktree }: Sandbox, { losses }: Survey): void {
@@ -153,6 +168,7 @@ async function removeWorktree(
       const command = ["-c", "status.showUntrackedFiles=normal", "worktree", "remove"];
       return tryGit(repository.root, [...command, ...flags, worktree]);
     });
+  await openFolders(worktree, "empty");
   // Unforced, git looks once more, in case someone has written since the survey.
   let { ok, stderr } = await (ready ? remove(...(force ? ["--force"] : [])) : remove("--force", "--force"));
   if (!ok && /use --force to delete|containing submodules/.test(stderr)) {

@@ -5,6 +5,7 @@ import { quote } from "shlex";
 import { copyPackages } from "./copy.js";
 import { freePaths, type Job, runStep } from "./job.js";
 import { installDigest, isInstalled, manifestOf, type NodeProject } from "./node-projects.js";
+import { setAside } from "./set-aside.js";
 
 /** What Yarn 2 and later install beside, or in place of, node_modules. */
 export const YARN_FILES = [
@@ -38,8 +39,8 @@ export async function provideNode(job: Job, project: NodeProject): Promise<strin
   const folders = modules.filter((folder) => paths.includes(folder));
   const fits = installDigest(source, root) === digest && isInstalled(source, project);
 
+  const done = setAside(job, folders);
   return provided.make(part, digest, paths, async () => {
-    const done: string[] = [];
     // An install goes on from the last finished one, or from the user's packages, and fetches only the rest.
     if (fits || before === undefined || !hasPackages(tree)) {
       await Promise.all(folders.map((folder) => rm(join(tree, folder), { recursive: true, force: true })));

@@ -12,6 +12,7 @@ import { expectSuccess, freePaths, type Job, runStep } from "./job.js";
 import { packageName, requirementsOf } from "./python-requirements.js";
 import { BUILD_ENVIRONMENT } from "./python-script.js";
 import { digestOf } from "./record.js";
+import { setAside } from "./set-aside.js";
 
 const NO_PYTEST = 3;
 const ADDED = `${VENV}/requirements.txt`;
@@ -37,6 +38,7 @@ export async function providePython(job: Job, folders: string[]): Promise<string
   const interpreters = environment ? [environment] : systemInterpreters();
   if (interpreters.length === 0 || (await freePaths(job, [VENV])).length === 0) return [];
 
+  const kept = setAside(job, [VENV]);
   return provided.make("python", digest, [VENV], async () => {
     await rm(join(tree, VENV), { recursive: true, force: true });
     const installed = await buildEnvironment(job, folders, interpreters);
@@ -47,7 +49,7 @@ export async function providePython(job: Job, folders: string[]): Promise<string
     const missing =
       environment || main !== "." ? [] : wanted.needed.filter((line) => !installed.has(packageName(line)));
     const lines = [...new Set([...added, ...missing])];
-    if (lines.length === 0) return [`made ${VENV}`];
+    if (lines.length === 0) return [...kept, `made ${VENV}`];
 
     writeFileSync(join(tree, ADDED), [...wanted.options, ...lines].join("\n"));
     await runStep(
@@ -55,7 +57,7 @@ export async function providePython(job: Job, folders: string[]): Promise<string
       `${installer(installed)} install -r ${ADDED}`,
       `Fix what pip names, or install the project in ${join(source, VENV)}, whose packages cst then borrows.`,
     );
-    return [`made ${VENV}`, `installed ${lines.map(packageName).join(", ")}`];
+    return [...kept, `made ${VENV}`, `installed ${lines.map(packageName).join(", ")}`];
   });
 }
 

@@ -1,8 +1,10 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { digest } from "../../platform/digest.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { readState, writeState } from "../../platform/state.js";
+import { spanSchema } from "../origin/seen.js";
 
 const recordSchema = z.object({
   version: z.literal(1),
@@ -14,7 +16,9 @@ const recordSchema = z.object({
       /** Of what the part was made from. Absent while it is being made. */
       digest: z.string().optional(),
       /** When the set-up command first began and ended: what was last written then is its output. */
-      firstRun: z.tuple([z.number(), z.number()]).optional(),
+      firstRun: spanSchema.optional(),
+      /** Each time that cst was writing the part. A file that was changed at another time is somebody's work. */
+      written: z.array(spanSchema).optional(),
     }),
   ),
 });
@@ -27,18 +31,28 @@ export class Provided {
   constructor(tree: string) {
     this.#file = join(gitDirOf(tree), "cst-provided.json");
     this.parts = readState(this.#file, recordSchema)?.parts ?? {};
+    // An earlier cst noted no times, but wrote this record last.
+    for (const part of Object.values(this.parts)) part.written ??= [[0, statSync(this.#file).mtimeMs]];
   }
 
   /** The part is listed before its first write and marked after its last, so a crash only repeats it. */
   async make<T>(part: string, digest: string, paths: string[], work: () => Promise<T>): Promise<T> {
     this.set(part, paths);
-    const result = await work();
-    this.set(part, paths, digest);
-    return result;
+    // File times come from a coarser clock than Date's.
+    const began = statSync(this.#file).mtimeMs;
+    let finished: string | undefined;
+    try {
+      const result = await work();
+      finished = digest;
+      return result;
+    } finally {
+      this.parts[part]?.written?.push([began, Date.now()]);
+      this.set(part, paths, finished);
+    }
   }
 
   set(part: string, paths: string[], digest?: string, firstRun = this.parts[part]?.firstRun): void {
-    this.parts[part] = { paths, digest, firstRun };
+    this.parts[part] = { paths, digest, firstRun, written: this.parts[part]?.written ?? [] };
     writeState(this.#file, { version: 1, parts: this.parts }, { spare: true });
   }
 }

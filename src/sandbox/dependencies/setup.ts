@@ -13,7 +13,10 @@ export async function runSetup(job: Job): Promise<string[]> {
   const { tree, config, provided } = job;
   if (config.setup === undefined) return [];
   const { setup: before, ...others } = provided.parts;
-  const digest = digestOf([config.setup, others]);
+  const digest = digestOf([
+    config.setup,
+    Object.fromEntries(Object.entries(others).map(([name, { written: _, ...part }]) => [name, part])),
+  ]);
   if (before?.digest === digest && existsSync(join(tree, STAMP))) return [];
 
   const untracked = () => gitList(tree, ["ls-files", "-z", "--others", "--exclude-standard"]);

@@ -1,0 +1,15 @@
+import { execa } from "execa";
+
+/**
+ * Gives the owner the right to read, or also to empty, every folder below `path`: Go and test fixtures leave
+ * read-only ones. Files keep their modes, since one may be a hard link to a package store's.
+ */
+export async function openFolders(path: string, to: "read" | "empty"): Promise<void> {
+  const [bits, mode] = to === "read" ? ["-500", "u+rx"] : ["-700", "u+rwx"];
+  // One chmod for each, since find has to enter the folder next.
+  const change = ["-exec", "chmod", mode, "{}", ";"];
+  await execa("find", [path, "-type", "d", "!", "-perm", bits, ...change], {
+    reject: false,
+    stdio: "ignore",
+  });
+}

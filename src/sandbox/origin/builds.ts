@@ -1,0 +1,59 @@
+import { basename } from "node:path";
+import type { AuditEntry } from "../guard/audit.js";
+import { stepsOf } from "../guard/shell-steps.js";
+import type { Span } from "./seen.js";
+
+/** Commands whose every output can be had again by running them again. */
+const BUILDS = [
+  /^(npm|pnpm|yarn|bun) (ci|i|install|add)( |$)/,
+  /^(npm|pnpm|yarn|bun)( run| -s| --silent| -r)* (test|build|compile|lint|typecheck|check|coverage)(:\S+)?( |$)/,
+  /^((npx|pnpm exec|pnpm|yarn|bunx) )?(tsc|vitest|jest|mocha|c8|nyc|eslint|webpack|rollup|esbuild|(vite|next|nuxt|ng|turbo) build)( |$)/,
+  /^node --test( |$)/,
+  /^((uv|poetry) run )?(python[\d.]* -m )?(pytest|unittest|coverage|mypy|ruff|tox|nox|venv|build|pip3? install)( |$)/,
+  /^(uv (sync|venv|pip install)|poetry install)( |$)/,
+  /^(cargo|go|dotnet|swift|dart|flutter|mix) (build|test|check|clippy|vet|doc|restore|compile)( |$)/,
+  /^(make|ninja|mvnw?|gradlew?)( (-\S+|\d+|all|clean|build|test|check|compile|assemble|package|verify))*$/,
+  /^(cmake (?!-[EP])|ctest( |$))/,
+];
+/** What such a command is piped through or followed by. */
+const WRITES_NOTHING = /^(tail|head|grep|cat|ls|wc|echo|pwd|true|git (status|diff|log))( |$)/;
+/** The audit log cuts a command to this length. */
+const WHOLE_COMMAND = 2000;
+/** File times come from a coarser clock, so what the next tool wrote can seem older than its audit line. */
+const CLOCK_TICK_MS = 15;
+
+/** Whether a command line builds, installs or tests, and writes nothing in any other way. */
+export function onlyBuilds(command: string, checks: readonly string[]): boolean {
+  if (checks.includes(command.trim())) return true;
+  if (command.length >= WHOLE_COMMAND) return false;
+  const isBuild = (line: string) => checks.includes(line) || BUILDS.some((build) => build.test(line));
+  try {
+    const steps = stepsOf(command, { cwd: "/", variables: new Map() });
+    const lines = steps.flatMap((step) =>
+      step.kind === "run" ? [basename(step.argv[0] ?? ""), ...step.argv.slice(1)].join(" ") : [],
+    );
+    return (
+      steps.every((step) => step.kind !== "write" || step.path.startsWith("/dev/")) &&
+      lines.some(isBuild) &&
+      lines.every((line) => isBuild(line) || WRITES_NOTHING.test(line))
+    );
+  } catch {
+    // The guard refuses a line that is not valid bash.
+    return false;
+  }
+}
+
+/** When an agent was only building: from such a command to its next tool call, within one of the `calls`. */
+export function buildSpans(
+  audit: readonly AuditEntry[],
+  calls: readonly Span[],
+  checks: readonly string[],
+): Span[] {
+  return audit.flatMap(({ tool, decision, subject, time }, index): Span[] => {
+    const from = Date.parse(time);
+    const call = calls.find(([began, ended]) => began <= from && from <= ended);
+    if (!call || tool !== "Bash" || decision !== "pass" || !onlyBuilds(subject, checks)) return [];
+    const next = audit[index + 1];
+    return [[from, Math.min(call[1], next ? Date.parse(next.time) - CLOCK_TICK_MS : call[1])]];
+  });
+}

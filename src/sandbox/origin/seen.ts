@@ -1,0 +1,57 @@
+import { lstatSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { gitDirOf } from "../../platform/find-root.js";
+import { readState, writeState } from "../../platform/state.js";
+
+/** From and to, in milliseconds. */
+export type Span = [number, number];
+export const spanSchema = z.tuple([z.number(), z.number()]);
+
+const seenSchema = z.object({
+  version: z.literal(1),
+  /** When an agent was running a build, an install or the tests, and nothing else. */
+  builds: z.array(spanSchema),
+  /** Files that the checks made too, byte for byte, each with the time of its last change then. */
+  reproduced: z.array(z.tuple([z.string(), z.number()])),
+});
+type Seen = z.infer<typeof seenSchema>;
+
+/** What cst saw tools do in a tree. It lives in the tree's git directory, which confined code cannot write. */
+export function readSeen(tree: string): Seen {
+  return readState(fileOf(tree), seenSchema) ?? { version: 1, builds: [], reproduced: [] };
+}
+
+export function noteBuilds(tree: string, spans: Span[]): void {
+  const seen = readSeen(tree);
+  const known = new Set(seen.builds.map(([from]) => from));
+  const fresh = spans.filter(([from]) => !known.has(from));
+  if (fresh.length > 0) save(tree, { ...seen, builds: [...seen.builds, ...fresh] });
+}
+
+export function noteReproduced(tree: string, paths: string[]): void {
+  if (paths.length === 0) return;
+  const seen = readSeen(tree);
+  const times = new Map(seen.reproduced);
+  for (const path of paths) times.set(path, lstatSync(join(tree, path)).ctimeMs);
+  save(tree, { ...seen, reproduced: [...times] });
+}
+
+export function isDuring(spans: readonly Span[], time: number): boolean {
+  return spans.some(([from, to]) => from <= time && time <= to);
+}
+
+/** Whether a file was made within the spans and written at no other time. One that a test only added to was not. */
+export function isMadeDuring(spans: readonly Span[], { birthtimeMs, mtimeMs, ctimeMs }: Stats): boolean {
+  // Some file systems keep no time of birth, and a copy may keep its original's time of change.
+  const born = birthtimeMs || mtimeMs;
+  return isDuring(spans, born) && isDuring(spans, ctimeMs) && (mtimeMs < born || isDuring(spans, mtimeMs));
+}
+
+function save(tree: string, seen: Seen): void {
+  writeState(fileOf(tree), seen, { spare: true });
+}
+
+function fileOf(tree: string): string {
+  return join(gitDirOf(tree), "cst-seen.json");
+}

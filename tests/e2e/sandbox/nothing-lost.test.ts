@@ -1,0 +1,101 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import {
+  BROKEN_PROJECT,
+  bash,
+  CHECK,
+  FIXED,
+  hang,
+  put,
+  scenario,
+  TASK,
+  WRONG,
+  write,
+} from "../../helpers/agents.js";
+import { testConfined } from "../../helpers/programs.js";
+import { writeFiles } from "../../helpers/workspace.js";
+
+const read = ({ worktree }, path) => readFileSync(join(worktree, path), "utf8");
+
+testConfined("an agent's ignored source is named and archived, and its build's output is not", async () => {
+  const scripts = { test: "node --test", build: "mkdir -p build && date > build/bundle.js" };
+  const developer = [
+    put("scripts/build/release.sh", "ship\n"),
+    bash("npm run build 2>&1 | tail -5"),
+    put("fixtures/node_modules/dep.js", "1\n"),
+    put("add.js", FIXED),
+  ];
+  const w = await scenario(
+    { developer: [developer] },
+    { ".gitignore": "build/\n", "package.json": { ...BROKEN_PROJECT["package.json"], scripts } },
+  );
+  const mine = ["fixtures/node_modules/dep.js", "scripts/build/release.sh"];
+  const { json } = await w.compose();
+  expect([json.outcome, existsSync(join(json.worktree, "build/bundle.js"))]).toEqual(["verified", true]);
+  expect((await w.cst(["compose", "logs"])).stdout).toContain(`tool's folder: ${mine.join(", ")}.`);
+
+  const { json: merge } = await w.cstJson(["sandbox", "merge", json.run]);
+  expect([merge.removal.archivedFiles, existsSync(json.worktree)]).toEqual([mine, false]);
+});
+
+test("a rewind keeps a person's edits, and takes their commits only by force", async () => {
+  const w = await scenario({ developer: [write("add.js", WRONG), write("add.js", FIXED)] });
+  const { json: run } = await w.compose();
+  const git = (...args) => w.git("-C", run.worktree, ...args);
+  const rewind = (...flags) => w.cstJson(["compose", "rewind", "--round", "2", ...flags]);
+  const refusal = (text) => ({
+    exitCode: 1,
+    json: { error: { code: "rewind-has-work", message: expect.stringContaining(text) } },
+  });
+
+  writeFiles(run.worktree, { "add.js": `${FIXED}// mine\n` });
+  expect(await rewind()).toMatchObject(refusal("add.js"));
+  git("commit", "-qa", "--amend", "--no-edit");
+  expect(await rewind()).toMatchObject(refusal("add.js"));
+  git("reset", "-q", "--hard", run.commit);
+
+  writeFiles(run.worktree, { "notes.txt": "mine", "test/zero.test.js": null });
+  expect((await rewind()).json.kept).toEqual(["notes.txt", "test/zero.test.js"]);
+  expect([read(run, "add.js"), git("status", "--porcelain")]).toEqual([
+    WRONG,
+    " D test/zero.test.js\n?? notes.txt",
+  ]);
+  git("restore", "test");
+
+  // The resume commits the note, which is still the person's.
+  expect((await w.resume()).json.outcome).toBe("verified");
+  writeFiles(run.worktree, { "own.txt": "mine" });
+  git("add", "-A");
+  git("commit", "-qm", "My own");
+  const tip = git("rev-parse", "HEAD");
+  expect(await rewind()).toMatchObject(refusal("My own (own.txt)"));
+  expect(git("rev-parse", "HEAD")).toBe(tip);
+  git("reset", "-q", "--hard", "HEAD~");
+  const start = ["compose", "rewind", "--step", "ralph"];
+  expect((await w.cstJson(start)).json).toMatchObject({ commit: null, kept: ["notes.txt"] });
+
+  await w.resume();
+  git("cherry-pick", tip);
+  const { stdout } = await w.cst([...start, "--force"]);
+  const [, ref] = /Set aside in (\S+), though not the run's: the commit \w+ My own \(own.txt\)/.exec(stdout);
+  expect([git("show", `${ref}:own.txt`), git("status", "--porcelain")]).toEqual(["mine", ""]);
+  expect(existsSync(join(run.worktree, "own.txt"))).toBe(false);
+});
+
+test("a rewind of a killed run tells its edits from a person's, and a later run's commits stop it", async () => {
+  const stuck = hang();
+  const w = await scenario({ developer: [[...write("add.js", WRONG), stuck.reply], write("add.js", FIXED)] });
+  const running = w.cst(["compose", TASK, ...CHECK, "--name", "work"]);
+  await stuck.asked;
+  running.kill("SIGKILL");
+  await running;
+  const { json: run } = await w.cstJson(["compose", "show"]);
+  writeFiles(run.worktree, { "notes.txt": "mine" });
+  expect((await w.cstJson(["compose", "rewind"])).json.kept).toEqual(["notes.txt"]);
+  expect(read(run, "add.js")).toBe(BROKEN_PROJECT["add.js"]);
+
+  await w.cstJson(["sandbox", "ralph", "work", TASK, ...CHECK]);
+  const { json } = await w.cstJson(["compose", "rewind", "work"]);
+  expect([json.error.code, read(run, "add.js")]).toEqual(["rewind-has-work", FIXED]);
+});
