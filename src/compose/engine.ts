@@ -4,8 +4,8 @@ import { Halt, halt } from "../runs/halt.js";
 import { holdSandbox, watchForStop } from "../runs/liveness.js";
 import type { Ending } from "../runs/schema.js";
 import type { ActiveRun } from "./active-run.js";
+import { noteAgentsBuilds } from "./builds.js";
 import { conclude } from "./conclude.js";
-import { nameLeftOut } from "./left-out.js";
 import { notify } from "./notify.js";
 import { prepare } from "./prepare.js";
 import { publishUnfinished } from "./publish/step.js";
@@ -48,7 +48,7 @@ export async function drive(run: ActiveRun): Promise<unknown> {
   for (const release of releases) release();
   clock.stop();
   run.abort(new Halt(ending));
-  await Promise.allSettled([run.verifier.dispose(), run.measureChange(), nameLeftOut(run)]);
+  await Promise.allSettled([run.verifier.dispose(), run.measureChange(), noteAgentsBuilds(run)]);
   state.ending = ending;
   try {
     run.save();

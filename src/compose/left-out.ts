@@ -10,12 +10,18 @@ import {
 import { someOf } from "../core/text.js";
 import { halt } from "../runs/halt.js";
 import { uncommittedLargeFiles } from "../sandbox/commit.js";
+import { handMade } from "../sandbox/generated.js";
 import { addedLargeFiles } from "../sandbox/large-files.js";
 import { leftOutOf } from "../sandbox/left-out.js";
+import { describeFiles } from "../sandbox/rescue.js";
+import { uncommittedIn } from "../sandbox/uncommitted.js";
 import type { ActiveRun } from "./active-run.js";
+import { noteAgentsBuilds } from "./builds.js";
 
 /** Looks for edits in the sandbox that its commit does not hold, and records them for the receipt. */
-export async function findLeftOut({ state, repository }: ActiveRun): Promise<LeftOut[]> {
+export async function findLeftOut(run: ActiveRun): Promise<LeftOut[]> {
+  const { state, repository } = run;
+  await noteAgentsBuilds(run);
   const { worktree, name } = state.sandbox;
   const since = Date.parse(state.calls[0]?.startedAt ?? state.createdAt);
   const found = await leftOutOf(worktree, { since, checkout: repository.root });
@@ -44,6 +50,7 @@ export async function takeInLateChanges(run: ActiveRun): Promise<void> {
     uncommittedLargeFiles(run.state.sandbox.worktree, run.plan.config.allowLargeFiles),
     findLeftOut(run),
   ]);
+  await nameOtherIgnored(run);
   refuseLeftOut(run);
   if (large.length === 0) return;
   throw halt(
@@ -54,6 +61,17 @@ export async function takeInLateChanges(run: ActiveRun): Promise<void> {
       hint: LARGE_FILES_ADVICE,
     },
   );
+}
+
+/** Data and fixtures are not worth a developer's turn, but the user must hear that the branch lacks them. */
+async function nameOtherIgnored(run: ActiveRun): Promise<void> {
+  const { sandbox, leftOut = [], inPlace } = run.state;
+  if (inPlace) return;
+  const named = new Set(leftOut.map(({ file }) => file));
+  const { others } = await uncommittedIn(sandbox.worktree);
+  const files = handMade(sandbox.worktree, others, run.repository.root).filter((file) => !named.has(file));
+  if (files.length > 0)
+    run.emit("warn", `Not committed, being ignored or in a tool's folder: ${describeFiles(files)}`);
 }
 
 /** Ends the run while there are edits that only a person can commit. A project ignores files on purpose. */

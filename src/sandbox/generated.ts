@@ -119,10 +119,11 @@ export function likelyOutputIn(tree: string): (path: string) => boolean {
     isOutput(path) || isBelow(installs, path) || isMadeDuring(builds, lstatSync(join(tree, path)));
 }
 
-/** Tells the paths that hold a tree's packages. */
-export function installedIn(tree: string): (path: string) => boolean {
-  const { installs } = providedTo(tree);
-  return (path) => isBelow(installs, path);
+/** As `irreplaceable`, without the packages and copies that cst provided, which no commit is expected to hold. */
+export function handMade(tree: string, paths: readonly string[], checkout: string): string[] {
+  const provided = new Set(providedPaths(tree));
+  const isOwn = (path: string) => !isBelow(provided, path);
+  return irreplaceable(tree, paths.filter(isOwn), checkout).filter(isOwn);
 }
 
 /** The files and links below a folder, relative to the tree. A folder that cannot be read cannot be deleted either. */

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git, gitList, resolveCommit, tryGit } from "../platform/git.js";
-import { Provided } from "./dependencies/record.js";
-import { installedIn, irreplaceable, likelyOutputIn } from "./generated.js";
+import { irreplaceable, likelyOutputIn } from "./generated.js";
 import { uncommittedIn, withFrankIndex } from "./uncommitted.js";
 import { unfinishedOperation } from "./worktrees.js";
 
@@ -42,18 +41,6 @@ export async function holdingsOf(worktree: string, checkout: string, path = ".")
   for (const name of new Set([...repositories, ...submodules.filter(isRepository)]))
     holdings.push(...(await holdingsOf(worktree, checkout, join(path, name))));
   return holdings;
-}
-
-/** The files outside a tree's packages that its commits leave out, though no tool is known to have made them. */
-export async function leftOutOfCommits(tree: string, checkout: string): Promise<string[]> {
-  const isInstalled = installedIn(tree);
-  const { others } = await uncommittedIn(tree);
-  const copies = new Set(new Provided(tree).parts.ignored?.paths);
-  return irreplaceable(
-    tree,
-    others.filter((path) => !isInstalled(path)),
-    checkout,
-  ).filter((path) => !copies.has(path));
 }
 
 /** The tips and stashes of an inner repository that neither the user's copy of it nor a remote has. */

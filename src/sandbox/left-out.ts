@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { LeftOut } from "../core/evidence.js";
 import { kindOf } from "../core/file-kind.js";
 import { gitList } from "../platform/git.js";
-import { filesBelow, irreplaceable } from "./generated.js";
+import { filesBelow, handMade } from "./generated.js";
 import { uncommittedIn, withFrankIndex } from "./uncommitted.js";
 
 /**
@@ -24,7 +24,7 @@ export async function leftOutOf(
   const hidden = marked.size > 0 ? (await changesIn(tree)).files.filter((file) => marked.has(file)) : [];
   const inSubmodules = await Promise.all(pathsOf(/^. 160000 /).map((path) => editsInSubmodule(tree, path)));
   const source = ignored
-    ? irreplaceable(tree, seen.others, ignored.checkout).filter(
+    ? handMade(tree, seen.others, ignored.checkout).filter(
         (file) => kindOf(file) === "source" && lstatSync(join(tree, file)).ctimeMs >= ignored.since,
       )
     : [];

@@ -2,9 +2,11 @@ import { join } from "node:path";
 import { quote } from "shlex";
 import { CstError } from "../../core/errors.js";
 import {
+  describeLargeFile,
   describeSecret,
   failedChecks,
   filesOf,
+  LARGE_FILES_ADVICE,
   SECRETS_ADVICE,
   type Verification,
 } from "../../core/evidence.js";
@@ -16,11 +18,11 @@ import type { Repository } from "../../platform/repository.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun } from "../../runs/store.js";
 import { readBranches } from "../../sandbox/branches.js";
-import { isSame } from "../../sandbox/generated.js";
-import { leftOutOfCommits } from "../../sandbox/holdings.js";
+import { handMade, isSame } from "../../sandbox/generated.js";
 import { noteReproduced } from "../../sandbox/origin/seen.js";
 import { workFor } from "../../sandbox/own-work.js";
 import { type Sandbox, sandboxNames, saveSandbox, userSide } from "../../sandbox/record.js";
+import { uncommittedIn } from "../../sandbox/uncommitted.js";
 import { conditionOf } from "../../sandbox/worktrees.js";
 import { land, readyToLand } from "./land.js";
 import { type CheckOptions, checkMerge } from "./merge-checks.js";
@@ -137,7 +139,8 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
   await readyToLand(repository, target, built.commit);
   const submodules = await carrySubmodules(repository.root, sandbox.worktree, target.commit, built.commit);
   const { worktree } = sandbox;
-  let ignored = conditionOf(sandbox) === "present" ? await leftOutOfCommits(worktree, repository.root) : [];
+  const others = conditionOf(sandbox) === "present" ? (await uncommittedIn(worktree)).others : [];
+  let ignored = others.length > 0 ? handMade(worktree, others, repository.root) : [];
   const afterChecks = async (tree: string) => {
     const twins = new Set(ignored.filter((path) => isSame(join(worktree, path), join(tree, path))));
     noteReproduced(worktree, [...twins]);
@@ -207,7 +210,7 @@ function unreadableRun(repository: Repository, name: string, damaged: string[]):
 }
 
 function objectionTo(
-  { checks, protectedPaths, secrets, testChanges }: Verification,
+  { checks, protectedPaths, secrets, testChanges, largeFiles = [] }: Verification,
   options: MergeOptions,
 ): Verdict | undefined {
   const { name } = options.sandbox;
@@ -227,6 +230,14 @@ function objectionTo(
       code: "secrets-added",
       reason: `The work adds secrets: ${someOf(secrets.map(describeSecret))}.`,
       hint: SECRETS_ADVICE,
+    };
+  }
+  if (largeFiles.length > 0) {
+    return {
+      outcome: "failed",
+      code: "large-files",
+      reason: `Very large files are added: ${someOf(largeFiles.map(describeLargeFile))}.`,
+      hint: LARGE_FILES_ADVICE,
     };
   }
   const flags = [

@@ -33,7 +33,9 @@ testConfined("an agent's ignored source is named and archived, and its build's o
   const mine = ["fixtures/node_modules/dep.js", "scripts/build/release.sh"];
   const { json } = await w.compose();
   expect([json.outcome, existsSync(join(json.worktree, "build/bundle.js"))]).toEqual(["verified", true]);
-  expect((await w.cst(["compose", "logs"])).stdout).toContain(`tool's folder: ${mine.join(", ")}.`);
+  const { stdout } = await w.cst(["compose", "logs"]);
+  for (const path of mine) expect(stdout).toContain(path);
+  expect(stdout).toMatch(/Not committed, .*: fixtures.node_modules.dep.js$/m);
 
   const { json: merge } = await w.cstJson(["sandbox", "merge", json.run]);
   expect([merge.removal.archivedFiles, existsSync(json.worktree)]).toEqual([mine, false]);

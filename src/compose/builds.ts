@@ -1,0 +1,19 @@
+import { existsSync } from "node:fs";
+import { type AuditEntry, readAudit } from "../sandbox/guard/audit.js";
+import { noteBuilds, type Span } from "../sandbox/origin/seen.js";
+import { auditLogPath } from "../sandbox/record.js";
+import type { ActiveRun } from "./active-run.js";
+
+/** Notes when a run's agents were only building or testing, so that what this made is not taken for work. */
+export async function noteAgentsBuilds({ repository, state, plan }: ActiveRun): Promise<void> {
+  const { name, worktree } = state.sandbox;
+  // Only an unattended call counts its tools. In a conversation, a person may write a file between two commands.
+  const calls = state.calls
+    .filter(({ tools }) => tools.Bash)
+    .map(({ startedAt, durationMs }): Span => [Date.parse(startedAt), Date.parse(startedAt) + durationMs]);
+  if (state.inPlace || calls.length === 0 || !existsSync(worktree)) return;
+  const { buildSpans } = await import("../sandbox/origin/builds.js");
+  const audit: AuditEntry[] = [];
+  for await (const entry of readAudit(auditLogPath(repository, name))) audit.push(entry);
+  noteBuilds(worktree, buildSpans(audit, calls, plan.checks));
+}
