@@ -1,3 +1,6 @@
+import { keyOf, wordsOf } from "../names/letters.js";
+import { LANGUAGE_WORDS } from "./language-words.js";
+
 /** The words of programming itself and of standard libraries. A name made only of these gives nothing away. */
 const COMMON = new Set(
   `a abstract access action activity adapter add all any api app application arg argument array assert asset async
@@ -21,10 +24,24 @@ const COMMON = new Set(
   socket source spec sql src stack start startup state status step storage store stream string stub style success suite
   support system tab table tag target task template test text theme thread time timer to token tool tree ts type ui unit
   update uri url use user util utility v validation validator value variable vector version view visitor vite vitest
-  web webpack widget window with worker wrapper write writer xml yaml`.split(/\s+/),
+  web webpack widget window with worker wrapper write writer xml yaml`
+    .split(/\s+/)
+    .concat(LANGUAGE_WORDS),
 );
 
-export function isCommonWord(word: string): boolean {
+const LANGUAGE_TEXT = LANGUAGE_WORDS.join(" ");
+
+/** From 0 for a name of programming words alone, however it is split, to 1 for a name with none. */
+export function rarity(name: string, project: string): number {
+  const key = keyOf(name);
+  // A term is replaced inside words too, as `sign` would be in `unsigned`.
+  if (isCommonWord(key) || LANGUAGE_TEXT.includes(key)) return 0;
+  if (key === keyOf(project)) return 1;
+  const words = wordsOf(name);
+  return Math.sqrt(words.filter((word) => !isCommonWord(word)).length / Math.max(1, words.length));
+}
+
+function isCommonWord(word: string): boolean {
   const lower = word.toLowerCase();
   const forms = [lower, lower.replace(/s$/, ""), lower.replace(/es$/, ""), lower.replace(/ies$/, "y")];
   return /^(.|\d+)$/.test(lower) || forms.some((form) => COMMON.has(form));

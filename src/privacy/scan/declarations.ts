@@ -14,8 +14,12 @@ const DECLARATION = new RegExp(
   `^[ \\t]*(?:(?:${anyOf(MODIFIERS)}) +){0,5}(${anyOf(KEYWORDS)}) +_?([A-Z]\\w*)(?![\\w.]|[ \\t]*(?:,|\\*|as\\b))`,
   "gm",
 );
-/** In a Go `type ( … )` block, and at the end of a C typedef. */
-const TRAILING = /^\t([A-Z]\w*) +(?:struct|interface) \{|^\} *([A-Z]\w*);/gm;
+/** Go's types, which need no capital: declared alone, or in a `type ( … )` block. */
+const GO_TYPE = /^(?<kind>type) +(?<name>\w+)|^\t(?<grouped>[A-Z]\w*) +(?:struct|interface) \{/gm;
+/** In C and its kin only a definition counts: `struct stat st;` and `typedef ULONG id;` name other people's types. */
+const C_TYPE =
+  /^[ \t]*(?:typedef +)?(?<kind>struct|union|enum|class)(?: +class)? +(?:[A-Z_\d]+ +(?!final))?_*(?<name>\w+)(?: +final)?\s{0,80}(?::[^:;{][^;{]{0,300})?\{|^\} *(?<grouped>\w+);|^@(?:interface|protocol) +(?<objective>\w+) *[:<\r\n]/gm;
+const C_FILE = /\.([ch](pp|xx)?|cc|hh|mm?)$/i;
 const TABLE = /^[ \t]*create +table +(?:if +not +exists +)?(?:["`]?\w+["`]?\.)?["`]?(\w+)/gim;
 
 export interface Declared {
@@ -28,13 +32,16 @@ export function declarationsIn(path: string, text: string): Declared[] {
   const all = (pattern: RegExp) => [...text.matchAll(pattern)];
   const stem = basename(path)
     .replace(/\..*/, "")
-    .replace(/^(test_|[\d_-]+)|([_-](test|spec)|Tests?|Spec)$/g, "");
+    .replace(/^[\d_-]+/, "");
+  const own = C_FILE.test(path) ? C_TYPE : path.endsWith(".go") ? GO_TYPE : undefined;
+  const types = own
+    ? all(own).map(({ groups: { kind = "type", name, grouped, objective } = {} }) => ({
+        name: name ?? grouped ?? objective ?? "",
+        kind,
+      }))
+    : all(DECLARATION).map(([, kind = "", name = ""]) => ({ name, kind }));
   return [
-    ...all(DECLARATION).map(([, kind = "", name = ""]) => ({ name, kind })),
-    ...(/\.(go|[ch])$/.test(path) ? all(TRAILING) : []).map(([, go, c]) => ({
-      name: go ?? c ?? "",
-      kind: "type",
-    })),
+    ...types,
     ...(/\.sql$/i.test(path) ? all(TABLE) : []).map(([, name = ""]) => ({ name, kind: "table" })),
     { name: stem, kind: "file" },
   ];

@@ -11,6 +11,7 @@ const IMPORTS = [
   /^from +(?<from>[\w.]+) +import +(?<names>\([^)]{0,1000}|.*)/gm,
   /^(?:import|use) +(?:static +)?(?<from>[\w.:\\]+)[.:\\](?<names>\{[^}]{0,1000}|\w+)/gm,
 ];
+const SYSTEM_HEADER = /^# *include *<(\w+)/gm;
 const LOCAL = /^(\.|[@~]\/|[#$]|(crate|self|super)\b)/;
 
 /** Learns which names belong to libraries: those of dependencies, and those imported from outside the project. */
@@ -38,7 +39,11 @@ export class Libraries {
     for (const name of names) this.#dependencies.add(keyOf(name));
   }
 
-  readImports(text: string): void {
+  readImports(path: string, text: string): void {
+    // An adapter is often named after the library that it includes, as `libuv.h` is for `<uv.h>`.
+    const stem = keyOf(basename(path).replace(/\..*/, ""));
+    for (const [, header = ""] of text.matchAll(SYSTEM_HEADER))
+      if (stem === `lib${keyOf(header)}`) this.#dependencies.add(stem);
     for (const pattern of IMPORTS) {
       for (const { groups: { from = "", names = "" } = {} } of text.matchAll(pattern)) {
         if (LOCAL.test(from)) continue;

@@ -1,13 +1,14 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import ignore from "ignore";
 import { gitList } from "../../platform/git.js";
 import { MB } from "../../platform/read-text.js";
 import { NameCodec } from "../names/codec.js";
 import { keyOf, wordsOf } from "../names/letters.js";
 import { SHORTEST_INFIX } from "../names/spellings.js";
-import { isCommonWord } from "./common-words.js";
-import { declarationsIn, SOURCE_FILE } from "./declarations.js";
+import { rarity } from "./common-words.js";
+import { type Declared, declarationsIn, SOURCE_FILE } from "./declarations.js";
+import { ForeignFiles, NOT_THE_PROJECTS, TEST_FILE, withoutBorrowed } from "./foreign.js";
 import { Libraries, MANIFEST } from "./libraries.js";
 
 export interface Proposal {
@@ -21,8 +22,6 @@ export interface Proposal {
   score: number;
 }
 
-const NOT_THE_PROJECTS = `node_modules/ vendor/ third_party/ Pods/ dist/ .venv/ .cst/ *.d.ts *.min.js *.pb.go
-  *_pb2.py *.g.dart *.freezed.dart *.generated.*`.split(/\s+/);
 const IDENTIFIER = /[A-Za-z][\w-]{3,}/g;
 
 /** The project's own names that no term covers yet, most telling first, and how many source files were read. */
@@ -37,42 +36,50 @@ export async function scanNames(
   for (const path of paths.filter((each) => MANIFEST.test(each)))
     libraries.readManifest(path, read(root, path));
 
-  const candidates = new Map<string, Proposal>();
+  const foreignFiles = new ForeignFiles(paths, (path) => read(root, path));
+  const declared = new Map<string, Declared[]>();
   for (const file of sources) {
     const text = read(root, file);
-    libraries.readImports(text);
-    for (const { name, kind } of declarationsIn(file, text)) {
+    libraries.readImports(file, text);
+    if (TEST_FILE.test(file)) continue;
+    foreignFiles.readSource(file, text);
+    // A copy of each name: a slice would keep its whole file in memory.
+    declared.set(
+      file,
+      declarationsIn(file, text).map(({ name, kind }) => ({ name: [...name].join(""), kind })),
+    );
+  }
+  for (const file of foreignFiles.files()) declared.delete(file);
+
+  const candidates = new Map<string, Proposal>();
+  for (const [file, declarations] of declared) {
+    for (const { name, kind } of declarations) {
       const key = keyOf(name);
       const known = candidates.get(key);
       if (key.length < SHORTEST_INFIX || (known && (known.kind !== "file" || kind === "file"))) continue;
-      // A copy: a slice would keep its whole file in memory.
-      candidates.set(key, { term: [...name].join(""), kind, file, mentions: 0, files: 0, score: 0 });
+      candidates.set(key, { term: name, kind, file, mentions: 0, files: 0, score: 0 });
     }
   }
   const listed = new NameCodec(terms);
   const foreign = libraries.keys();
   for (const [key, { term }] of candidates) {
-    if (foreign.has(key) || rarity(term) === 0 || listed.encode(term).count > 0) candidates.delete(key);
+    if (foreign.has(key) || rarity(term, basename(root)) === 0 || listed.encode(term).count > 0)
+      candidates.delete(key);
   }
 
   for (const file of sources) countMentions(`${file}\n${read(root, file)}`, candidates);
   const proposals = [...candidates.values()].map((each) => ({
     ...each,
-    score: scoreOf(each, sources.length),
+    score: scoreOf(each, sources.length, basename(root)),
   }));
   return { scanned: sources.length, proposals: proposals.sort((a, b) => b.score - a.score) };
 }
 
 /** TF-IDF, weighted towards uncommon words, types over file names, and compounds over a lone English word. */
-function scoreOf({ term, kind, mentions, files }: Proposal, total: number): number {
+function scoreOf({ term, kind, mentions, files }: Proposal, total: number, project: string): number {
   const tfIdf = Math.log(1 + Math.max(1, mentions)) * Math.log(1 + total / Math.max(1, files));
-  const weight = rarity(term) * (kind === "file" ? 0.5 : 1) * (wordsOf(term).length > 1 ? 1 : 0.5);
+  const weight = rarity(term, project) * (kind === "file" ? 0.5 : 1) * (wordsOf(term).length > 1 ? 1 : 0.5);
   return Number((tfIdf * weight).toFixed(2));
-}
-
-function rarity(name: string): number {
-  const words = wordsOf(name);
-  return Math.sqrt(words.filter((word) => !isCommonWord(word)).length / Math.max(1, words.length));
 }
 
 function countMentions(text: string, candidates: Map<string, Proposal>): void {
@@ -93,9 +100,10 @@ async function projectFiles(root: string, ignored: readonly string[]): Promise<s
   const [all, trackedButIgnored] = await Promise.all([list("--others"), list("--ignored")]);
   const paths = new Set(all);
   for (const path of trackedButIgnored) paths.delete(path);
-  return ignore()
+  const kept = ignore()
     .add([...NOT_THE_PROJECTS, ...ignored])
     .filter([...paths]);
+  return withoutBorrowed(root, kept, (path) => read(root, path));
 }
 
 /** Nothing for a link, a deleted file, or one so large that it was generated. */
