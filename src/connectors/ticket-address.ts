@@ -10,7 +10,9 @@ export interface TicketAddress extends Place {
   number: number;
 }
 
-const PUBLIC_SITES = /^https:\/\/(github\.com|gitlab\.com|dev\.azure\.com\/[^/]+|[^/]+\.visualstudio\.com)$/;
+/** The services that are open to the whole world. */
+export const PUBLIC_SITES =
+  /^https:\/\/(github\.com|gitlab\.com|dev\.azure\.com\/[^/]+|[^/]+\.visualstudio\.com)$/;
 
 /** Where `12`, `#12`, `AB#12` or a URL points. */
 export async function locateTicket(

@@ -1,4 +1,5 @@
-import type { Finding } from "../core/answers.js";
+import type { Finding, Review } from "../core/answers.js";
+import { succeeded } from "../core/outcome.js";
 import type { Receipt } from "./receipt.js";
 import type { Run } from "./schema.js";
 
@@ -11,21 +12,50 @@ export function keepsTicketFromOutput({ ticket }: Pick<Run, "ticket">): boolean 
 
 /** A receipt without the words of models, which have read the ticket and may repeat it. The evidence stays. */
 export function withoutModelWords(receipt: Receipt): Receipt {
-  const { outcome, code, review } = receipt;
-  const blank = (findings: Finding[]) => findings.map((finding) => ({ ...finding, text: LEFT_OUT }));
+  const { review } = receipt;
   return {
     ...receipt,
-    // Only the reason for a success is sure to be in cst's own words.
-    reason:
-      outcome === "verified"
-        ? receipt.reason
-        : `It ended with the code ${code}; the details are left out, as the ticket is private.`,
-    hint: null,
+    reason: publicReason(receipt),
     summary: null,
     testChangeReason: null,
     steps: receipt.steps.map((step) => ({ ...step, answer: undefined })),
-    review: review && { ...review, summary: LEFT_OUT, findings: blank(review.findings) },
+    review: review && blankReview(review),
     openFindings: blank(receipt.openFindings),
     ignoredFindings: blank(receipt.ignoredFindings),
   };
+}
+
+/** A run's record without the words of models. */
+export function runWithoutModelWords(run: Run): Run {
+  return {
+    ...run,
+    steps: run.steps.map(({ summary, answer, notes, ...step }) => step),
+    rounds: run.rounds.map((round) => ({
+      ...round,
+      report: round.report && { ...round.report, summary: LEFT_OUT },
+      justification: round.justification && LEFT_OUT,
+      review: round.review && blankReview(round.review),
+    })),
+    ignoredFindings: blank(run.ignoredFindings),
+    ending: run.ending && { ...run.ending, reason: publicReason(run.ending) },
+  };
+}
+
+/** The reason for an ending may quote a model's question or a reviewer's finding, unless the work succeeded or paused. */
+export function publicReason({
+  outcome,
+  code,
+  reason,
+}: Pick<Receipt, "outcome" | "code" | "reason">): string {
+  return succeeded(outcome) || outcome === "paused" || code === "publish-failed"
+    ? reason
+    : `It ended with the code ${code}; the ticket is private, so the details are left out.`;
+}
+
+function blankReview(review: Review): Review {
+  return { ...review, summary: LEFT_OUT, findings: blank(review.findings) };
+}
+
+function blank(findings: Finding[]): Finding[] {
+  return findings.map((finding) => ({ ...finding, text: LEFT_OUT }));
 }

@@ -8,6 +8,7 @@ import { parseJson } from "../../core/json.js";
 import { OUTCOMES, succeeded } from "../../core/outcome.js";
 import { plural } from "../../core/text.js";
 import { MB, readText } from "../../platform/read-text.js";
+import { publicReason } from "../../runs/private-ticket.js";
 
 const MAX_BYTES = 64 * MB;
 
@@ -27,6 +28,7 @@ const receiptSchema = z.looseObject({
   costUsd: z.number(),
   hint: z.string().nullable(),
   next: z.string(),
+  privateTicket: z.boolean().optional(),
   openFindings: z.array(findingSchema).optional(),
 });
 const errorSchema = z.object({
@@ -91,12 +93,19 @@ function receiptsIn(file: string): Joined[] {
   const { error } = errorSchema.safeParse(value).data ?? {};
   if (error) return [failure(file, error.code, error.message, error.hint)];
   const receipts = z.array(receiptSchema).safeParse([value].flat()).data;
-  if (receipts) return receipts.map((receipt) => ({ ...receipt, name: receipt.name ?? receipt.run ?? file }));
+  if (receipts)
+    return receipts.map((receipt) => fitToShare({ ...receipt, name: receipt.name ?? receipt.run ?? file }));
   throw new CstError(
     "file-invalid",
     `${file} does not hold receipts.`,
     "Give only what cst compose --json printed.",
   );
+}
+
+/** A report is for a job's page, whose readers may have no right to a task's ticket. */
+function fitToShare(receipt: Joined): Joined {
+  if (!receipt.privateTicket) return receipt;
+  return { ...receipt, reason: publicReason(receipt), openFindings: [] };
 }
 
 function failure(name: string, code: string, reason: string, hint: string | null): Joined {

@@ -5,17 +5,21 @@ import { samePlace, sameSite } from "../../connectors/place.js";
 import { code } from "../../core/markdown.js";
 import { clip, firstLine, oneLine } from "../../core/text.js";
 import type { PullRequestRef, Ticket } from "../../core/ticket.js";
+import { digest } from "../../platform/digest.js";
 import { documentPath, userPath, WORK_FOLDER } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
+import { withoutModelWords } from "../../runs/private-ticket.js";
 import type { Receipt } from "../../runs/receipt.js";
+import { shared, withheld } from "./audience.js";
 import { type Content, describe, receiptLines } from "./description.js";
 import { inert } from "./inert.js";
 import { beginning } from "./marker.js";
 import { recallPublication } from "./record.js";
 import { type Start, targetOf } from "./target.js";
-import { publicTitle, requestIn } from "./ticket.js";
+import { requestIn } from "./ticket.js";
+import { findPrivateWords, repeatsTitle, type TicketWords } from "./ticket-words.js";
 
 export interface Draft {
   title: string;
@@ -25,6 +29,8 @@ export interface Draft {
   /** The remote that gets the branch. */
   remote: string;
   branch: string;
+  /** The branch for a pull request that has to be opened anew. */
+  newBranch: string;
   target: string;
   /** The pull request that it would update, as far as is known without asking the forge. */
   updates: PullRequestRef | undefined;
@@ -32,6 +38,8 @@ export interface Draft {
   base: Start;
   commit: string;
   ticket: Ticket | undefined;
+  /** Set when not all of its readers may read the ticket. */
+  privateWords: TicketWords | undefined;
   content: Content;
 }
 
@@ -48,13 +56,24 @@ export interface DraftInput {
   target?: string;
 }
 
-/** What a pull request for a sandbox would say. Nothing leaves the machine. */
+/** What a pull request for a sandbox would say. Nothing is published. */
 export async function draftPullRequest(
   repository: Repository,
   forge: Forge,
   input: DraftInput,
 ): Promise<Draft> {
-  const { sandbox, base, commit, task, receipt, ticket } = input;
+  const { sandbox, base, commit, task } = input;
+  const privateWords = await findPrivateWords(repository, forge, sandbox.name, input.ticket);
+  const isShared = !privateWords;
+  const ticket = input.ticket && (isShared ? shared : withheld)(input.ticket);
+  // A sandbox is named after its task, and so may be after the ticket.
+  const isNamedAfter =
+    privateWords && (privateWords.runs.includes(sandbox.name) || repeatsTitle(sandbox.branch, privateWords));
+  const name = isNamedAfter ? `ticket-${digest(sandbox.name, 8)}` : sandbox.name;
+  const newBranch = isNamedAfter ? `cst/${name}` : sandbox.branch;
+  const receipt =
+    input.receipt &&
+    (isShared ? input.receipt : { ...withoutModelWords(input.receipt), ...(isNamedAfter && { run: name }) });
   const known = recallPublication(repository, sandbox.name) ?? input.known;
   // The number would name somebody else's pull request in another repository.
   const updates = known?.repository === forge.url ? known : undefined;
@@ -62,9 +81,6 @@ export async function draftPullRequest(
   const safe = (text: string) =>
     inert(withoutLocalPaths(redactSecrets(text), [sandbox.worktree, repository.root]));
   const brief = (text: string, limit: number) => clip(oneLine(safe(text)), limit);
-  // The readers of this repository may have no right to read a ticket that is kept elsewhere.
-  const isShared =
-    !ticket || (!ticket.confidential && (ticket.kind === "azure" ? sameSite : samePlace)(ticket, forge.base));
   const changed = receipt?.testChanges.filter(({ accepted }) => !accepted) ?? [];
   const content: Content = {
     marker: beginning(input, target),
@@ -79,20 +95,22 @@ export async function draftPullRequest(
     summary: safe(receipt?.summary ?? ""),
     receipt: receipt ? receiptLines(receipt, safe) : ["**Not verified.** cst has no run for this commit."],
   };
-  const subject = ticket ? publicTitle(ticket) : firstLine(task);
+  const subject = ticket?.title ?? (isShared ? firstLine(task) : name);
   const title = brief(input.title ?? subject.replace(/^#+\s+/, ""), 200);
   return {
-    title: /[\p{L}\p{N}]/u.test(title) ? title : sandbox.name,
+    title: /[\p{L}\p{N}]/u.test(title) ? title : name,
     body: describe(content, forge.descriptionLimit),
     repository: forge.url,
     remote: forge.head.name,
-    branch: updates?.branch ?? sandbox.branch,
+    branch: updates?.branch ?? newBranch,
+    newBranch,
     target,
     updates,
     sandbox,
     base: { ref: base.ref, commit: base.commit },
     commit,
     ticket,
+    privateWords,
     content,
   };
 }

@@ -16,6 +16,7 @@ import { refuseInherited } from "./inherited.js";
 import { surroundings } from "./marker.js";
 import { recordPath, refTo, rememberPublication } from "./record.js";
 import { checkBase } from "./target.js";
+import { refuseTicketWords } from "./ticket-words.js";
 
 interface PublishOptions {
   /** Publishes unpushed commits below the base too. */
@@ -36,7 +37,7 @@ export function publish(
   const { sandbox, commit, ticket, title, body } = draft;
   return withLock(`${recordPath(repository, sandbox.name)}.lock`, async () => {
     const existing = await findExisting(forge, draft);
-    const { branch, target } = existing ?? { branch: sandbox.branch, target: draft.target };
+    const { branch, target } = existing ?? { branch: draft.newBranch, target: draft.target };
     await pushWork(repository, forge, { ...draft, branch, target }, withBase);
     const linked = ticket && sameSite(ticket, forge.base) ? ticket.number : undefined;
     const opened = existing ?? (await forge.create({ title, body, branch, target, ticket: linked }));
@@ -51,7 +52,7 @@ export function publish(
 }
 
 async function findExisting(forge: Forge, draft: Draft): Promise<PullRequest | undefined> {
-  const { updates, sandbox, commit, ticket, content } = draft;
+  const { updates, newBranch, commit, ticket, content } = draft;
   const last =
     updates &&
     (await forge.pullRequest(updates.number).catch((error) => {
@@ -59,7 +60,7 @@ async function findExisting(forge: Forge, draft: Draft): Promise<PullRequest | u
     }));
   if (last?.state === "open") return last;
   if (last?.state === "merged" && last.commit === commit) throw nothingNew(`${last.url} is merged.`);
-  return (await forge.findByBranch(sandbox.branch)) ?? (ticket && (await forge.findOwn(content.marker)));
+  return (await forge.findByBranch(newBranch)) ?? (ticket && (await forge.findOwn(content.marker)));
 }
 
 async function pushWork(repository: Repository, forge: Forge, draft: Draft, withBase = false): Promise<void> {
@@ -89,6 +90,7 @@ async function pushWork(repository: Repository, forge: Forge, draft: Draft, with
     );
   }
   await refuseSecrets(repository, draft);
+  await refuseTicketWords(repository, draft, tip);
   await transfer.push(commit, branch);
 }
 

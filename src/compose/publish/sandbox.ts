@@ -79,7 +79,7 @@ export function publishSandbox(
       await ownRun(repository, run.id, async () => {
         const state = loadRun(repository, run.id);
         if (state.ending?.code === "publish-failed") finishPublishing(repository, state);
-        saveRun(repository, { ...state, pullRequest, ticket });
+        saveRun(repository, { ...state, pullRequest, ticket: draft.ticket });
       });
     }
     return { draft, published };

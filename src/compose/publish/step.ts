@@ -84,7 +84,7 @@ async function publishRun(run: ActiveRun, ending: Ending): Promise<boolean> {
     return false;
   }
   const { created, ...pullRequest } = await publish(repository, forge, draft);
-  state.pullRequest = pullRequest;
+  Object.assign(state, { pullRequest, ticket: draft.ticket });
   run.emit("pass", `${created ? "opened" : "updated"} ${pullRequest.url}`);
   return true;
 }

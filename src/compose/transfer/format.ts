@@ -56,5 +56,7 @@ export const savedSchema = z.object({
   documents: files,
   snapshots: files,
   events: z.string(),
+  /** The task is only what the user added to the run's ticket, which has to be read again. */
+  ticketLeftOut: z.boolean().optional(),
 });
 export type Saved = z.infer<typeof savedSchema>;

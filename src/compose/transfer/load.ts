@@ -14,6 +14,7 @@ import { resolveBase } from "../../sandbox/base.js";
 import { ensureWorktree, reserveSandbox } from "../../sandbox/create.js";
 import { userSide } from "../../sandbox/record.js";
 import { makePlan, savePlan } from "../plan.js";
+import { wholeTask } from "./private-ticket.js";
 import { refuseForeign, withoutClaims } from "./trust.js";
 import { type Unpacked, unpack } from "./unpack.js";
 
@@ -26,6 +27,7 @@ export async function importRun(opened: Repository, file: string, trust: boolean
   const saved = await unpack(repository, file);
   const present = await findPresent(repository, saved);
   if (present) return present;
+  saved.plan.task = await wholeTask(repository, saved);
   const local = makePlan(repository, { task: saved.plan.task, composition: "ralph", checks: [] });
   if (!trust) refuseForeign(repository.root, saved, local);
   const plan = { ...local, ...saved.plan };

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { CstError } from "../../core/errors.js";
 import type { Comment, TicketContent } from "../forge.js";
-import { textOrNone } from "../rest.js";
+import { parseAddress } from "../place.js";
+import { type Rest, textOrNone } from "../rest.js";
 import type { TicketAddress } from "../ticket-address.js";
 import { commentSchema, githubApi, toComment } from "./api.js";
 
@@ -13,6 +14,8 @@ const issueSchema = z.object({
   labels: z.array(z.object({ name: z.string() })).default([]),
   pull_request: z.unknown().optional(),
 });
+
+const repositorySchema = z.object({ full_name: z.string(), private: z.boolean().optional() });
 
 export async function readGithubIssue(address: TicketAddress, signal?: AbortSignal): Promise<TicketContent> {
   const api = githubApi(address.site, signal);
@@ -26,13 +29,33 @@ export async function readGithubIssue(address: TicketAddress, signal?: AbortSign
       "Give an issue's number. To act on a run's review comments: cst compose resume --feedback",
     );
   }
-  const comments = await api.list(`read the comments on ${name}`, `${path}/comments`, commentSchema);
+  const [comments, readers] = await Promise.all([
+    api.list(`read the comments on ${name}`, `${path}/comments`, commentSchema),
+    readersOf(api, address.path, issue.html_url),
+  ]);
   return {
-    ticket: { ...address, url: issue.html_url, title: issue.title, confidential: false },
+    ticket: { ...address, url: issue.html_url, title: issue.title, ...readers },
     facts: { State: issue.state, Labels: issue.labels.map((label) => label.name).join(", ") },
     parts: [["Description", issue.body]],
     comments: comments.map(toMarkedComment),
   };
+}
+
+/** gh follows the redirect of an issue that was moved, so the issue need not be in the repository that was asked. */
+async function readersOf(api: Rest, asked: string, issueUrl: string) {
+  const read = (path: string) => api.get(`read the repository ${path}`, `repos/${path}`, repositorySchema);
+  // The answer has the current name of a repository that was renamed.
+  const repository = await read(asked);
+  const home = parseAddress(issueUrl)?.segments.slice(0, 2).join("/") ?? "";
+  const isMoved = home.toLowerCase() !== repository.full_name.toLowerCase();
+  const found = isMoved
+    ? await read(home).catch((error) => {
+        if (!(error instanceof CstError)) throw error;
+      })
+    : repository;
+  // An internal repository counts as private here.
+  const isPublic = found?.private === false;
+  return { confidential: isMoved && !isPublic, public: isPublic };
 }
 
 /** Anyone can comment in a public repository, so the reader is told who has no part in it. */

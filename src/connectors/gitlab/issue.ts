@@ -13,14 +13,30 @@ const issueSchema = z.object({
   confidential: z.boolean(),
 });
 
+const projectSchema = z.object({
+  visibility: textOrNone,
+  /** `enabled` for all who can see the project, or `private` for its members. */
+  issues_access_level: textOrNone,
+  repository_access_level: textOrNone,
+});
+
 export async function readGitlabIssue(address: TicketAddress, signal?: AbortSignal): Promise<TicketContent> {
   const api = gitlabApi(address.site, signal);
   const name = `${address.path}#${address.number}`;
   const path = `${projectPath(address.path)}/issues/${address.number}`;
   const issue = await api.get(`read issue ${name}`, path, issueSchema);
-  const notes = await api.filteredList(`read the comments on ${name}`, `${path}/notes?sort=asc`, noteSchema);
+  const [notes, project] = await Promise.all([
+    api.filteredList(`read the comments on ${name}`, `${path}/notes?sort=asc`, noteSchema),
+    api.get(`read the project ${address.path}`, projectPath(address.path), projectSchema),
+  ]);
+  const isForMembers = project.issues_access_level !== "enabled";
+  const isCodeForMembers = project.visibility === "private" || project.repository_access_level === "private";
+  const readers = {
+    confidential: issue.confidential || (isForMembers && !isCodeForMembers),
+    public: project.visibility === "public" && !isForMembers && !issue.confidential,
+  };
   return {
-    ticket: { ...address, url: issue.web_url, title: issue.title, confidential: issue.confidential },
+    ticket: { ...address, url: issue.web_url, title: issue.title, ...readers },
     facts: { State: issue.state, Labels: issue.labels.join(", ") },
     parts: [["Description", issue.description]],
     comments: notes.filter(({ system }) => !system).map(toComment),

@@ -42,6 +42,11 @@ export const github = {
         private: visibility !== "public",
       };
     };
+    const issue = (path, number) => {
+      const { title, body } = forge.tickets[number];
+      const html_url = `${forge.origin}/${path}/issues/${number}`;
+      return { html_url, title, body: body || null, state: "open", labels: [{ name: "bug" }] };
+    };
     const find = (number) => forge.pull(number) ?? raise(notFound());
     const pull = (found) => ({
       number: found.number,
@@ -120,12 +125,15 @@ export const github = {
             .map((each) => ({ ...pull(each), pull_request: {} })),
           query,
         ),
-      [`GET ${REPO}/issues/:number`]({ number }) {
+      [`GET ${REPO}/issues/:number`]({ owner, name, number }) {
         if (forge.pull(number)) return { ...pull(find(number)), pull_request: {} };
-        const { title, body } = forge.tickets[number] ?? raise(notFound());
-        const html_url = github.ticketUrl(forge.origin, number);
-        return { html_url, title, body: body || null, state: "open", labels: [{ name: "bug" }] };
+        const { movedTo } = forge.tickets[number] ?? raise(notFound());
+        if (!movedTo) return issue(`${owner}/${name}`, number);
+        const url = `${forge.origin}/api/v3/repositories/${repository(movedTo).id}/issues/${number}`;
+        throw new Refusal(301, { message: "Moved Permanently", url }, { Location: url });
       },
+      "GET /api/v3/repositories/:id/issues/:number": ({ id, number }) =>
+        issue(forge.repositories[id - 1], number),
       [`GET ${REPO}/issues/:number/comments`]: ({ number, query }) =>
         page((forge.tickets[number]?.comments ?? find(number).remarks).map(comment), query),
       [`GET ${REPO}/pulls`]: ({ query }) =>

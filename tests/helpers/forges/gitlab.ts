@@ -72,9 +72,9 @@ export const gitlab = {
         issues_access_level: forge.issuesAccessLevel ?? "enabled",
         repository_access_level: "enabled",
       }),
-      [`GET ${PROJECT}/issues/:number`]({ number }) {
+      [`GET ${PROJECT}/issues/:number`]({ project, number }) {
         const { title, body, confidential = false } = ticket(number);
-        const web_url = gitlab.ticketUrl(forge.origin, number);
+        const web_url = `${forge.origin}/${project}/-/issues/${number}`;
         return { web_url, title, description: body || null, state: "opened", labels: ["bug"], confidential };
       },
       [`GET ${PROJECT}/issues/:number/notes`]({ number, query }) {

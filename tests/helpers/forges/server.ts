@@ -9,9 +9,9 @@ import { expect, onTestFinished } from "vitest";
 
 /** What a route throws to answer with an error. */
 export class Refusal extends Error {
-  constructor(status, body) {
+  constructor(status, body, headers) {
     super(JSON.stringify(body));
-    Object.assign(this, { status, body });
+    Object.assign(this, { status, body, headers });
   }
 }
 
