@@ -45,6 +45,8 @@ export interface Person {
   answer(question: string, signal: AbortSignal): Promise<string | undefined>;
   /** True approves, text asks for changes, false leaves the question for later. */
   approve(question: string, documents: string, signal: AbortSignal): Promise<boolean | string>;
+  /** Whether checks may have what `needs` describes. Undefined leaves the question for later. */
+  allowNeeds(needs: string, signal: AbortSignal): Promise<boolean | undefined>;
   confirmPullRequest(draft: Draft, signal: AbortSignal): Promise<boolean>;
   /** Gives the terminal to Claude Code until it exits, and gives its exit code. */
   lendTerminal(session: TerminalSession, signal: AbortSignal): Promise<number | undefined>;

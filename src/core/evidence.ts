@@ -12,6 +12,8 @@ export const checkResultSchema = z.object({
   excerpt: z.string(),
   /** The file that holds the output. */
   log: z.string().optional(),
+  /** A `shared` check could meet the user's servers, and ran while no other such check did. */
+  network: z.enum(["private", "shared"]).optional(),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
@@ -106,6 +108,11 @@ export const verificationSchema = z.object({
   newTestsFailOnBase: z.boolean().nullable(),
 });
 export type Verification = z.infer<typeof verificationSchema>;
+
+/** `shared` if any of the checks was; null when none says. */
+export function networkOf(checks: readonly CheckResult[]): NonNullable<CheckResult["network"]> | null {
+  return (checks.find(({ network }) => network === "shared") ?? checks[0])?.network ?? null;
+}
 
 export function failedChecks(checks: readonly CheckResult[]): CheckResult[] {
   return checks.filter((check) => check.status !== "passed");

@@ -1,10 +1,12 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { CstError } from "../core/errors.js";
 import { digest } from "../platform/digest.js";
 import { acquireLock } from "../platform/lock.js";
+import { expandTilde } from "../platform/paths.js";
 import { readState, writeState } from "../platform/state.js";
+import { listeningPorts } from "../sandbox/network/host.js";
 import {
   type CheckRun,
   checkRunSchema,
@@ -49,6 +51,18 @@ export class Baseline {
     return this.#runs;
   }
 
+  /** For when the settings have changed. */
+  forget(): void {
+    this.#runs = undefined;
+    this.#ranHere = false;
+    this.installError = undefined;
+  }
+
+  /** Where to keep a finding that holds for as long as the same results would. */
+  notePath(name: string): string {
+    return `${this.#file()}.${name}`;
+  }
+
   async #onBase(work: () => Promise<CheckRun[]>): Promise<CheckRun[]> {
     const { base, checks } = this.options;
     if (checks.length === 0) return [];
@@ -84,7 +98,7 @@ export class Baseline {
 
   async #run(): Promise<CheckRun[]> {
     const { base, checks } = this.options;
-    return this.#keep(await this.runner.runInstalled(base, checks, { purpose: "on the base" }));
+    return this.#keep(await this.runner.runInstalled(base, checks, { purpose: "on the base", watch: true }));
   }
 
   #keep(runs: CheckRun[]): CheckRun[] {
@@ -125,7 +139,13 @@ export class Baseline {
     const { repository, base, checks, config } = this.options;
     const variables = Object.entries(process.env).filter(([name]) => !VOLATILE_VARIABLE.test(name));
     const times = SURROUNDINGS.map((path) => modified(join(repository.root, path)));
-    const key = JSON.stringify([base, checks, config.sandbox, variables.sort(), times]);
+    // Tests may skip themselves while a service that they are allowed is down.
+    const servicesUp = config.sandbox.hostServices.map((service) =>
+      typeof service === "number" ? listeningPorts().has(service) : existsSync(expandTilde(service)),
+    );
+    // Declining to give something changes nothing for a check.
+    const sandbox = { ...config.sandbox, doWithout: [] };
+    const key = JSON.stringify([base, checks, sandbox, variables.sort(), times, servicesUp]);
     return join(repository.stateDir, "baselines", `${digest(key, 32)}.json`);
   }
 }

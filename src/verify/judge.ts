@@ -9,6 +9,7 @@ import { examine } from "./examine.js";
 import { type Inspection, inspect } from "./inspect.js";
 import { dependencyFolder, isBuiltInTest, protectedAmong } from "./judges/patterns.js";
 import { isNamed, ownerOf } from "./kinds.js";
+import type { NeedsFinder } from "./needs/finder.js";
 import { failedInstall, passed, type Runner } from "./runner.js";
 
 /** Everything by which work is judged. None of it comes from the work. */
@@ -20,6 +21,7 @@ export interface Court {
   protect: string[];
   runner: Runner;
   baseline: Baseline;
+  needs: NeedsFinder;
 }
 
 /** Conditions 1 to 3 of "verified", for one commit. */
@@ -47,8 +49,11 @@ export async function judge(court: Court, commit: string): Promise<Verification>
       detail: "commits installed files, which the checks ran without",
     });
 
-  const runs = await runner.run(work, checks).catch((error) => failedInstall(error, checks, tree.path));
+  const runs = await runner
+    .run(work, checks, { watch: true })
+    .catch((error) => failedInstall(error, checks, tree.path));
   const trial = runs.length > 0 && runs.every(passed) ? await examine(court, work, found, runs) : undefined;
+  await court.needs.refuseUnmet(runs);
   return {
     commit,
     checks: runs.map(({ result }) => result),

@@ -11,14 +11,16 @@ import type { Repository } from "../platform/repository.js";
 import { learnFiles } from "../privacy/secrets/known.js";
 import { redactSecrets } from "../privacy/secrets/redact.js";
 import { denialHint } from "../sandbox/confine/denial.js";
-import { runConfined } from "../sandbox/confine/run.js";
+import { type ConfinedOptions, runConfined } from "../sandbox/confine/run.js";
 import { provideDependencies } from "../sandbox/dependencies/provide.js";
 import { providedPaths } from "../sandbox/dependencies/record.js";
+import { inTurn, sharesHost } from "../sandbox/network/turns.js";
 import { CheckTree } from "./check-tree.js";
 import { cannotStart } from "./results/cannot-start.js";
 import { Excerpt, excerptOf } from "./results/excerpt.js";
 import { ResultReader } from "./results/reader.js";
 import { reportSchema } from "./results/report.js";
+import { skipsIn } from "./results/skips.js";
 
 export interface RunnerOptions {
   repository: Repository;
@@ -37,14 +39,20 @@ export const checkRunSchema = z.object({
   report: reportSchema,
   /** Tracked files that the checks had written by the time they had all ended. */
   rewritten: z.array(z.string()),
+  /** The ports of its own loopback at which it found nothing, if cst could watch for that. */
+  refused: z.array(z.number()).optional(),
+  /** Roughly how many tests its output says were skipped. */
+  skips: z.number().optional(),
 });
 export type CheckRun = z.infer<typeof checkRunSchema>;
 
-interface Occasion {
+export interface Occasion extends Pick<ConfinedOptions, "env" | "standIns"> {
   /** What the run is for, in progress lines and log names. */
   purpose?: string;
   /** Ends each command after this long, as if it had gone silent. */
   limitMs?: number;
+  /** Notes the ports at which each command finds nothing. */
+  watch?: boolean;
 }
 
 /** Runs checks, confined, in the check tree. */
@@ -78,24 +86,31 @@ export class Runner {
   }
 
   async runInstalled(commit: string, commands: readonly string[], occasion: Occasion): Promise<CheckRun[]> {
-    const { logDir, onProgress } = this.options;
-    const { purpose, limitMs } = occasion;
+    const { config, signal, logDir, onProgress } = this.options;
+    const { purpose } = occasion;
     const runs: Omit<CheckRun, "rewritten">[] = [];
     for (const [index, command] of commands.entries()) {
       onProgress?.(purpose ? `${command} (${purpose})` : command);
       const name = [commit.slice(0, 12), index + 1, slugify(command, 30), slugify(purpose ?? "")];
-      runs.push(await this.#runOne(command, join(logDir, `${name.filter(Boolean).join("-")}.log`), limitMs));
+      const log = join(logDir, `${name.filter(Boolean).join("-")}.log`);
+      const onWait = () => onProgress?.(`${command} (once another run's check has ended)`);
+      runs.push(
+        await inTurn({ config: config.sandbox, signal, onWait }, () => this.#runOne(command, log, occasion)),
+      );
     }
     const rewritten = await this.tree.rewritten();
     return runs.map((run) => ({ ...run, rewritten }));
   }
 
-  async #runOne(command: string, log: string, limitMs?: number): Promise<Omit<CheckRun, "rewritten">> {
+  async #runOne(command: string, log: string, occasion: Occasion): Promise<Omit<CheckRun, "rewritten">> {
+    const { limitMs, watch, env, standIns } = occasion;
     const { config, signal, idleMs } = this.options;
     const tree = realpathSync(this.tree.path);
     learnFiles(providedPaths(tree).map((path) => join(tree, path)));
     const reader = new ResultReader(tree);
     const excerpt = new Excerpt(tree, redactSecrets);
+    const refused: number[][] = [];
+    let skips = 0;
     const started = Date.now();
     const limit = limitMs === undefined ? undefined : AbortSignal.timeout(limitMs);
     const { exitCode, ended, durationMs, ...ran } = await runConfined(this.#withTestNames(command), {
@@ -104,7 +119,11 @@ export class Runner {
       config: config.sandbox,
       signal: AbortSignal.any([signal, limit].filter((each) => each !== undefined)),
       idleMs,
+      env,
+      standIns,
+      onRefused: watch ? (ports) => refused.push(ports) : undefined,
       onLine(line) {
+        skips += skipsIn(line);
         reader.line(line);
         excerpt.line(line);
       },
@@ -140,8 +159,11 @@ export class Runner {
         durationMs,
         excerpt: text,
         log,
+        network: (await sharesHost(config.sandbox)) ? "shared" : "private",
       },
       report,
+      refused: refused.at(-1),
+      skips,
     };
   }
 

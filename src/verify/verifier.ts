@@ -1,7 +1,9 @@
 import pLimit from "p-limit";
 import type { CheckResult, Verification } from "../core/evidence.js";
+import { type Needs, rememberAnswer, withAnswers } from "../sandbox/network/needs.js";
 import { Baseline } from "./baseline.js";
 import { judge } from "./judge.js";
+import { NeedsFinder } from "./needs/finder.js";
 import { type CheckRun, Runner, type RunnerOptions } from "./runner.js";
 
 export interface VerifierOptions extends RunnerOptions {
@@ -16,16 +18,26 @@ export interface VerifierOptions extends RunnerOptions {
 export interface Verifier {
   /** The checks on the base. Throws `dependencies-failed` when the base cannot be installed. */
   baseline(): Promise<CheckResult[]>;
-  /** Conditions 1 to 3 of "verified". */
+  /** Whether the base's files give reason to wait for `needs`. It runs no check, so it does not wait its turn. */
+  mayHaveNeeds(): Promise<boolean>;
+  /** What the base's tests want of this machine and do not get, if anything. */
+  needs(): Promise<Needs | undefined>;
+  /** Remembers the user's decision for the repository, and goes by it from here on. */
+  answer(needs: Needs, allowed: boolean): Promise<void>;
+  /** Conditions 1 to 3 of "verified". Throws `host-needed` when tests fell short for an undecided need. */
   verify(commit: string): Promise<Verification>;
   runChecks(commit: string, commands: string[]): Promise<CheckResult[]>;
   /** Waits for what is in flight, then removes the tree. */
   dispose(): Promise<void>;
 }
 
-export function createVerifier(options: VerifierOptions): Verifier {
+export function createVerifier(given: VerifierOptions): Verifier {
+  const { repository } = given;
+  const config = { ...given.config, sandbox: withAnswers(repository, given.config.sandbox) };
+  const options = { ...given, config };
   const runner = new Runner(options);
   const baseline = new Baseline(runner, options);
+  const needs = new NeedsFinder(runner, baseline, options);
   const inTurn = pLimit(1);
   const queue = <T>(work: () => Promise<T>) =>
     inTurn(async () => {
@@ -40,7 +52,15 @@ export function createVerifier(options: VerifierOptions): Verifier {
       if (baseline.installError) throw baseline.installError;
       return results(runs);
     },
-    verify: (commit) => queue(() => judge({ ...options, runner, baseline }, commit)),
+    mayHaveNeeds: () => needs.likely(),
+    needs: () => queue(() => needs.find()),
+    answer: (decided, allowed) =>
+      queue(async () => {
+        rememberAnswer(repository, decided, allowed);
+        config.sandbox = withAnswers(repository, config.sandbox);
+        if (allowed) baseline.forget();
+      }),
+    verify: (commit) => queue(() => judge({ ...options, runner, baseline, needs }, commit)),
     runChecks: (commit, commands) => queue(() => runner.runOn(commit, commands)).then(results),
     dispose: () => inTurn(() => runner.tree.remove()),
   };

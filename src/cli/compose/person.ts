@@ -13,6 +13,7 @@ const BELL = "\x07";
 const COUNTDOWN_SECONDS = 10;
 /** Anything else is a request for changes, and is paid for. A lone key is one from another menu. */
 const YES = /^(y|yes|ok|okay|approved?|lgtm)[.!]?$/i;
+const NO = /^no?$/i;
 const NOT_NOW = /^([a-z?]|no|quit|stop|later)$/i;
 
 /** The front end for someone at the terminal. */
@@ -57,6 +58,14 @@ export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, 
         `${keys({ y: "approve", n: "decide later" })}, or type what to change`,
         signal,
       ),
+    async allowNeeds(needs, signal) {
+      const text = `${needs}\nIf you allow it, tests that the agent writes have it too. Your answer is remembered for this repository.`;
+      const menu = keys({ y: "allow", n: "go on without", "Ctrl-D": "stop" });
+      let answer = await insist(text, menu, signal);
+      while (answer !== undefined && !YES.test(answer) && !NO.test(answer))
+        answer = await asker(signal)(menu, false);
+      return answer === undefined ? undefined : YES.test(answer);
+    },
     confirmPullRequest: async (draft, signal) =>
       (await decide(renderDraft(draft), keys({ y: publishQuestion(draft), n: "push nothing" }), signal)) ===
       true,

@@ -8,6 +8,7 @@ import {
   failedChecks,
   filesOf,
   type LeftOut,
+  networkOf,
   type TestChange,
   type Verification,
 } from "../../core/evidence.js";
@@ -46,6 +47,10 @@ export function evidenceLines({
     );
   if (leftOut.length > 0)
     lines.push(`${style.yellow("!")} in no commit: ${oneLine(someOf(leftOut.map(describeLeftOut)))}`);
+  if (networkOf(checks) === "shared")
+    lines.push(
+      `${style.yellow("!")} the checks shared the host's network or services, so they ran one at a time`,
+    );
   if (newTestsFailOnBase) lines.push(`${style.green("✓")} the new tests fail without the change`);
   if (newTestsFailOnBase === false)
     lines.push(`${style.yellow("!")} the new tests also pass without the change`);

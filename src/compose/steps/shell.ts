@@ -1,6 +1,7 @@
 import { halt } from "../../runs/halt.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
 import { runConfined } from "../../sandbox/confine/run.js";
+import { inTurn } from "../../sandbox/network/turns.js";
 import { excerptOf } from "../../verify/results/excerpt.js";
 import type { ActiveRun } from "../active-run.js";
 import type { Current } from "./current.js";
@@ -52,13 +53,15 @@ export async function conditionHolds(run: ActiveRun, step: Current): Promise<boo
 
 async function shell(run: ActiveRun, step: Current, template: string) {
   const { state, plan, signal } = run;
-  const result = await runConfined(commandFor(run, template), {
-    tree: state.sandbox.worktree,
-    source: state.checkout,
-    config: plan.config.sandbox,
-    signal,
-    idleMs: state.limits.idleMs,
-  });
+  const result = await inTurn({ config: plan.config.sandbox, signal }, () =>
+    runConfined(commandFor(run, template), {
+      tree: state.sandbox.worktree,
+      source: state.checkout,
+      config: plan.config.sandbox,
+      signal,
+      idleMs: state.limits.idleMs,
+    }),
+  );
   signal.throwIfAborted();
   if (result.ended === "idle")
     throw halt("paused", "silent", `The step "${step.name}" was silent for the idle time limit.`);

@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { CstError } from "../../core/errors.js";
+import { type HostService, hostServiceSchema, type SandboxConfig } from "../../platform/config/sandbox.js";
+import type { Repository } from "../../platform/repository.js";
+import { readState, writeState } from "../../platform/state.js";
+
+/** What a project's tests want of this machine, and cst withholds from them. */
+export interface Needs {
+  services: HostService[];
+  variables: string[];
+}
+
+/** A container's ports are picked as it starts, so no list could name them. */
+const CONTAINER_ENGINE = /(docker|podman)[^/]*\.sock$/;
+
+const answersSchema = z.object({
+  version: z.literal(1),
+  hostServices: z.array(hostServiceSchema),
+  hostNetwork: z.boolean(),
+  passEnv: z.array(z.string()),
+  doWithout: z.array(z.union([z.int(), z.string()])),
+});
+
+export function describeNeeds({ services, variables }: Needs): string {
+  const names = [
+    ...services.map((service) =>
+      typeof service === "number" ? `port ${service} of this machine` : `the socket ${service}`,
+    ),
+    ...(startsContainers(services) ? ["this machine's network"] : []),
+    ...variables.map((name) => `the variable ${name}`),
+  ];
+  return `The project's tests need ${new Intl.ListFormat("en").format(names)}, which cst withholds from checks.`;
+}
+
+/** For when nobody can be asked. The lines hold what is already set, since a list replaces the one before it. */
+export function unmetNeeds(needs: Needs, config: SandboxConfig): CstError {
+  const line = (allowed: boolean) => {
+    const fields = Object.entries(settingsFor(needs, allowed, config));
+    return `"sandbox": { ${fields.map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")} }`;
+  };
+  return new CstError(
+    "host-needed",
+    describeNeeds(needs),
+    [
+      `To allow it, also to tests that an agent writes, add to .cst/config.json: ${line(true)}`,
+      `To go on without: ${line(false)}`,
+    ].join("\n"),
+  );
+}
+
+/** Kept with the repository's state: an answer about this machine is not for everyone who clones the project. */
+export function answersFile({ stateDir }: Repository): string {
+  return join(stateDir, "host-access.json");
+}
+
+export function rememberAnswer(repository: Repository, needs: Needs, allowed: boolean): void {
+  const earlier = readAnswers(repository);
+  writeState(answersFile(repository), { ...earlier, ...settingsFor(needs, allowed, earlier) });
+}
+
+/** The settings with the user's answers added. Config's own `doWithout` takes back an earlier yes. */
+export function withAnswers(repository: Repository, config: SandboxConfig): SandboxConfig {
+  const answers = readAnswers(repository);
+  const granted = <T extends HostService>(items: T[]) =>
+    items.filter((item) => !config.doWithout.includes(item));
+  const hostServices = granted(answers.hostServices);
+  return {
+    ...config,
+    hostServices: union(config.hostServices, hostServices),
+    hostNetwork: config.hostNetwork || (answers.hostNetwork && startsContainers(hostServices)),
+    passEnv: union(config.passEnv, granted(answers.passEnv)),
+    doWithout: union(config.doWithout, answers.doWithout),
+  };
+}
+
+function readAnswers(repository: Repository): z.infer<typeof answersSchema> {
+  const stored = readState(answersFile(repository), answersSchema);
+  return stored ?? { version: 1, hostServices: [], hostNetwork: false, passEnv: [], doWithout: [] };
+}
+
+function settingsFor(
+  { services, variables }: Needs,
+  allowed: boolean,
+  current: Pick<SandboxConfig, "hostServices" | "passEnv" | "doWithout">,
+) {
+  if (!allowed) return { doWithout: union(current.doWithout, [...services, ...variables]) };
+  return {
+    ...(services.length > 0 && { hostServices: union(current.hostServices, services) }),
+    ...(startsContainers(services) && { hostNetwork: true }),
+    ...(variables.length > 0 && { passEnv: union(current.passEnv, variables) }),
+  };
+}
+
+function startsContainers(services: HostService[]): boolean {
+  return services.some((service) => CONTAINER_ENGINE.test(String(service)));
+}
+
+function union<T>(one: T[], other: T[]): T[] {
+  return [...new Set([...one, ...other])];
+}

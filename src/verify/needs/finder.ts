@@ -1,0 +1,159 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import type { HostService } from "../../platform/config/sandbox.js";
+import { digest } from "../../platform/digest.js";
+import { writeScratch } from "../../platform/files.js";
+import { removedVariables } from "../../sandbox/confine/check-access.js";
+import { findSandboxProgram } from "../../sandbox/confine/level.js";
+import { expandPath } from "../../sandbox/confine/user-settings.js";
+import { listeningPorts } from "../../sandbox/network/host.js";
+import { networkKind } from "../../sandbox/network/kind.js";
+import { type Needs, unmetNeeds } from "../../sandbox/network/needs.js";
+import { hostSockets } from "../../sandbox/network/sockets.js";
+import type { Baseline } from "../baseline.js";
+import type { CheckRun, Occasion, Runner, RunnerOptions } from "../runner.js";
+import { failsOrSkips, wentFurther } from "./compare.js";
+import { holdsAddress, mentionedIn } from "./mentions.js";
+
+/** Telling variables apart costs a run of the checks for each. */
+const MOST_TOLD_APART = 4;
+
+/**
+ * Finds out whether the base's tests fail or skip for want of something that cst withholds. They are never given
+ * the real thing: they run again with a stand-in, and have a need if that changes what becomes of them.
+ */
+export class NeedsFinder {
+  constructor(
+    private readonly runner: Runner,
+    private readonly baseline: Baseline,
+    private readonly options: RunnerOptions & { base: string; checks: string[] },
+  ) {}
+
+  /** Whether the base's files give reason to wait for `find`. */
+  async likely(): Promise<boolean> {
+    const { repository, config } = this.options;
+    const withheld = await this.#withheld();
+    // Copied files, such as .env, are not searched, and are where addresses are kept.
+    const copies = config.sandbox.copy.length > 0 || existsSync(join(repository.root, ".worktreeinclude"));
+    return (copies && withheld.services.length > 0) || count(await this.#mentioned(withheld, [])) > 0;
+  }
+
+  /** Throws if the work's checks fell short, and the base's do for want of something. */
+  async refuseUnmet(runs: CheckRun[]): Promise<void> {
+    const needs = count(await this.#suspects(runs)) > 0 && (await this.find());
+    if (needs) throw unmetNeeds(needs, this.options.config.sandbox);
+  }
+
+  async find(): Promise<Needs | undefined> {
+    const runs = (await this.baseline.get()).filter(failsOrSkips);
+    const suspects = await this.#suspects(runs);
+    if (count(suspects) === 0 || this.baseline.installError) return undefined;
+    const cleared = this.baseline.notePath(`needs-none-of-${digest(JSON.stringify(suspects), 12)}`);
+    if (existsSync(cleared)) return undefined;
+
+    const wanted = await this.#wantedServices(runs, suspects.services);
+    const { variables, refused } = await this.#wantedVariables(runs, suspects.variables);
+    // With its variable, a test goes on to the service that the variable names.
+    const next = (await this.#withheld()).services.filter(
+      (service) =>
+        refused.includes(service) || variables.some((name) => holdsAddress(process.env[name] ?? "", service)),
+    );
+    const needs = { services: [...new Set([...wanted, ...next])], variables };
+    if (count(needs) > 0) return needs;
+    writeScratch(cleared, "");
+    return undefined;
+  }
+
+  async #withheld(): Promise<Needs> {
+    const { repository, config } = this.options;
+    const { root } = repository;
+    const { hostServices, doWithout } = config.sandbox;
+    const ports = (await networkKind(config.sandbox)) === "host" ? [] : [...listeningPorts()];
+    const sockets =
+      "program" in (await findSandboxProgram()) ? hostSockets(this.runner.tree.path, config.sandbox) : [];
+    const paths = doWithout.map((item) => expandPath(String(item), root)).filter((path) => existsSync(path));
+    const settled = [...hostServices, ...doWithout, ...paths.map((path) => realpathSync(path))];
+    const open = (item: HostService) => !settled.includes(item);
+    return {
+      services: [...ports, ...sockets].filter(open),
+      variables: removedVariables({ tree: root, source: root, config: config.sandbox }).filter(open),
+    };
+  }
+
+  #mentioned(withheld: Needs, runs: CheckRun[]): Promise<Needs> {
+    const { repository, base, checks } = this.options;
+    const text = [...checks, ...runs.map(({ result }) => result.excerpt)].join("\n");
+    return mentionedIn(repository.root, base, text, withheld);
+  }
+
+  async #suspects(all: CheckRun[]): Promise<Needs> {
+    const runs = all.filter(failsOrSkips);
+    if (runs.length === 0) return { services: [], variables: [] };
+    const withheld = await this.#withheld();
+    const { services, variables } = await this.#mentioned(withheld, runs);
+    const isSuspect = (service: HostService) =>
+      runs.some(({ refused }) =>
+        refused && typeof service === "number" ? refused.includes(service) : services.includes(service),
+      );
+    return { services: withheld.services.filter(isSuspect), variables };
+  }
+
+  async #wantedServices(runs: CheckRun[], services: HostService[]): Promise<HostService[]> {
+    if (services.length === 0) return [];
+    // macOS can put no stand-in in a socket's place, so there the failure has to name it.
+    if (process.platform !== "linux")
+      return services.filter((path) => runs.some(({ result }) => result.excerpt.includes(String(path))));
+    const used = new Set<HostService>();
+    const trial = await this.#again(runs, { standIns: { services, onUse: (service) => used.add(service) } });
+    return anyWentFurther(runs, trial) ? services.filter((service) => used.has(service)) : [];
+  }
+
+  async #wantedVariables(
+    runs: CheckRun[],
+    names: string[],
+  ): Promise<{ variables: string[]; refused: HostService[] }> {
+    const given = (some: string[]) =>
+      this.#again(runs, {
+        env: Object.fromEntries(some.map((name) => [name, standInFor(process.env[name] ?? "")])),
+      });
+    const trial = names.length > 0 ? await given(names) : runs;
+    if (!anyWentFurther(runs, trial)) return { variables: [], refused: [] };
+    const missed: string[] = [];
+    if (names.length > 1 && names.length <= MOST_TOLD_APART) {
+      for (const name of names)
+        if (anyWentFurther(await given(names.filter((other) => other !== name)), trial)) missed.push(name);
+    }
+    const named = names.filter((name) => runs.some(({ result }) => result.excerpt.includes(name)));
+    const before = runs.flatMap(({ refused = [] }) => refused);
+    return {
+      variables: [missed, named].find((some) => some.length > 0) ?? names,
+      refused: trial.flatMap(({ refused = [] }) => refused).filter((port) => !before.includes(port)),
+    };
+  }
+
+  #again(runs: CheckRun[], occasion: Occasion): Promise<CheckRun[]> {
+    // A client may wait for good on a stand-in that does not speak its protocol.
+    const limitMs = 15_000 + 3 * Math.max(...runs.map(({ result }) => result.durationMs));
+    const commands = runs.map(({ result }) => result.command);
+    return this.runner.runOn(this.options.base, commands, {
+      ...occasion,
+      purpose: "on the base, with stand-ins",
+      watch: true,
+      limitMs,
+    });
+  }
+}
+
+function count({ services, variables }: Needs): number {
+  return services.length + variables.length;
+}
+
+function anyWentFurther(before: CheckRun[], after: CheckRun[]): boolean {
+  return before.some((run, index) => wentFurther(run, after[index] ?? run));
+}
+
+/** A value of the same form that opens nothing, and leads to no server. */
+function standInFor(value: string): string {
+  const scheme = /^[\w+:.-]+:\/\//.exec(value)?.[0];
+  return scheme ? `${scheme}cst:cst@stand-in.invalid/cst` : "".padEnd(value.length, "standin");
+}

@@ -1,0 +1,103 @@
+import { basename, dirname } from "node:path";
+import type { HostService } from "../../platform/config/sandbox.js";
+import { tryGit } from "../../platform/git.js";
+import type { Needs } from "../../sandbox/network/needs.js";
+
+/** Clients that find a service, or read a variable, without the project naming it. */
+const CLIENTS: [wanted: RegExp, words: string[]][] = [
+  [
+    /^(5432|PGPASSWORD)$|\.s\.PGSQL\./,
+    ["pg", "pgx", "psql", "psycopg", "psycopg2", "asyncpg", "postgres", "postgresql"],
+  ],
+  [/^(3306|MYSQL_PWD)$|(mysql|mariadb).*\.sock$/, ["mysql", "mysql2", "pymysql", "MySQLdb", "mariadb"]],
+  [/^6379$|redis.*\.sock$/, ["redis", "ioredis"]],
+  [/^27017$|mongodb.*\.sock$/, ["mongodb", "mongoose", "pymongo"]],
+  [/^11211$|memcached.*\.sock$/, ["memcached", "pymemcache"]],
+  [/^5672$/, ["amqp", "amqplib", "pika"]],
+  [
+    /(docker|podman).*\.sock$/,
+    ["testcontainers", "dockerode", "dockertest", "docker.from_env", "docker run", "docker compose"],
+  ],
+  [/^AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)$/, ["boto3", "aws-sdk"]],
+];
+
+const NOT_CODE = [
+  "*.md",
+  "*.rst",
+  "*.svg",
+  "*.lock",
+  "*-lock.*",
+  "*.sum",
+  ".github",
+  ".gitlab-ci.yml",
+  ".cst",
+];
+
+/** Those of `withheld` that the code at `commit`, or `text`, gives a sign of using. */
+export async function mentionedIn(
+  root: string,
+  commit: string,
+  text: string,
+  withheld: Needs,
+): Promise<Needs> {
+  const words = new Map<HostService, string[]>(
+    [
+      ...withheld.services.map((service) => [service, [...namesOf(service), ...clientsOf(service)]] as const),
+      ...withheld.variables.map((name) => [name, [name, ...clientsOf(name)]] as const),
+    ].map(([wanted, each]) => [wanted, [...each]]),
+  );
+  if (words.size === 0) return withheld;
+  const { stdout } = await tryGit(
+    root,
+    [
+      "grep",
+      "-IhowF",
+      "--no-color",
+      "--no-line-number",
+      "--no-column",
+      "-f",
+      "-",
+      commit,
+      "--",
+      ...NOT_CODE.map((path) => `:!${path}`),
+    ],
+    { input: [...new Set([...words.values()].flat())].join("\n") },
+  );
+  const found = new Set(stdout.split("\n"));
+  const isMentioned = (wanted: HostService) =>
+    words.get(wanted)?.some((word) => found.has(word) || text.includes(word));
+  return {
+    services: withheld.services.filter(isMentioned),
+    variables: withheld.variables.filter(isMentioned),
+  };
+}
+
+function clientsOf(wanted: HostService): string[] {
+  return CLIENTS.flatMap(([pattern, words]) => (pattern.test(String(wanted)) ? words : []));
+}
+
+/** How code would name a service: directly, or by a variable that holds its address. */
+function namesOf(service: HostService): string[] {
+  const variables = Object.entries(process.env).flatMap(([name, value = ""]) =>
+    holdsAddress(value, service) ? name : [],
+  );
+  if (typeof service === "string")
+    return [service, ...(basename(service).includes(".") ? [basename(service)] : []), ...variables];
+  // Numbers as small as 22 and 80 are in any code.
+  return [
+    ...(service < 1024 ? [`localhost:${service}`, `127.0.0.1:${service}`] : [String(service)]),
+    ...variables,
+  ];
+}
+
+/** Whether a variable's value, such as a database's URL, leads to this service of the host. */
+export function holdsAddress(value: string, service: HostService): boolean {
+  if (typeof service === "string")
+    return value.includes(service) || (service.includes(".s.PGSQL.") && value === dirname(service));
+  if (value === String(service)) return service >= 1024;
+  const [, scheme = "", port] =
+    /^(?:([\w+:]+):\/\/(?:.*@)?)?(?:localhost|127\.0\.0\.1|\[::1\])(?::(\d+))?(?:[/?]|$)/.exec(value) ?? [];
+  return port
+    ? Number(port) === service
+    : scheme.split(/[+:]/).some((word) => clientsOf(service).includes(word));
+}
