@@ -1,6 +1,6 @@
 import { halt } from "../../runs/halt.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
-import { runConfined } from "../../sandbox/confine/run.js";
+import { runExplained } from "../../sandbox/confine/explained.js";
 import { inTurn } from "../../sandbox/network/turns.js";
 import { excerptOf } from "../../verify/results/excerpt.js";
 import type { ActiveRun } from "../active-run.js";
@@ -11,12 +11,13 @@ const COMMAND_NOT_RUN = [126, 127];
 
 /** A shell command in the sandbox. What it changes is committed. */
 export async function runStep(run: ActiveRun, step: Current<"run">): Promise<void> {
-  const { exitCode, output } = await shell(run, step, step.command);
+  const { exitCode, output, withheld } = await shell(run, step, step.command);
   if (exitCode !== 0) {
     run.emit(
       "fail",
-      [excerptOf(output, run.state.sandbox.worktree), denialHint(output)].filter(Boolean).join("\n") ||
-        "no output",
+      [excerptOf(output, run.state.sandbox.worktree), denialHint(output), withheld]
+        .filter(Boolean)
+        .join("\n") || "no output",
     );
     throw halt("failed", "step-failed", `The step "${step.name}" exited ${exitCode}.`, {
       hint: "A run keeps the steps that it began with. To skip this one, resume at a terminal.",
@@ -54,7 +55,7 @@ export async function conditionHolds(run: ActiveRun, step: Current): Promise<boo
 async function shell(run: ActiveRun, step: Current, template: string) {
   const { state, plan, signal } = run;
   const result = await inTurn({ config: plan.config.sandbox, signal }, () =>
-    runConfined(commandFor(run, template), {
+    runExplained(commandFor(run, template), {
       tree: state.sandbox.worktree,
       source: state.checkout,
       config: plan.config.sandbox,

@@ -23,11 +23,15 @@ export interface CheckSearch extends CredentialSearch {
 }
 
 /** What a check, an install or a shell step loses: every credential but its package managers' logins. */
-export function checkAccess(search: CheckSearch, ecosystems: Ecosystem[]): { env: Env; hidden: string[] } {
+export function checkAccess(
+  search: CheckSearch,
+  ecosystems: Ecosystem[],
+): { env: Env; hidden: string[]; checkout: string } {
   const { tree, installing } = search;
   const found = findCredentials(search, process.env);
   const logins = loginFiles(found.homePaths, found.checkout, ecosystems);
   return {
+    checkout: found.checkout,
     env: { ...removalOf(withoutLoginVariables(found)), ...npmLogins(found.checkout, tree) },
     hidden: [
       ...found.homePaths.filter((path) => !logins.includes(path)),

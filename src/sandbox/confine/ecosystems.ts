@@ -17,6 +17,7 @@ const MARKERS = {
   dart: /^pubspec\.yaml$/,
 };
 export type Ecosystem = keyof typeof MARKERS;
+export const ECOSYSTEMS = Object.keys(MARKERS) as Ecosystem[];
 
 const NOT_THE_PROJECT = "**/{node_modules,vendor,venv,target,fixtures,__fixtures__,testdata}/**";
 
@@ -39,5 +40,5 @@ export function marks(ecosystem: Ecosystem, file: string): boolean {
 
 export function ecosystemsOf(tree: string): Ecosystem[] {
   const files = shallowFiles(tree);
-  return (Object.keys(MARKERS) as Ecosystem[]).filter((name) => files.some((file) => marks(name, file)));
+  return ECOSYSTEMS.filter((name) => files.some((file) => marks(name, file)));
 }

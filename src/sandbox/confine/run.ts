@@ -43,7 +43,7 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
   const { config, signal, idleMs, onLine } = options;
   const tree = realpathSync.native(options.tree);
   const ecosystems = ecosystemsOf(tree);
-  const { env: changes, hidden } = checkAccess({ ...options, tree }, ecosystems);
+  const { env: changes, hidden, checkout } = checkAccess({ ...options, tree }, ecosystems);
   const env = { ...commandEnv(tree, ecosystems, changes), PWD: tree, ...options.env };
   const run = async (wrapper: string[], TMPDIR: string, more: Record<string, string> = {}) =>
     supervise([...wrapper, "/bin/sh", "-c", command], {
@@ -87,7 +87,7 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
           { closed: hostSockets(tree, config), open: allowedSockets(tree, config), standIns },
         );
         if (kind === "host") return run([program, ...args], "/tmp");
-        const network = { ...options, kind, bwrap: program, args, tree, ecosystems, env, folder, standIns };
+        const network = { ...options, kind, bwrap: program, args, checkout, env, folder, standIns };
         return inPrivateNetwork(network, (wrapper, more) => run(wrapper, "/tmp", more));
       }),
     );

@@ -5,7 +5,7 @@ import { gitList } from "../../platform/git.js";
 import type { Supervised } from "../../platform/process.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import { denialHint } from "../confine/denial.js";
-import { runConfined } from "../confine/run.js";
+import { runExplained } from "../confine/explained.js";
 import type { Provided } from "./record.js";
 
 export interface ProvideOptions {
@@ -31,7 +31,8 @@ export async function runStep(
   hint: string,
   env?: Record<string, string>,
 ): Promise<void> {
-  expectSuccess(job, `\`${command}\``, await runConfined(command, { ...job, env, installing: true }), hint);
+  const result = await runExplained(command, { ...job, env, installing: true });
+  expectSuccess(job, `\`${command}\``, result, [hint, result.withheld].filter(Boolean).join("\n"));
 }
 
 export function expectSuccess(

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomic } from "../../platform/files.js";
 import { gitList } from "../../platform/git.js";
+import { inTurn } from "../network/turns.js";
 import { freePaths, type Job, runStep } from "./job.js";
 import { digestOf } from "./record.js";
 
@@ -25,7 +26,11 @@ export async function runSetup(job: Job): Promise<string[]> {
   const known = [...(before?.paths ?? []), ...stamp];
   provided.set("setup", known);
   const began = Date.now();
-  await runStep(job, config.setup, 'Fix "sandbox.setup" in .cst/config.json, or what its output names.');
+  const { setup } = config;
+  // It may migrate the database that another run's check is using.
+  await inTurn(job, () =>
+    runStep(job, setup, 'Fix "sandbox.setup" in .cst/config.json, or what its output names.'),
+  );
   const made = (await untracked()).filter((path) => !earlier.has(path));
   for (const path of stamp) writeAtomic(join(tree, path), "");
   provided.set("setup", [...new Set([...known, ...made])], digest, before?.firstRun ?? [began, Date.now()]);

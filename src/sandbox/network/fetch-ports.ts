@@ -1,9 +1,8 @@
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
-import { dirname, join } from "node:path";
-import { findStateDir } from "../../platform/find-root.js";
-import type { Ecosystem } from "../confine/ecosystems.js";
+import { join } from "node:path";
+import { ECOSYSTEMS } from "../confine/ecosystems.js";
 import { registryUrls } from "../confine/registries.js";
 import { cargoHome, home, npmrcFiles, platformFolder, settingsIn } from "../confine/user-settings.js";
 import { isHostAddress } from "./host.js";
@@ -13,9 +12,12 @@ import { type Endpoint, endpointOf } from "./tunnel.js";
  * The ports on which the user has a registry or a proxy on this machine itself, of those that are `listening`.
  * The settings come from the user's side: an agent could point the tree's own at their database.
  */
-export async function fetchPorts(tree: string, ecosystems: Ecosystem[], listening: Set<number>) {
-  const checkout = dirname(dirname(findStateDir(tree)));
-  const endpoints = [...registryUrls(checkout, ecosystems).map(endpointOf), ...proxies(checkout)];
+export async function fetchPorts(checkout: string, listening: Set<number>) {
+  const endpoints = [
+    ...registryUrls(checkout, ECOSYSTEMS).map(endpointOf),
+    ...mirrors(),
+    ...proxies(checkout),
+  ];
   const ports: number[] = [];
   for (const { host, port } of endpoints)
     if (listening.has(port) && (await isThisMachine(host))) ports.push(port);
@@ -32,6 +34,15 @@ async function isThisMachine(host: string): Promise<boolean> {
   if (/(^|\.)localhost$/.test(host)) return true;
   if (!names.includes(host)) return false;
   return (await lookup(host, { all: true }).catch(() => [])).some(({ address }) => isHostAddress(address));
+}
+
+/** Such as CARGO_REGISTRIES_OURS_INDEX, PIP_FIND_LINKS and ELECTRON_MIRROR. */
+function mirrors(): Endpoint[] {
+  return Object.entries(process.env)
+    .filter(([name]) => /^(npm_config|yarn|bun_config|pip|uv|poetry|cargo|rustup)_|_mirror$/i.test(name))
+    .flatMap(([, value]) => value?.match(/https?:\/\/[^\s,]+/g) ?? [])
+    .filter((url) => URL.canParse(url))
+    .map((url) => endpointOf(new URL(url)));
 }
 
 function proxies(checkout: string): Endpoint[] {

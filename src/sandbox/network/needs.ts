@@ -22,7 +22,17 @@ const answersSchema = z.object({
   doWithout: z.array(z.union([z.int(), z.string()])),
 });
 
-export function describeNeeds({ services, variables }: Needs): string {
+export function describeNeeds(needs: Needs): string {
+  return `The project's tests need ${listed(needs)}, which cst withholds from checks.`;
+}
+
+/** For a command that failed, and had looked for these. */
+export function withheldHint(needs: Needs, config: SandboxConfig): string | undefined {
+  if (needs.services.length + needs.variables.length === 0) return undefined;
+  return `cst withholds ${listed(needs)}. To allow it, add to .cst/config.json: ${configLine(needs, true, config)}`;
+}
+
+function listed({ services, variables }: Needs): string {
   const names = [
     ...services.map((service) =>
       typeof service === "number" ? `port ${service} of this machine` : `the socket ${service}`,
@@ -30,27 +40,29 @@ export function describeNeeds({ services, variables }: Needs): string {
     ...(startsContainers(services) ? ["this machine's network"] : []),
     ...variables.map((name) => `the variable ${name}`),
   ];
-  return `The project's tests need ${new Intl.ListFormat("en").format(names)}, which cst withholds from checks.`;
+  return new Intl.ListFormat("en").format(names);
 }
 
-/** For when nobody can be asked. The lines hold what is already set, since a list replaces the one before it. */
+/** For when nobody can be asked. */
 export function unmetNeeds(needs: Needs, config: SandboxConfig): CstError {
-  const line = (allowed: boolean) => {
-    const fields = Object.entries(settingsFor(needs, allowed, config));
-    return `"sandbox": { ${fields.map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")} }`;
-  };
   return new CstError(
     "host-needed",
     describeNeeds(needs),
     [
-      `To allow it, also to tests that an agent writes, add to .cst/config.json: ${line(true)}`,
-      `To go on without: ${line(false)}`,
+      `To allow it, also to tests that an agent writes, add to .cst/config.json: ${configLine(needs, true, config)}`,
+      `To go on without: ${configLine(needs, false, config)}`,
     ].join("\n"),
   );
 }
 
+/** It holds what is already set too, since a list replaces the one before it. */
+function configLine(needs: Needs, allowed: boolean, config: SandboxConfig): string {
+  const fields = Object.entries(settingsFor(needs, allowed, config));
+  return `"sandbox": { ${fields.map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")} }`;
+}
+
 /** Kept with the repository's state: an answer about this machine is not for everyone who clones the project. */
-export function answersFile({ stateDir }: Repository): string {
+function answersFile({ stateDir }: Repository): string {
   return join(stateDir, "host-access.json");
 }
 

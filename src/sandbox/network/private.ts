@@ -2,7 +2,6 @@ import { existsSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HostService, SandboxConfig } from "../../platform/config/sandbox.js";
 import type { Supervised } from "../../platform/process.js";
-import type { Ecosystem } from "../confine/ecosystems.js";
 import { settingsIn } from "../confine/user-settings.js";
 import { NAME_SERVERS } from "./addresses.js";
 import { Bridge } from "./bridge.js";
@@ -19,8 +18,8 @@ export interface PrivateNetwork {
   bwrap: string;
   /** The command's confinement. */
   args: string[];
-  tree: string;
-  ecosystems: Ecosystem[];
+  /** The user's checkout. */
+  checkout: string;
   config: SandboxConfig;
   env: NodeJS.ProcessEnv;
   /** An empty folder for the bridge. */
@@ -36,12 +35,12 @@ export async function inPrivateNetwork(
   network: PrivateNetwork,
   run: (wrapper: string[], env: Record<string, string>) => Promise<Supervised>,
 ): Promise<Supervised> {
-  const { kind, bwrap, tree, ecosystems, config, env, folder, standIns, onRefused } = network;
+  const { kind, bwrap, checkout, config, env, folder, standIns, onRefused } = network;
   const listening = listeningPorts();
   const hostPorts = [
     // A port on which nothing listens stays free for the tests' own server.
     ...[...listening].filter((port) => config.hostServices.includes(port)),
-    ...(await fetchPorts(tree, ecosystems, listening)),
+    ...(await fetchPorts(checkout, listening)),
   ];
   const standInPorts = [...standIns.keys()].filter((service) => typeof service === "number");
   const gateway = { bridge: join(folder, "bridge"), ports: [...new Set([...hostPorts, ...standInPorts])] };

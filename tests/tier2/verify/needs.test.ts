@@ -73,6 +73,15 @@ await fetch(url);`);
   expect([verifier.progress.length, probed.calls, own.calls]).toEqual([started, 0, 0]);
 });
 
+testPrivate("a set-up command that fails for want of a port names the line", async () => {
+  const { port } = await usersServer("rows");
+  const setup = `node -e 'net.connect(${port})'`;
+  const { verifier } = await withTest("", { config: { sandbox: { setup, hostServices: [1] } } });
+  await expect(verifier.baseline()).rejects.toMatchObject({
+    hint: expect.stringContaining(`"sandbox": { "hostServices": [1,${port}] }`),
+  });
+});
+
 test("a base that names nothing of the host's is not waited for, and runs once", async () => {
   const { verifier } = await withTest("");
   vi.stubEnv("GH_TOKEN", "forge-dummy");
