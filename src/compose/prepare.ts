@@ -6,6 +6,7 @@ import { type CheckResult, failedChecks } from "../core/evidence.js";
 import { ensureWorkFolder, writeDocument } from "../platform/documents.js";
 import { ensureWorktree } from "../sandbox/create.js";
 import { declaresDependencies, provideDependencies } from "../sandbox/dependencies/provide.js";
+import { describeNeeds, type Needs, unmetNeeds, withAnswers } from "../sandbox/network/needs.js";
 import type { ActiveRun } from "./active-run.js";
 import { noteConfinement } from "./confinement.js";
 import { sandboxOf } from "./place.js";
@@ -16,10 +17,13 @@ const BASELINE_GRACE_MS = 3000;
 
 /** Everything that must hold before the first call, done side by side. Safe to repeat. */
 export async function prepare(run: ActiveRun): Promise<void> {
-  const parts = [announcePayer(run), noteConfinement(run), preparePlace(run), checkBase(run)];
+  run.plan.config.sandbox = withAnswers(run.repository, run.plan.config.sandbox);
+  const needs = checkBase(run);
+  const parts = [announcePayer(run), noteConfinement(run), preparePlace(run), needs];
   // The first failure stops the rest, and none is left working behind the caller's back.
   await Promise.all(parts.map((part) => part.catch((error: Error) => run.abort(error))));
   run.signal.throwIfAborted();
+  await settleNeeds(run, await needs);
   run.save();
 }
 
@@ -59,15 +63,39 @@ async function prepareSandbox(run: ActiveRun): Promise<void> {
   state.prepared = true;
 }
 
-async function checkBase(run: ActiveRun): Promise<void> {
-  if (run.state.baseline || run.plan.checks.length === 0 || !judges(run.plan)) return;
+/** Gives what the base's tests turned out to need. It waits for slow checks only where that is likely. */
+async function checkBase(run: ActiveRun): Promise<Needs | undefined> {
+  const { state, plan, verifier } = run;
+  if (state.baseline || plan.checks.length === 0 || !judges(plan)) return undefined;
   // Counted from the check's own start: installing its dependencies may take far longer.
   const grace = once(run.checks, "start").then(() => sleep(BASELINE_GRACE_MS, undefined, { ref: false }));
-  const finished = run.verifier
-    .baseline()
-    .then((results) => recordBaseline(run, results))
+  const finished = verifier.baseline().then(async (results) => {
+    const needs = await verifier.needs();
+    if (!needs) recordBaseline(run, results);
+    return needs;
+  });
+  const inTime = await Promise.race([finished.then(() => true), grace]);
+  if (inTime) return finished;
+  if (await verifier.mayHaveNeeds()) {
+    run.emit("step", "checks on the base, to learn whether they need more of this machine");
+    return finished;
+  }
+  finished
+    .then((needs) => needs && run.abort(unmetNeeds(needs, plan.config.sandbox)))
     .catch((error: Error) => run.abort(error));
-  await Promise.race([finished, grace]);
+  return undefined;
+}
+
+/** Asks about each need, until the base's tests have all that the user will give them. */
+async function settleNeeds(run: ActiveRun, first: Needs | undefined): Promise<void> {
+  const { repository, plan } = run;
+  for (let needs = first; needs; needs = await checkBase(run)) {
+    const text = describeNeeds(needs);
+    const allowed = await run.ask(text, (person, signal) => person.allowNeeds(text, signal));
+    if (allowed === undefined) throw unmetNeeds(needs, plan.config.sandbox);
+    await run.verifier.answer(needs, allowed);
+    plan.config.sandbox = withAnswers(repository, plan.config.sandbox);
+  }
 }
 
 function recordBaseline(run: ActiveRun, results: CheckResult[]): void {

@@ -1,3 +1,4 @@
+import { networkOf } from "../core/evidence.js";
 import { succeeded } from "../core/outcome.js";
 import { documentPath } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
@@ -70,6 +71,10 @@ function wholeReceipt(repository: Repository, run: Run) {
       documents.map((name) => documentPath(run.sandbox.worktree, name)),
     ),
     skills: run.skills,
+    network: networkOf([
+      ...(verification?.checks ?? run.baseline ?? []),
+      ...run.steps.flatMap(({ check }) => check ?? []),
+    ]),
     confinement: run.confinement ?? null,
     confinementNotes: run.confinementNotes ?? [],
     models: Object.fromEntries(run.calls.map(({ role, model }) => [role, model])),
