@@ -23,6 +23,7 @@ import { withLease } from "../platform/lease.js";
 import { acquireLock } from "../platform/lock.js";
 import { userPath } from "../platform/paths.js";
 import { openRepository, type Repository } from "../platform/repository.js";
+import { withoutCredentialFiles } from "../privacy/secrets/uncommitted.js";
 import { tooLargeToCommit } from "../sandbox/large-files.js";
 import { leftOutOf } from "../sandbox/left-out.js";
 import { CheckTree } from "../verify/check-tree.js";
@@ -36,6 +37,8 @@ export interface VerifyOptions {
   base?: string | { commit: string; name: string };
   /** Runs the checks even when there is no change to judge. */
   evenUnchanged?: boolean;
+  /** Takes new env and credential files for the user's own, as a handoff does, and not for part of the work. */
+  withoutCredentialFiles?: boolean;
   checks?: string[];
   /** Globs of files whose test changes a person accepts. */
   allowTestChanges?: string[];
@@ -102,13 +105,16 @@ async function verifyIn(place: Place, options: VerifyOptions): Promise<CheckoutV
   const base = typeof options.base === "object" ? options.base : await findBase(root, head, options.base);
   const config = await configAt(place, base.commit);
   let tooLarge: LargeFile[] = [];
-  const [commit, leftOut] = await Promise.all([
+  const [whole, leftOut] = await Promise.all([
     snapshot(root, head, join(scratch, "index"), async (paths) => {
       tooLarge = await tooLargeToCommit(root, paths, config.allowLargeFiles);
       return tooLarge.map(({ file }) => file);
     }),
     leftOutOf(root),
   ]);
+  const { commit } = options.withoutCredentialFiles
+    ? await withoutCredentialFiles(repository, { head, commit: whole })
+    : { commit: whole };
   const hasMore = tooLarge.length > 0 || leftOut.some(isInSubmodule);
   if (!options.evenUnchanged && !hasMore && (await haveSameFiles(root, base.commit, commit))) {
     const aside = leftOut.length > 0 ? ` No commit would hold ${someOf(leftOut.map(describeLeftOut))}.` : "";

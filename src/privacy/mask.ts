@@ -1,11 +1,15 @@
-import { createHmac } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { withLock } from "../platform/lock.js";
+import { readText } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
-import type { NameCodec } from "./names/codec.js";
+import { NameCodec } from "./names/codec.js";
 import { isPublic, knownSecrets } from "./secrets/known.js";
 import { replaceSecrets, secretFinder } from "./secrets/replace.js";
 import { type KnownSecret, withoutOverlaps } from "./secrets/secret.js";
 import { ValueIndex } from "./secrets/values.js";
-import { openTokenMap } from "./token-map.js";
+import { openTokenMap, tokenMapPath } from "./token-map.js";
 
 export interface Replacements {
   names: number;
@@ -59,6 +63,21 @@ export async function openMask(
   terms: readonly string[],
   more: readonly KnownSecret[] = [],
 ): Promise<Mask> {
+  const known = [...more, ...knownSecrets()];
+  if (terms.length === 0 && !existsSync(tokenMapPath(repository)))
+    return new Mask(new NameCodec([]), known, await saltOf(repository));
   const { map, names } = await openTokenMap(repository, terms);
-  return new Mask(names, [...more, ...knownSecrets()], map.salt);
+  return new Mask(names, known, map.salt);
+}
+
+/** Kept, so that a resumed conversation gets the same placeholders and its prompt cache holds. */
+function saltOf({ stateDir }: Repository): Promise<string> {
+  const path = join(stateDir, "salt");
+  return withLock(`${path}.lock`, () => {
+    const kept = readText(path);
+    if (kept) return kept;
+    const salt = randomBytes(16).toString("hex");
+    writeFileSync(path, salt, { mode: 0o600 });
+    return salt;
+  });
 }

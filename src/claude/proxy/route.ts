@@ -13,7 +13,6 @@ const DETOURS = [
 /** Claude Code's other traffic, which carries paths, errors and transcripts past the proxy. */
 const QUIET = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-  CLAUDE_CODE_ENABLE_TELEMETRY: "0",
   CLAUDE_CODE_DISABLE_ARTIFACT: "1",
   DISABLE_TELEMETRY: "1",
   DISABLE_ERROR_REPORTING: "1",
@@ -34,12 +33,19 @@ export function findObstacle(
   managed: Env,
   consented: boolean,
 ): Obstacle | undefined {
-  const detour = DETOURS.find((name) => !/^(|0|false|no|off)$/i.test(managed[name] ?? env[name] ?? ""));
+  const detour = DETOURS.find((name) => isOn(managed[name] ?? env[name]));
   if (detour || billing.kind === "provider") {
     return {
       code: "privacy-provider",
       cause: `requests ${detour ? `made with ${detour}` : `paid by ${billing.payer}`} cannot pass through cst's proxy`,
       remedy: "Use an Anthropic API key or a gateway (ANTHROPIC_BASE_URL).",
+    };
+  }
+  if (isOn(env.CLAUDE_CODE_ENABLE_PROXY_AUTH_HELPER) && httpProxyOf(env)) {
+    return {
+      code: "privacy-upstream",
+      cause: "your HTTP proxy's login comes from Claude Code's proxyAuthHelper, which cst's proxy cannot use",
+      remedy: "Put the login in HTTPS_PROXY, or use a gateway (ANTHROPIC_BASE_URL).",
     };
   }
   const bypassed = noProxyNames(managed).length > 0 && !bypassesProxy(new URL("http://127.0.0.1"), managed);
@@ -68,8 +74,10 @@ export function routeEnv(url: string, env: Env, hasTerms: boolean): Record<strin
     ...Object.fromEntries(DETOURS.map((name) => [name, ""])),
     ...QUIET,
     ...STAY_IN_FOREGROUND,
-    // WebFetch asks Anthropic about each host, by its real name.
-    ...(hasTerms && { CLAUDE_CODE_DISABLE_WEB_FETCH: "1" }),
+    // WebFetch asks Anthropic about each host by its real name, and the user's own monitoring is sent paths.
+    ...(hasTerms && { CLAUDE_CODE_DISABLE_WEB_FETCH: "1", CLAUDE_CODE_ENABLE_TELEMETRY: "0" }),
+    // The proxy has to read each request.
+    CLAUDE_CODE_GZIP_REQUEST_BODIES: "0",
     ANTHROPIC_BASE_URL: url,
     NO_PROXY: direct,
     no_proxy: direct,
@@ -87,6 +95,10 @@ export function bypassesProxy({ hostname, port, protocol }: URL, env: Env): bool
     (name) =>
       name === "*" || hosts.some((host) => `.${host}`.endsWith(name.toLowerCase().replace(/^\*?\.?/, "."))),
   );
+}
+
+function isOn(value = ""): boolean {
+  return !/^(|0|false|no|off)$/i.test(value);
 }
 
 function noProxyNames(env: Env): string[] {

@@ -2,8 +2,10 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { pipeline as pipe } from "node:stream";
 import { text as readText } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { messageOf } from "../../core/errors.js";
 import { MB } from "../../platform/read-text.js";
 import type { Mask, Replacements } from "../../privacy/mask.js";
@@ -21,9 +23,9 @@ export interface RunningProxy {
 
 /** Twice what the API accepts. */
 const LARGEST_REQUEST = 64 * MB;
-const KNOWN_CALL = /^(POST \/v1\/messages(\/count_tokens)?|GET \/v1\/models)(\?[\w=&.-]*)?$/;
+const KNOWN_CALL = /^(POST \/v1\/messages(\/count_tokens)?|GET \/v1\/models(\/[\w.:-]+)?)(\?[\w=&.-]*)?$/;
 const CONNECTION_HEADER =
-  /^(host|connection|keep-alive|upgrade|te|expect|proxy-.*|(transfer|accept)-encoding|content-length)$/;
+  /^(host|connection|keep-alive|upgrade|te|expect|proxy-.*|(transfer|accept|content)-encoding|content-length)$/;
 const FIXED_HEADER =
   /^(authorization|x-api-key|anthropic-(version|beta)|content-type|accept|user-agent|x-app|x-stainless-.*)$/;
 
@@ -90,19 +92,24 @@ async function relay(
   const encoding = headers["content-encoding"] ?? "identity";
   // Claude Code would follow a redirect by itself, with the real names.
   const redirected = statusCode >= 300 && statusCode < 400;
-  if (redirected || encoding !== "identity") {
+  if (redirected || !/^(identity|gzip|deflate|br)$/.test(encoding)) {
     reply.destroy();
     const why = redirected
-      ? `follows no redirect: set ANTHROPIC_BASE_URL to where ${headers.location} is served`
+      ? `does not follow this redirect: set ANTHROPIC_BASE_URL to where ${headers.location} is served`
       : `cannot read a reply that was compressed (${encoding}) unasked`;
     return refuse(response, 400, why);
   }
-  reply.setEncoding("utf8");
+  // Some gateways compress whatever they are asked for.
+  const text =
+    encoding === "identity"
+      ? reply
+      : pipe(reply, encoding === "br" ? createBrotliDecompress() : createUnzip(), () => {});
+  text.setEncoding("utf8");
   if (headers["content-type"]?.includes("text/event-stream")) {
     response.writeHead(statusCode, passedOn(headers)).flushHeaders();
-    return pipeline(resolver.stream(reply), response);
+    return pipeline(resolver.stream(text), response);
   }
-  const body = resolver.whole(await readText(reply));
+  const body = resolver.whole(await readText(text));
   response.writeHead(statusCode, passedOn(headers)).end(body);
 }
 

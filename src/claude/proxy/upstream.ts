@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
-import { createSecureContext, rootCertificates } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
-import { CstError, messageOf } from "../../core/errors.js";
+import { CstError } from "../../core/errors.js";
+import { secureContextFor } from "./certificates.js";
 import { bypassesProxy, httpProxyOf } from "./route.js";
 import type { Env } from "./settings-env.js";
 
@@ -22,34 +21,60 @@ export interface Upstream {
   close(): void;
 }
 
-/** Claude Code trusts the system's certificates too, where a company puts its own. */
-const SYSTEM_CERTIFICATES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
+const MOST_REDIRECTS = 5;
 
 /** The API, reached as Claude Code would reach it: through the user's gateway, HTTP proxy and certificates. */
 export function connectUpstream(env: Env): Upstream {
   const base = parseUrl("ANTHROPIC_BASE_URL", env.ANTHROPIC_BASE_URL || "https://api.anthropic.com");
-  const secure = base.protocol === "https:";
-  const named = bypassesProxy(base, env) ? undefined : httpProxyOf(env);
-  const via =
-    named && parseUrl("HTTPS_PROXY or HTTP_PROXY", named.includes("://") ? named : `http://${named}`);
-  const tls = secure || (via && via.protocol === "https:") ? { secureContext: trust(env) } : {};
-  const options = { keepAlive: true, ...tls };
-  const client = secure ? https : http;
-  const agent = via
-    ? new (secure ? HttpsProxyAgent : HttpProxyAgent)(via, options)
-    : new client.Agent(options);
+  const routes = new Map([[base.origin, routeTo(base, env)]]);
+
+  async function sendTo(url: URL, request: Outgoing, redirects = 0): Promise<IncomingMessage> {
+    const route = routes.get(url.origin) ?? routeTo(url, env);
+    routes.set(url.origin, route);
+    const { method, headers, signal, body } = request;
+    const reply = await new Promise<IncomingMessage>((resolve, reject) => {
+      (url.protocol === "https:" ? https : http)
+        .request(url, { method, headers, signal, ...route }, resolve)
+        .on("error", reject)
+        .end(body);
+    });
+    const next = redirects < MOST_REDIRECTS && movedTo(url, reply);
+    if (!next) return reply;
+    reply.resume();
+    return sendTo(next, request, redirects + 1);
+  }
+
   const root = base.href.replace(/\/+$/, "");
   return {
     host: base.host,
-    send: ({ path, body, ...request }) =>
-      new Promise((resolve, reject) => {
-        client
-          .request(root + path, { ...request, ...tls, agent }, resolve)
-          .on("error", reject)
-          .end(body);
-      }),
-    close: () => agent.destroy(),
+    send: (request) => sendTo(new URL(root + request.path), request),
+    close() {
+      for (const { agent } of routes.values()) agent.destroy();
+    },
   };
+}
+
+function routeTo(url: URL, env: Env) {
+  const secure = url.protocol === "https:";
+  const named = bypassesProxy(url, env) ? undefined : httpProxyOf(env);
+  const via =
+    named && parseUrl("HTTPS_PROXY or HTTP_PROXY", named.includes("://") ? named : `http://${named}`);
+  const tls = (secure || (via && via.protocol === "https:")) && {
+    secureContext: secureContextFor(env),
+    rejectUnauthorized: env.NODE_TLS_REJECT_UNAUTHORIZED !== "0",
+  };
+  const options = { keepAlive: true, ...tls };
+  const agent = via
+    ? new (secure ? HttpsProxyAgent : HttpProxyAgent)(via, options)
+    : new (secure ? https : http).Agent(options);
+  return { ...tls, agent };
+}
+
+/** Where a gateway sends the same request on. The login follows it to no other host, and not out of TLS. */
+function movedTo(from: URL, { statusCode, headers: { location } }: IncomingMessage): URL | undefined {
+  if ((statusCode !== 307 && statusCode !== 308) || !location || !URL.canParse(location, from.href)) return;
+  const to = new URL(location, from);
+  return to.hostname === from.hostname && [from.protocol, "https:"].includes(to.protocol) ? to : undefined;
 }
 
 function parseUrl(name: string, value: string): URL {
@@ -59,23 +84,4 @@ function parseUrl(name: string, value: string): URL {
     `${name} is not an http or https URL, so cst's proxy has nowhere to send requests.`,
     "Correct it in your environment or in Claude Code's settings.",
   );
-}
-
-function trust(env: Env) {
-  const read = (path: string | undefined) => (path ? readFileSync(path, "utf8") : undefined);
-  const extra = [env.NODE_EXTRA_CA_CERTS, ...SYSTEM_CERTIFICATES].filter((path) => path && existsSync(path));
-  try {
-    return createSecureContext({
-      ca: [...rootCertificates, ...extra.flatMap((path) => read(path) ?? [])],
-      cert: read(env.CLAUDE_CODE_CLIENT_CERT),
-      key: read(env.CLAUDE_CODE_CLIENT_KEY),
-      passphrase: env.CLAUDE_CODE_CLIENT_KEY_PASSPHRASE,
-    });
-  } catch (error) {
-    throw new CstError(
-      "privacy-upstream",
-      `cst's proxy cannot load your certificates: ${messageOf(error)}`,
-      "Check NODE_EXTRA_CA_CERTS, CLAUDE_CODE_CLIENT_CERT and CLAUDE_CODE_CLIENT_KEY.",
-    );
-  }
 }

@@ -13,15 +13,19 @@ import { tooLarge } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
 import { addedSecrets } from "../../privacy/secrets/added.js";
 import { redactSecrets, redactStrings } from "../../privacy/secrets/redact.js";
+import { refuseSecrets } from "../../privacy/secrets/uncommitted.js";
 import { holdSandbox, ownRun } from "../../runs/liveness.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun, runPath } from "../../runs/store.js";
+import { draftOf } from "../../sandbox/draft.js";
 import { takeBack } from "../handoff/sandbox.js";
 import { sandboxOf } from "../place.js";
 import { loadPlan, type Plan } from "../plan.js";
 import { RunPrivacy } from "../privacy.js";
 import { commitForRun } from "../run-commit.js";
 import { isPlainPath, MAX_STATE_BYTES, SAVED_REFS, type Saved, STATE_FILE, savedSchema } from "./format.js";
+
+const ALL_THE_SAME = "To save it all the same, add --with-secrets and keep the file private.";
 
 /** Writes a run that is at rest to one file. Edits that its sandbox holds are committed first. */
 export function exportRun(repository: Repository, id: string, file: string, withSecrets: boolean) {
@@ -34,8 +38,8 @@ export function exportRun(repository: Repository, id: string, file: string, with
         `Go on here: cst compose resume ${id}`,
       );
     const plan = loadPlan(repository, id);
-    const tip = await holdSandbox(repository, run.sandbox.name, () => settle(repository, run));
-    if (!withSecrets) await refuseSecrets(repository, run, plan, tip);
+    const tip = await holdSandbox(repository, run.sandbox.name, () => settle(repository, run, withSecrets));
+    if (!withSecrets) await refuseSavedSecrets(repository, run, plan, tip);
     const state = JSON.stringify(await stateOf(repository, run, plan));
     if (Buffer.byteLength(state) > MAX_STATE_BYTES) throw tooLarge(`The state of run ${id}`, MAX_STATE_BYTES);
     await writeBundle(repository, run, { tip, state, file });
@@ -43,15 +47,22 @@ export function exportRun(repository: Repository, id: string, file: string, with
   });
 }
 
-async function settle(repository: Repository, run: Run): Promise<string> {
+async function settle(repository: Repository, run: Run, withSecrets: boolean): Promise<string> {
   const sandbox = sandboxOf(repository, run);
-  if (sandbox.ready && !sandbox.removal && existsSync(join(sandbox.worktree, ".git")))
+  if (sandbox.ready && !sandbox.removal && existsSync(join(sandbox.worktree, ".git"))) {
+    if (!withSecrets) await refuseSecrets(repository, await draftOf(sandbox.worktree), `\n${ALL_THE_SAME}`);
     return (await commitForRun({ id: run.id, sandbox }, "Save unfinished work")).commit;
+  }
   return (await resolveCommit(repository.root, `refs/heads/${sandbox.branch}`)) ?? run.head;
 }
 
 /** The file is likely to become an artifact that everyone who can see the job may download. */
-async function refuseSecrets(repository: Repository, run: Run, plan: Plan, commit: string): Promise<void> {
+async function refuseSavedSecrets(
+  repository: Repository,
+  run: Run,
+  plan: Plan,
+  commit: string,
+): Promise<void> {
   const added = await addedSecrets({ repository, base: run.base.commit, commit, config: plan.config });
   const commands = JSON.stringify([plan.checks, plan.steps]);
   const secrets = [
@@ -62,7 +73,7 @@ async function refuseSecrets(repository: Repository, run: Run, plan: Plan, commi
   throw new CstError(
     "secrets-added",
     `Run ${run.id} was not saved, as it holds secrets: ${someOf(secrets)}.`,
-    "To save it all the same, add --with-secrets and keep the file private.",
+    ALL_THE_SAME,
     1,
   );
 }

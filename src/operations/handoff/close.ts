@@ -124,6 +124,7 @@ async function checkCheckout({ repository, checks, signal, onProgress }: CloseOp
       cwd: repository.root,
       base: "HEAD",
       evenUnchanged: true,
+      withoutCredentialFiles: true,
       checks,
       signal,
       protect: forbidden(repository.root, handoff),

@@ -14,7 +14,7 @@ import type { Repository } from "../../platform/repository.js";
 import type { Run } from "../../runs/schema.js";
 import { runIds } from "../../runs/store.js";
 import { loadSandbox } from "../../sandbox/record.js";
-import { checkoutAsBase } from "./checkout.js";
+import { checkoutAsSeed } from "./checkout.js";
 import { requireBug } from "./keep.js";
 import { linkedRun, ownHandoff } from "./own.js";
 
@@ -57,7 +57,7 @@ export function debug(
       return resumeRun(repository, earlier.id, { ...options, message }, frontend);
     const { root } = repository;
     const config = loadConfig(root);
-    const { head: _, ...base } = await checkoutAsBase(repository);
+    const { base, warning } = await checkoutAsSeed(repository);
     const handoff = withNote(found, message);
     const request = {
       ...options,
@@ -69,7 +69,11 @@ export function debug(
       protect: outOfScope(root, handoff, config),
     };
     const fields = { saved: checkpointHandoff(repository).id, base: null, verified: null };
-    return startLinked(repository, handoff, "debug", request, frontend, fields);
+    const onReady: Frontend["onReady"] = (run) => {
+      if (warning) frontend.onEvent({ at: new Date().toISOString(), type: "warn", text: warning }, run);
+      frontend.onReady?.(run);
+    };
+    return startLinked(repository, handoff, "debug", request, { ...frontend, onReady }, fields);
   });
 }
 

@@ -31,6 +31,7 @@ export async function verifyWithHandoff(options: VerifyOptions): Promise<Verdict
     const commit = await resolveCommit(root, handoff.fields.base ?? "");
     const verdict = await verifyCheckout({
       ...options,
+      withoutCredentialFiles: true,
       base: options.base ?? (commit && { commit, name: "the start of the fix" }),
       protect: [
         ...outOfScope(root, lockedCopy(repository, handoff) ?? handoff, loadConfig(root)),

@@ -4,8 +4,11 @@ import { didYouMean } from "../../core/suggest.js";
 import { plural, someOf } from "../../core/text.js";
 import { gitList, resolveCommit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
+import { redactSecrets } from "../../privacy/secrets/redact.js";
+import { refuseSecrets } from "../../privacy/secrets/uncommitted.js";
 import { type Branch, type Branches, localBase } from "../../sandbox/branches.js";
 import { commitAll, tipOf } from "../../sandbox/commit.js";
+import { draftOf } from "../../sandbox/draft.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { uncommittedIn, withFrankIndex } from "../../sandbox/uncommitted.js";
 import { conditionOf, listWorktrees, unfinishedOperation, usableWorktree } from "../../sandbox/worktrees.js";
@@ -37,7 +40,7 @@ export function targetOf(branches: Branches, sandbox: Sandbox, into: string | un
 export async function settleSource(repository: Repository, sandbox: Sandbox, options: SourceOptions) {
   const { name, branch } = sandbox;
   const worktree = await folderOf(repository, sandbox);
-  const leftOut = worktree ? await settleFiles({ ...sandbox, worktree }, options) : [];
+  const leftOut = worktree ? await settleFiles(repository, { ...sandbox, worktree }, options) : [];
   const tip = await resolveCommit(repository.root, `refs/heads/${branch}`);
   if (tip && tip !== sandbox.base.commit) return { tip, leftOut };
   throw new CstError(
@@ -56,7 +59,11 @@ async function folderOf(repository: Repository, sandbox: Sandbox): Promise<strin
   return worktrees.find(({ path, branch }) => branch === sandbox.branch && existsSync(path))?.path;
 }
 
-async function settleFiles(sandbox: Sandbox, { uncommitted, message }: SourceOptions): Promise<string[]> {
+async function settleFiles(
+  repository: Repository,
+  sandbox: Sandbox,
+  { uncommitted, message }: SourceOptions,
+): Promise<string[]> {
   const worktree = usableWorktree(sandbox);
   const operation = unfinishedOperation(worktree);
   if (operation) {
@@ -77,7 +84,10 @@ async function settleFiles(sandbox: Sandbox, { uncommitted, message }: SourceOpt
   }
   // Commits on another branch or a detached HEAD would be left out.
   await tipOf(sandbox);
-  if (uncommitted === "commit") await commitAll(sandbox, message ?? `Finish ${sandbox.name}`);
+  if (uncommitted === "commit") {
+    await refuseSecrets(repository, await draftOf(worktree));
+    await commitAll(sandbox, redactSecrets(message ?? `Finish ${sandbox.name}`));
+  }
   const { files, repositories } = await withFrankIndex(worktree, (options) =>
     uncommittedIn(worktree, options),
   );

@@ -5,6 +5,7 @@ import { listedLines, plural, someOf } from "../../core/text.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { gitList, tryGit } from "../../platform/git.js";
 import { readText } from "../../platform/read-text.js";
+import { isEnvFile } from "../../privacy/secrets/env-files.js";
 import { freePaths, type Job } from "./job.js";
 import { digestOf } from "./record.js";
 
@@ -52,6 +53,8 @@ async function namedFiles(source: string, patterns: string[]): Promise<string[]>
     ...["--", ...NEVER.map((pattern) => `:(exclude,glob)${pattern}`)],
   ]);
   const { stdout } = await tryGit(source, ["check-ignore", "-z", "--stdin"], { input: matching.join("\0") });
+  // No commit carries an env file with secrets, so one that the user forgot to ignore is copied too.
+  const paths = new Set([...stdout.split("\0"), ...matching.filter(isEnvFile)]);
   // A name that ends in a slash is a repository of its own.
-  return stdout.split("\0").filter((path) => path && !path.endsWith("/") && existsSync(join(source, path)));
+  return [...paths].filter((path) => path && !path.endsWith("/") && existsSync(join(source, path)));
 }

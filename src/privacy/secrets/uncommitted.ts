@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { CstError } from "../../core/errors.js";
+import { describeSecret } from "../../core/evidence.js";
+import { someOf } from "../../core/text.js";
+import { looseCommit } from "../../platform/commits.js";
+import { loadConfig } from "../../platform/config/load.js";
+import { git, gitList, nulTerminated } from "../../platform/git.js";
+import type { Repository } from "../../platform/repository.js";
+import { inScratch } from "../../platform/scratch.js";
+import { addedSecrets } from "./added.js";
+import { isEnvFile } from "./env-files.js";
+import { learnFolder } from "./known.js";
+
+/** Uncommitted work, as a commit on top of `head` that no ref points to. */
+export interface Draft {
+  head: string;
+  commit: string;
+}
+
+/** Files that configure or describe a project. Without one of them, the code is still the user's code. */
+const NOT_CODE =
+  /\.(json|ya?ml|toml|ini|cfg|conf|properties|tfvars|xml|pem|key|txt|md|log|csv|http|bak)$|(^|\/)\.?[^./]+$/i;
+
+/** The draft without the env and credential files that it adds: they are the user's own, and nobody's work. */
+export async function withoutCredentialFiles(repository: Repository, { head, commit }: Draft) {
+  if (commit === head) return { commit, leftOut: [] };
+  const { root } = repository;
+  const { files, opaque } = learnFolder(root);
+  const [added, holding] = await Promise.all([
+    gitList(root, ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", head, commit]),
+    filesWithSecrets(repository, { head, commit }),
+  ]);
+  const leftOut = added.filter(
+    (path) =>
+      opaque.includes(join(root, path)) ||
+      (holding.includes(path) && (isEnvFile(path) || files.includes(join(root, path)))),
+  );
+  return { commit: await withoutChangesTo(root, { head, commit }, leftOut), leftOut };
+}
+
+/** A draft that may go on a branch: settings and notes with a secret stay as `head` has them, and code with one is refused. */
+export async function withoutSecrets(repository: Repository, draft: Draft) {
+  const holding = await filesWithSecrets(repository, draft);
+  const leftOut = holding.filter((path) => isEnvFile(path) || NOT_CODE.test(path));
+  const commit = await withoutChangesTo(repository.root, draft, leftOut);
+  if (holding.length > leftOut.length) await refuseSecrets(repository, { head: draft.head, commit });
+  return { commit, leftOut };
+}
+
+/** Throws if the draft adds a secret. Once on a branch, it could only be taken out by rewriting history. */
+export async function refuseSecrets(repository: Repository, draft: Draft, otherwise = ""): Promise<void> {
+  const secrets = await secretsOf(repository, draft);
+  if (secrets.length === 0) return;
+  throw new CstError(
+    "secrets-added",
+    `Nothing was committed, as the uncommitted work holds secrets: ${someOf(secrets.map(describeSecret))}.`,
+    `Move them to a file that git ignores. If one is no secret, list its path under privacy.allowSecrets in .cst/config.json.${otherwise}`,
+    1,
+  );
+}
+
+async function secretsOf(repository: Repository, { head, commit }: Draft) {
+  if (commit === head) return [];
+  return addedSecrets({ repository, base: head, commit, config: loadConfig(repository.root) });
+}
+
+async function filesWithSecrets(repository: Repository, draft: Draft): Promise<string[]> {
+  return [...new Set((await secretsOf(repository, draft)).map(({ file }) => file))];
+}
+
+async function withoutChangesTo(root: string, { head, commit }: Draft, paths: string[]): Promise<string> {
+  if (paths.length === 0) return commit;
+  const tree = await inScratch(async (folder) => {
+    const env = { GIT_INDEX_FILE: join(folder, "index"), GIT_LITERAL_PATHSPECS: "1" };
+    await git(root, ["read-tree", commit], { env });
+    const reset = ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", head];
+    await git(root, reset, { env, input: nulTerminated(paths) });
+    return git(root, ["write-tree"], { env });
+  });
+  return tree === (await git(root, ["rev-parse", `${head}^{tree}`])) ? head : looseCommit(root, tree, [head]);
+}
