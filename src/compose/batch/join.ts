@@ -18,6 +18,7 @@ const receiptSchema = z.looseObject({
   batchSize: z.number().optional(),
   batchKey: z.string().optional(),
   run: z.string().nullable(),
+  createdAt: z.string().optional(),
   outcome: z.enum([...OUTCOMES, "running"]),
   code: z.string(),
   reason: z.string(),
@@ -53,7 +54,7 @@ export function joinReceipts(paths: string[], partial: boolean): Joined[] {
   for (const receipt of given) {
     // A job that was run again leaves two.
     const other = byTask.get(receipt.name);
-    if (succeeded(receipt.outcome) || !succeeded(other?.outcome)) byTask.set(receipt.name, receipt);
+    if (!other || replaces(receipt, other)) byTask.set(receipt.name, receipt);
   }
   const receipts = [...byTask.values()];
   const sizes = receipts.flatMap(({ batchSize }) => batchSize ?? []);
@@ -71,6 +72,13 @@ export function joinReceipts(paths: string[], partial: boolean): Joined[] {
     ...receipts,
     failure("(missing)", "shard-missing", reason, "See whether every shard's job ran and kept its receipts."),
   ];
+}
+
+/** A task is done again when its work is gone, so the later run counts even if it failed. */
+function replaces(receipt: Joined, other: Joined): boolean {
+  const [ours, theirs] = [receipt.createdAt, other.createdAt];
+  if (ours && theirs && ours !== theirs) return ours > theirs;
+  return succeeded(receipt.outcome) || !succeeded(other.outcome);
 }
 
 function filesAt(path: string): string[] {

@@ -2,7 +2,12 @@ import type { Forge, PullRequest } from "../../connectors/forge.js";
 import { sameSite } from "../../connectors/place.js";
 import { Transfer } from "../../connectors/transfer.js";
 import { CstError, hasCode } from "../../core/errors.js";
-import { describeSecret, SECRETS_ADVICE } from "../../core/evidence.js";
+import {
+  describeLargeFile,
+  describeSecret,
+  LARGE_FILES_ADVICE,
+  SECRETS_ADVICE,
+} from "../../core/evidence.js";
 import { someOf } from "../../core/text.js";
 import type { Publication } from "../../core/ticket.js";
 import { holds } from "../../platform/commits.js";
@@ -10,6 +15,7 @@ import { loadConfig } from "../../platform/config/load.js";
 import { withLock } from "../../platform/lock.js";
 import type { Repository } from "../../platform/repository.js";
 import { addedSecrets } from "../../privacy/secrets/added.js";
+import { addedLargeFiles } from "../../sandbox/large-files.js";
 import { describe } from "./description.js";
 import type { Draft } from "./draft.js";
 import { refuseInherited } from "./inherited.js";
@@ -91,6 +97,7 @@ async function pushWork(repository: Repository, forge: Forge, draft: Draft, with
   }
   await refuseSecrets(repository, draft);
   await refuseTicketWords(repository, draft, tip);
+  await refuseLargeFiles(repository, draft);
   await transfer.push(commit, branch);
 }
 
@@ -107,6 +114,17 @@ async function refuseSecrets(repository: Repository, { base, commit }: Draft): P
     "secrets-added",
     `Nothing was pushed, as the work adds secrets: ${someOf(secrets.map(describeSecret))}.`,
     SECRETS_ADVICE,
+    1,
+  );
+}
+
+async function refuseLargeFiles({ root }: Repository, { base, commit }: Draft): Promise<void> {
+  const large = await addedLargeFiles(root, base.commit, commit, loadConfig(root).allowLargeFiles);
+  if (large.length === 0) return;
+  throw new CstError(
+    "large-files",
+    `Nothing was pushed, as the work adds very large files: ${someOf(large.map(describeLargeFile))}.`,
+    LARGE_FILES_ADVICE,
     1,
   );
 }
