@@ -1,4 +1,3 @@
-import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { learnFiles, learnFolder } from "../privacy/secrets/known.js";
 import { redactSecrets } from "../privacy/secrets/redact.js";
@@ -10,9 +9,7 @@ import type { StartRequest } from "./new-run.js";
 export class RunPrivacy {
   /** The untracked files within the agent's reach that hold secrets. */
   envFiles: string[] = [];
-  /** The env and credential files of the user's checkout that the sandbox has no copy of. */
-  leftBehind: string[] = [];
-  /** The one redactor. It knows the credentials in both lists of files. */
+  /** The one redactor. It knows the credentials in those files, and in the user's checkout. */
   readonly redact = redactSecrets;
   /** Whether the user has been told that the agent may not read those files. */
   warned = false;
@@ -24,10 +21,7 @@ export class RunPrivacy {
       join(checkout, path),
     ]);
     this.envFiles = [...new Set([...learnFiles(copied).files, ...learnFolder(worktree).files])];
-    // A setup command may have linked one into the sandbox.
-    const known = new Set(this.envFiles.map((path) => realpathSync(path)));
-    const users = inPlace ? [] : learnFolder(checkout).files;
-    this.leftBehind = users.filter((path) => !known.has(realpathSync(path)));
+    if (!inPlace) learnFolder(checkout);
   }
 }
 

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
-
-import type { Session } from "../../claude/session.js";
+import type { ClaudeSettings, Session } from "../../claude/session.js";
 import { openShield, type Shield } from "../../claude/shield.js";
+import { withRedactedTools } from "../../claude/tool-output.js";
 import { someOf } from "../../core/text.js";
 import { redactorWithSettings } from "../../privacy/secrets/redact.js";
 import type { CallRecord } from "../../runs/schema.js";
@@ -25,6 +25,8 @@ const ABOUT_STAND_INS =
   "For privacy, some names reach you as aliases (each word as zq, a number and x, in the word's own case) and secrets as CST_SECRET_ placeholders. Use them exactly as you see them, in whatever casing the code needs: they become the real text on the way back. They are not naming faults. Do not try to learn what they stand for.";
 const ABOUT_PLACEHOLDERS =
   "Secrets reach you as CST_SECRET_ placeholders, which become the real text in your edits and commands.";
+const ABOUT_TOOL_OUTPUT =
+  "In what tools return, a redaction mark in square brackets stands for a secret. The file holds the real text: edit around it.";
 const ABOUT_REDACTIONS =
   "Each redaction mark above stands for a secret that was taken out of this message only. It is no fault in the code; never copy a mark into a file.";
 
@@ -45,18 +47,20 @@ export async function withSession<T>(
   });
   try {
     warnOnce(run, shield);
-    // Without the OS sandbox, withholding a file would cost the agent its shell.
-    const outOfReach = state.confinement === "os" ? privacy.leftBehind : [];
-    const setUp = await sessionFor(run, assignment, interactive, [...shield.denyRead, ...outOfReach]);
+    const setUp = await sessionFor(run, assignment, interactive, shield.denyRead);
     // With no proxy behind it, a prompt also loses the env files' settings, except those that the task is about.
     const hide = shield.obstacle ? redactorWithSettings(plan.task) : privacy.redact;
     const { record, resume } = openCall(state, assignment);
     let redacted = 0;
-    const redact = (text: string) => {
+    const hideAndCount = (text: string) => {
       const safe = hide(text);
-      const marks = safe.match(/\[redacted [^\]\n]+\]/g)?.length ?? 0;
-      redacted += marks;
-      return marks > 0 ? `${safe}\n\n${ABOUT_REDACTIONS}` : safe;
+      redacted += safe.match(/\[redacted [^\]\n]+\]/g)?.length ?? 0;
+      return safe;
+    };
+    const redact = (text: string) => {
+      const before = redacted;
+      const safe = hideAndCount(text);
+      return redacted > before ? `${safe}\n\n${ABOUT_REDACTIONS}` : safe;
     };
     const count = () => {
       const { names, secrets } = shield.replacements();
@@ -70,15 +74,18 @@ export async function withSession<T>(
       model: assignment.model,
       system: {
         ...setUp.system,
-        text: redact(setUp.system.text) + (shield.obstacle ? "" : `\n\n${about}`),
+        text: `${redact(setUp.system.text)}\n\n${shield.obstacle ? ABOUT_TOOL_OUTPUT : about}`,
       },
       settings: { ...setUp.settings, env: { ...setUp.settings.env, ...shield.env } },
     };
-    // The guard then lets the shell show no file.
+    // The guard then refuses a `grep -r` over the tree.
     const search = shield.denyRead.length > 0 && state.confinement !== "os" ? ["Grep", "Glob"] : [];
     const own = toolsFor(plan, assignment.role);
     const tools = own.includes("Bash") ? [...new Set([...own, ...search])] : own;
-    return await work({ session, record, tools, redact, count }).finally(count);
+    const start = (settings: ClaudeSettings) =>
+      work({ session: { ...session, settings }, record, tools, redact, count }).finally(count);
+    if (!shield.obstacle) return await start(session.settings);
+    return await withRedactedTools(session.settings, hideAndCount, start);
   } finally {
     await shield.close();
   }

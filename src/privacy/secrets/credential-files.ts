@@ -66,7 +66,7 @@ const PACKAGE_SETTINGS = places(`
   .m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties $GRADLE_USER_HOME/gradle.properties
   .sbt/.credentials .ivy2/.credentials .nuget/NuGet/NuGet.Config $CONFIG/NuGet/NuGet.Config .bundle/config .gemrc
   .composer/auth.json $CONFIG/composer/auth.json $COMPOSER_HOME/auth.json $CONFIG/dart/pub-tokens.json
-  $CONFIG/dart/pub-credentials.json .hex/hex.config $CONFIG/git/config .gitconfig $GIT_CONFIG_GLOBAL
+  $CONFIG/dart/pub-credentials.json .hex/hex.config $CONFIG/git/config .gitconfig .gitconfig.local $GIT_CONFIG_GLOBAL
 `);
 
 const LOGIN_NAME =
@@ -84,7 +84,7 @@ const MAX_ENTRIES = 2000;
 const MAX_SETTINGS_FILES = 50;
 
 const SETTING =
-  /(?<![\w.-])([\w.-]+)(?:["']?[ \t]*[=:][ \t]*|>|" value=|"[ \t]+(?="))("[^"\n]*"|'[^'\n]*'|[^\s<"',]+)/g;
+  /(?<![\w.-])([\w.-]+)(?:["']?[ \t]*[=:][ \t]*|>|"[ \t]+(?="))("[^"\n]*"|'[^'\n]*'|[^\s<"',]+)/g;
 const FISH_SETTING = /^[ \t]*set(?:[ \t]+-\S+)*[ \t]+(\w+)[ \t]+(.*)/gm;
 
 /** The files and folders outside a project that hold this user's credentials, free of symlinks. */
@@ -93,7 +93,11 @@ export function homeCredentialPaths(env: Env = process.env): string[] {
   const home = env.HOME || homedir();
   const own = entriesOf(home)
     .map(({ name }) => name)
-    .filter((name) => /^\.(.*(secret|token|keys|env|exports|private|local)|extra$|(ba|z)sh)/i.test(name));
+    .filter(
+      (name) =>
+        !name.startsWith(".gitconfig") &&
+        /^\.(.*(secret|token|keys|env|exports|private|local)|extra$|(ba|z)sh)/i.test(name),
+    );
   const settings = located([...SETTINGS, ...PACKAGE_SETTINGS, ...own], env).filter(holdsCredential);
   return [...new Set([...located(LOGINS, env), ...settings])];
 }
@@ -120,7 +124,14 @@ export function checkoutCredentialFiles(root: string): string[] {
   const ignored = list("--ignored", "--directory") ?? ["./"];
   const untracked = list() ?? [];
   // An untracked settings file is most often the user's work in progress.
-  const found = untracked.filter((path) => isEnvFile(path) || LOGIN_NAME.test(basename(path)));
+  const found = untracked.filter(
+    (path) =>
+      isEnvFile(path) ||
+      LOGIN_NAME.test(basename(path)) ||
+      (/(^|\/)\.\w+rc$|secret|credential/i.test(path) &&
+        !SOURCE.test(path) &&
+        holdsCredential(join(root, path))),
+  );
   for (const entry of ignored) {
     if (entry.split("/").some((name, index, { length }) => index < length - 1 && GENERATED.test(name)))
       continue;
@@ -151,7 +162,9 @@ export function holdsCredential(path: string): boolean {
   }
 }
 
-export function showsCredential(text: string): boolean {
+export function showsCredential(whole: string): boolean {
+  // Git's signingkey only names a key. NuGet has a setting's name and value as two attributes.
+  const text = whole.replace(/^\s*signingkey\b.*/gim, "").replace(/\bkey="([^"]*)"\s+value=/g, "$1=");
   return (
     findSecrets(text).length > 0 ||
     [...text.matchAll(SETTING), ...text.matchAll(FISH_SETTING)].some(([, name = "", quoted = ""]) => {

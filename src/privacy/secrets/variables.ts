@@ -95,6 +95,9 @@ export function isNamedSecret(name: string, value: string): boolean {
   if (/^BUNDLE_\w+__\w+$/.test(name) && /^[^\s:/]+:[^\s/]+$/.test(value)) return true;
   if (MAYBE_SECRET.test(words) && value.length >= 12 && looksRandom(value)) return true;
   if (!SECRET_WORD.test(words) || ABOUT_SECRET.test(words)) return false;
+  // `AUTH_SERVICE=accounts` is a setting of the login.
+  if (!SECRET_WORD.test(words.replace(/(^|_)AUTH\d*_(?!KEY)/, "_")) && /^[a-z.-]+$/i.test(value))
+    return looksRandom(value);
   // `DB_PASSWORD=1234` is a password, and `TOKEN_BUDGET=1234` is not.
   return new RegExp(`${SECRET_WORD.source}[_\\d]*$`).test(words) || !/^[\d.]+[a-z]{0,2}$/i.test(value);
 }

@@ -12,8 +12,10 @@ import { packagePath } from "../../platform/paths.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
 import type { Policy } from "../guard/policy.js";
+import { withoutDaemons } from "../network/daemons.js";
+import { hostSockets } from "../network/sockets.js";
+import { agentAccess } from "./agent-access.js";
 import { writableFolders } from "./caches.js";
-import { isWithheld, withheldFiles } from "./credentials.js";
 import { ecosystemsOf } from "./ecosystems.js";
 import { toolchainEnv } from "./environment.js";
 import { hidePlaceholders } from "./placeholders.js";
@@ -50,7 +52,6 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
   const { access, interactive, repository, config, level, allowTools, scratchDir } = options;
   // As the guard resolves paths: on macOS, only the native call corrects their case.
   const tree = realpathSync.native(options.tree);
-  const denyRead = (options.denyRead ?? []).map((path) => realTarget(path));
   const ecosystems = access === "write" ? ecosystemsOf(tree) : [];
   const writable = access === "write" ? writableFolders(tree, ecosystems, config) : [];
   const temporary = makeTemporary(scratchDir);
@@ -60,6 +61,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     writeScratch(path, content);
     return path;
   };
+  const credentials = agentAccess({ ...options, tree }, save);
 
   const policy: Policy = {
     version: 1,
@@ -70,7 +72,8 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     temporary: access === "write" ? [temporary.shell] : [],
     protect: options.protect,
     writeOnly: options.writeOnly,
-    denyRead,
+    denyRead: [...credentials.hidden, ...credentials.guarded],
+    noOsSandbox: level === "rules" || access === "read",
     onlyChecks: access === "read" || (level === "rules" && !interactive) ? options.checks : undefined,
     secretFiles: options.secretFiles,
     auditLog: options.auditLog,
@@ -90,25 +93,28 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     disableAllHooks: false,
     hooks: { PreToolUse: [{ matcher: "*", hooks: [guard] }] },
   };
-  const deny = denyRead.map((path) => pathRule("Read", path));
+  // Claude Code runs CLAUDE_ENV_FILE before each of the agent's commands.
+  const envWith = (prelude: string[]) => ({
+    ...credentials.env,
+    CLAUDE_CODE_TMPDIR: temporary.root,
+    CLAUDE_ENV_FILE: save("env.sh", `${[...prelude, ...credentials.prelude].join("\n")}\n`),
+  });
+  const deny = credentials.hidden.map((path) => pathRule("Read", path));
   if (access === "read")
     return {
       ...common,
-      env: { CLAUDE_CODE_TMPDIR: temporary.root },
+      env: envWith([]),
       permissions: { allow: allowTools, deny, blockReadsOutsideWorkingDirectories: true },
     };
 
   const mayWrite = [tree, temporary.root, ...writable];
   const toolchain = {
     ...toolchainEnv(tree, ecosystems),
+    ...withoutDaemons(ecosystems),
     ...(level === "rules" && { TMPDIR: temporary.shell }),
   };
-  // Claude Code needs the credentials itself, and runs this before each of the agent's commands.
   const prelude = [
     ...(level === "os" ? tripwire(mayWrite) : []),
-    ...Object.keys(process.env)
-      .filter((name) => isWithheld(name, config))
-      .map((name) => `unset ${name}`),
     ...Object.entries(toolchain).map(([name, value]) => `export ${name}=${quote(value)}`),
   ];
   const opened = writableFolders(tree, [], config);
@@ -117,8 +123,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
   return {
     ...common,
     env: {
-      CLAUDE_CODE_TMPDIR: temporary.root,
-      CLAUDE_ENV_FILE: save("env.sh", `${prelude.join("\n")}\n`),
+      ...envWith(prelude),
       // A background command would keep an unattended call alive after its result.
       ...(!interactive && { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1" }),
       ...(level === "os" && (await hidePlaceholders(tree, save))),
@@ -126,8 +131,6 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     permissions: {
       allow: [...shell, ...[tree, ...opened].map((path) => pathRule("Edit", path, "/**")), ...allowTools],
       deny,
-      // Claude Code would run read-only commands unasked, and `grep -r` prints a withheld file.
-      ask: shell.length === 0 && denyRead.length > 0 ? ["Bash"] : [],
       additionalDirectories: opened,
       blockWritesOutsideWorkingDirectories: true,
     },
@@ -147,9 +150,10 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
                   (shared) => !mayWrite.some((path) => isInside(shared, path) || isInside(path, shared)),
                 ),
               ],
-              denyRead: [...denyRead, ...withheldFiles(tree, config)],
+              denyRead: [...credentials.hidden, ...hostSockets(tree, config)],
               allowRead: config.allowRead.map((path) => expandPath(path, tree)),
             },
+            credentials: { files: credentials.masked },
             network: {
               allowedDomains: [...registryHosts(repository.root, ecosystems), ...config.allowDomains],
               // tsx and Python's multiprocessing talk to themselves over Unix sockets.

@@ -74,9 +74,11 @@ export function removalOf(names: string[]): Env {
   );
 }
 
-/** zsh reads ~/.zshenv for each command, and bash the file in BASH_ENV, whatever cst itself inherited. */
+/** A shell may read its start-up files for each command, as zsh does ~/.zshenv, whatever cst itself inherited. */
 function exportedAgain(homePaths: string[]): string[] {
-  const startup = homePaths.filter((path) => basename(path).endsWith("zshenv"));
+  const startup = homePaths.filter((path) =>
+    /^\.(bash(rc|_[apl])|z(sh(rc|env)|profile|login)|profile)/.test(basename(path)),
+  );
   return settingsIn([...startup, process.env.BASH_ENV], SHELL_EXPORT).flatMap((assignment) => {
     const [, name = "", value = ""] = /^(\w+)=["']?([^"']*)/.exec(assignment) ?? [];
     return isCredential(name, value) ? name : [];
@@ -103,16 +105,4 @@ function gathered(files: string[], needed: string[]): string[] {
 
 function outermost(paths: string[]): string[] {
   return paths.filter((path) => !paths.some((other) => other !== path && isInside(other, path)));
-}
-
-export function isWithheld(name: string, config: SandboxConfig): boolean {
-  return (
-    credentialNames({ [name]: process.env[name] }).length > 0 &&
-    /^\w+$/.test(name) &&
-    !config.passEnv.includes(name)
-  );
-}
-
-export function withheldFiles(tree: string, config: SandboxConfig): string[] {
-  return findCredentials({ tree, config }, {}).homePaths;
 }

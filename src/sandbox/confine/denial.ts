@@ -1,9 +1,12 @@
 import { homedir } from "node:os";
 import { basename, dirname } from "node:path";
 import { withTilde } from "../../platform/paths.js";
+import { isInside, realTarget, statsOf } from "../../platform/real-path.js";
+import { homeCredentialPaths, isCredentialFile } from "../../privacy/secrets/credential-files.js";
 import { allowingLine } from "../guard/advice.js";
 
 const REFUSED_WRITE = /read-only file system|\bEROFS\b|operation not permitted/i;
+const REFUSED_READ = /permission denied|\bEACCES\b|operation not permitted/i;
 const REFUSED_HOST = /\bdeny network-outbound ([\w.-]+)/;
 
 /** For output that shows a refusal by the sandbox, the config line that would allow it. */
@@ -11,6 +14,10 @@ export function denialHint(output: string): string | undefined {
   const host = REFUSED_HOST.exec(output)?.[1];
   if (host) return `The sandbox refused a connection to ${host}. ${allowingLine("allowDomains", host)}`;
   const lines = output.split("\n");
+  const unread = lines.filter((line) => REFUSED_READ.test(line)).flatMap((line) => lastPath(line) ?? []);
+  const hidden = unread.slice(0, 20).find(isHidden);
+  if (hidden)
+    return `The sandbox hides ${hidden}, as it holds credentials. ${allowingLine("allowRead", withTilde(hidden))}`;
   for (const [index, line] of lines.entries()) {
     const [sign] = REFUSED_WRITE.exec(line) ?? [];
     // Only macOS refuses a write with EPERM; elsewhere that is not the sandbox's doing.
@@ -30,6 +37,11 @@ export function denialHint(output: string): string | undefined {
     return `The sandbox refused a write to ${path}. ${fix}`;
   }
   return undefined;
+}
+
+function isHidden(path: string): boolean {
+  if (!statsOf(path)) return false;
+  return isCredentialFile(path) || homeCredentialPaths().some((each) => isInside(each, realTarget(path)));
 }
 
 function lastPath(line: string): string | undefined {

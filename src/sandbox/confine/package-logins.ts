@@ -39,7 +39,10 @@ export function referencedVariables(checkout: string): string[] {
 }
 
 export function isGitSettings(path: string): boolean {
-  return /gitconfig$|\/git\/config$/.test(path) || path === realTarget(process.env.GIT_CONFIG_GLOBAL ?? "/");
+  return (
+    /gitconfig(\.local)?$|\/git\/config$/.test(path) ||
+    path === realTarget(process.env.GIT_CONFIG_GLOBAL ?? "/")
+  );
 }
 
 /** Those of the user's credential files that an install may need. */

@@ -6,6 +6,7 @@ import type { AuditEntry } from "./audit.js";
 import { refuseRead, refuseWrite } from "./paths.js";
 import type { Policy } from "./policy.js";
 import { locate } from "./shell-words.js";
+import { refuseStandIn } from "./stand-ins.js";
 
 /** Claude Code's input to a PreToolUse hook. */
 export interface ToolCall {
@@ -31,7 +32,9 @@ export async function judge(policy: Policy, call: ToolCall): Promise<string | un
   const path = input.file_path ?? input.notebook_path ?? input.path;
   const unreadable = typeof path === "string" ? refuseRead(policy, locate(cwd, path)) : undefined;
   if (unreadable || !EDITORS.includes(tool)) return unreadable;
-  return refuseWrite(policy, locate(cwd, textOf(path)), "content", "tool");
+  const file = locate(cwd, textOf(path));
+  const written = String(input.content ?? input.new_string ?? input.new_source ?? "");
+  return refuseWrite(policy, file, "content", "tool") ?? refuseStandIn(file, written);
 }
 
 export async function record(policy: Policy, call: ToolCall, reason: string | undefined): Promise<void> {

@@ -15,6 +15,8 @@ export type Change = "content" | "remove" | "folder" | { arriving: string; repla
 const DEVICES =
   /^\/(dev\/(null|zero|tty|std(in|out|err)|fd\/\d+|(tcp|udp)\/[^/]+\/\d+)|proc\/self\/fd\/\d+)$/;
 
+const ENVIRONMENT = /^\/proc\/.+\/environ$/;
+
 /** Why the agent may not change an absolute path, or undefined. */
 export function refuseWrite(
   policy: Policy,
@@ -36,10 +38,11 @@ export function refuseWrite(
 
 /** Why the agent may not read an absolute path, or undefined. */
 export function refuseRead(policy: Policy, path: string): string | undefined {
-  if (policy.denyRead.length === 0) return undefined;
   const target = realTarget(path);
+  if (ENVIRONMENT.test(target))
+    return `${path} holds the user's credentials. For your own variables, run env.`;
   if (!policy.denyRead.some((denied) => isInside(denied, target))) return undefined;
-  return `${target} is withheld from this role. Carry on without it.`;
+  return `${target} is withheld from this role. Carry on without it.${isInside(policy.tree, target) ? "" : ` ${allowingLine("allowRead", target)}`}`;
 }
 
 function landing(path: string, change: Change): string {

@@ -6,24 +6,18 @@ import { insteadOf, onlyReads, parseGit } from "./git.js";
 import { type Change, refuseRead, refuseWrite } from "./paths.js";
 import type { Policy } from "./policy.js";
 import { isHarmless, operandsOf, valuesOf, writesOf } from "./programs.js";
+import { matchesOf, refuseIndirectRead } from "./reads.js";
 import { type Step, stepsOf } from "./shell-steps.js";
 import { locate, UNKNOWN } from "./shell-words.js";
-
-/** Without an OS sandbox, any other program might print a withheld file: through a glob, a folder or its own code. */
-const SHOW_NO_CONTENT = ["cd", "echo", "ls", "mkdir", "pwd", "rm", "rmdir", "touch", "true"];
+import { refuseStandIn } from "./stand-ins.js";
 
 /** Why a command line must not run, or undefined. What only shows at run time is left to the OS sandbox. */
 export function refuseCommand(policy: Policy, command: string, cwd: string): string | undefined {
-  const variables = { HOME: homedir(), TMPDIR: policy.temporary[0] ?? UNKNOWN };
+  const variables = { ...leadingToWithheld(policy), HOME: homedir(), TMPDIR: policy.temporary[0] ?? UNKNOWN };
   const steps = (source: string, from: string) =>
     stepsOf(source, { cwd: from, variables: new Map(Object.entries(variables)) });
   // The user wrote these, and cst runs them too.
-  if (
-    policy.onlyChecks?.includes(command.trim()) &&
-    realTarget(cwd) === policy.tree &&
-    policy.denyRead.length === 0
-  )
-    return undefined;
+  if (policy.onlyChecks?.includes(command.trim()) && realTarget(cwd) === policy.tree) return undefined;
   const checks = (policy.onlyChecks ?? []).flatMap((check) => {
     try {
       return steps(check, policy.tree).flatMap((step) => (step.kind === "run" ? [step.argv] : []));
@@ -32,24 +26,37 @@ export function refuseCommand(policy: Policy, command: string, cwd: string): str
       return [];
     }
   });
-  return firstOf(steps(command, cwd), (step) => refuseStep(policy, step, checks))?.replaceAll(UNKNOWN, "…");
+  const refuse = (step: Step) =>
+    refuseStep(policy, step, checks) ??
+    (step.kind === "write" ? refuseStandIn(step.path, command) : undefined);
+  return firstOf(steps(command, cwd), refuse)?.replaceAll(UNKNOWN, "…");
+}
+
+/** The variables that name a withheld file or a folder above one, such as KUBECONFIG and XDG_CONFIG_HOME. */
+function leadingToWithheld({ denyRead }: Policy): Record<string, string> {
+  const leads = (value: string) =>
+    value.startsWith("/") && denyRead.some((path) => isInside(value, path) || isInside(path, value));
+  return Object.fromEntries(
+    Object.entries(process.env).flatMap(([name, value = ""]) =>
+      name !== "OLDPWD" && leads(value) ? [[name, value]] : [],
+    ),
+  );
 }
 
 function refuseStep(policy: Policy, step: Step, checks: string[][]): string | undefined {
   if (step.kind !== "run")
     return (
-      refuseRead(policy, step.path) ??
+      firstOf(matchesOf(step.path), (path) => refuseRead(policy, path)) ??
       (step.kind === "write" ? refuseChange(policy, step.path, "content") : undefined)
     );
   const { argv, cwd } = step;
   const isCheck = checks.some((check) => check.every((word, index) => word === argv[index]));
   const reason =
     firstOf(argv.slice(1), (arg) => refuseRead(policy, locate(cwd, arg))) ??
+    (policy.noOsSandbox && !isCheck ? refuseIndirectRead(policy, argv, cwd) : undefined) ??
     firstOf(writesOf(argv), ({ path, change }) => refuseChange(policy, locate(cwd, path), change));
   if (reason) return reason;
   if (basename(argv[0] ?? "") === "git") return refuseGit(policy, argv.slice(1), cwd);
-  if (policy.onlyChecks && policy.denyRead.length > 0 && !SHOW_NO_CONTENT.includes(argv[0] ?? "true"))
-    return `\`${clip(argv.join(" "), 80)}\` cannot run here, as it might show secrets and this machine has no OS sandbox. Use Read, Grep, Edit and Write; cst runs the checks when you finish. The shell runs only git's read-only commands and ${SHOW_NO_CONTENT.join(", ")}.`;
   if (!policy.onlyChecks || isHarmless(argv) || (isCheck && isInside(policy.tree, realTarget(cwd))))
     return undefined;
   return `\`${clip(argv.join(" "), 80)}\` cannot run here. ${limits(policy)}`;

@@ -1,0 +1,117 @@
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isRecord, parseJson } from "../core/json.js";
+import { packagePath } from "../platform/paths.js";
+import { MB } from "../platform/read-text.js";
+import type { ClaudeSettings } from "./session.js";
+
+type Redact = (text: string) => string;
+
+/** The shell has its own way to the redactor, and these tools' results show nothing of a file. */
+const OTHER_TOOLS = "^(?!(Bash|Edit|Write|Glob|StructuredOutput)$)";
+/** How long a running command's lines wait for those that belong with them. */
+const FLUSH_MS = 200;
+const OPEN_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY(?![\s\S]*-----END )/;
+const MAX_KEY = 20_000;
+
+/**
+ * For a session with no proxy: gives `work` settings under which what a tool returns passes `redact` before the
+ * model sees it. The secrets stay in this process, which hooks/relay.ts reaches over a socket.
+ */
+export async function withRedactedTools<T>(
+  settings: ClaudeSettings,
+  redact: Redact,
+  work: (settings: ClaudeSettings) => Promise<T>,
+): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir().length > 40 ? "/tmp" : tmpdir(), "cst-redactor-"));
+  const address = join(folder, "socket");
+  const open = new Set<Socket>();
+  const server = createServer({ allowHalfOpen: true }, (socket) => {
+    open.add(socket.on("close", () => open.delete(socket)));
+    serve(socket, redact);
+  });
+  try {
+    await once(server.listen(address), "listening");
+    const hook = {
+      type: "command",
+      command: process.execPath,
+      args: [packagePath("dist/relay.cjs"), "result", address],
+    };
+    const hooks = isRecord(settings.hooks) ? settings.hooks : {};
+    return await work({
+      ...settings,
+      env: {
+        ...settings.env,
+        CLAUDE_CODE_SHELL_PREFIX: packagePath("bin/redacted-shell"),
+        CST_NODE: process.execPath,
+        CST_REDACTOR: address,
+      },
+      hooks: {
+        ...hooks,
+        PostToolUse: [{ matcher: OTHER_TOOLS, hooks: [hook] }, ...[hooks.PostToolUse ?? []].flat()],
+      },
+    });
+  } finally {
+    for (const socket of open) socket.destroy();
+    server.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** The first line says what follows. A command's output is answered as it comes, so a time-out shows it too. */
+function serve(socket: Socket, redact: Redact): void {
+  let kind: string | undefined;
+  let pending = "";
+  const flush = () => {
+    if (kind !== "shell") return;
+    const end = settledLength(pending);
+    if (end > 0 && !socket.write(redact(pending.slice(0, end)))) socket.pause();
+    pending = pending.slice(end);
+  };
+  const timer = setInterval(flush, FLUSH_MS);
+  socket.setEncoding("utf8");
+  socket.on("data", (text: string) => {
+    pending += text;
+    if (kind === undefined && pending.includes("\n")) {
+      kind = pending.slice(0, pending.indexOf("\n"));
+      pending = pending.slice(kind.length + 1);
+    }
+    if (pending.length > MB) flush();
+  });
+  socket.on("drain", () => socket.resume());
+  socket.on("end", () => {
+    clearInterval(timer);
+    socket.end(kind === "shell" ? redact(pending) : hookReply(pending, redact));
+  });
+  // The command was killed.
+  socket.on("error", () => socket.destroy());
+  socket.on("close", () => clearInterval(timer));
+}
+
+/** How much of the output can be redacted without what is still to come: whole lines, and whole private keys. */
+function settledLength(text: string): number {
+  const tail = Math.max(0, text.length - MAX_KEY);
+  const key = text.slice(tail).search(OPEN_KEY);
+  const lines = text.lastIndexOf("\n", key === -1 ? text.length : tail + key) + 1;
+  // One endless line, such as minified code, is cut where a secret is unlikely to be.
+  return lines === 0 && text.length > 8 * MB ? text.lastIndexOf(" ") + 1 || text.length : lines;
+}
+
+function hookReply(input: string, redact: Redact): string {
+  const event = parseJson(input);
+  if (!isRecord(event) || event.tool_response === undefined) return "";
+  let changed = false;
+  const updatedToolOutput = JSON.parse(JSON.stringify(event.tool_response), (key, value) => {
+    // An image must stay an image.
+    if (typeof value !== "string" || key === "base64" || key === "data") return value;
+    const safe = redact(value);
+    changed ||= safe !== value;
+    return safe;
+  });
+  return changed
+    ? JSON.stringify({ hookSpecificOutput: { hookEventName: "PostToolUse", updatedToolOutput } })
+    : "";
+}

@@ -1,0 +1,134 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { quote } from "shlex";
+import { type Env, managedEnv, settingsFilesEnv } from "../../claude/proxy/settings-env.js";
+import type { SandboxConfig } from "../../platform/config/sandbox.js";
+import { isInside, realTarget } from "../../platform/real-path.js";
+import type { Repository } from "../../platform/repository.js";
+import { packageSettingsFiles, showsCredential } from "../../privacy/secrets/credential-files.js";
+import { isCredential } from "../../privacy/secrets/variables.js";
+import { findCredentials, removalOf } from "./credentials.js";
+import {
+  isGitSettings,
+  isLoginVariable,
+  isShellName,
+  npmrcVariables,
+  npmSettings,
+  referencedVariables,
+  withoutLogins,
+  withoutUrlLogins,
+} from "./package-logins.js";
+import { npmrcFiles } from "./user-settings.js";
+
+export interface AgentAccess {
+  /** Shell lines for before each command. Claude Code itself, its hooks and MCP servers keep the variables. */
+  prelude: string[];
+  /** For Claude Code's settings: the variables whose names `unset` cannot take, emptied. */
+  env: Record<string, string>;
+  /** Files and folders that the agent may not read. */
+  hidden: string[];
+  /** Files that the guard refuses too, but that tools must be able to open. */
+  guarded: string[];
+  /** Those of them that Claude Code's sandbox shows with a stand-in for each login, as its `credentials.files`. */
+  masked: { path: string; mode: "mask"; extract: string; injectHosts: []; onExtractNoMatch: "deny" }[];
+}
+
+interface Agent {
+  tree: string;
+  repository: Repository;
+  config: SandboxConfig;
+  /** The files with secrets that the tree was given. The agent may read them unless they are in `denyRead`. */
+  secretFiles?: string[];
+  denyRead?: string[];
+}
+
+type Save = (name: string, content: string) => string;
+
+/** bin/redacted-shell tells the agent's commands from hooks and MCP servers by this line. */
+const AGENT_COMMAND = ": cst-agent-command";
+/** A login in a package manager's ini, YAML, TOML, XML or JSON. The group is the secret. */
+const LOGIN =
+  /(?:(?:[Tt]oken|TOKEN|[Pp]assword|PASSWORD|[Pp]assphrase|_auth|AuthIdent|[Ss]ecret|[Kk]ey)(?:["']?[ \t]*[=:][ \t]*["']?|>|" value=")|:\/\/[^\s:/@]*:(?=\S+@))([^\s"'<]+(?=@)|[^\s"'<]+)/g;
+
+/** How the user's credentials are kept from an agent. */
+export function agentAccess(agent: Agent, save: Save): AgentAccess {
+  const { tree, repository, config, secretFiles = [] } = agent;
+  const denyRead = (agent.denyRead ?? []).map((path) => realTarget(path));
+  const env: Env = {
+    ...process.env,
+    ...settingsFilesEnv(repository, repository.root),
+    ...settingsFilesEnv(repository, tree),
+    ...managedEnv(),
+  };
+  const found = findCredentials({ tree, source: repository.root, config }, env);
+  const settings = packageSettingsFiles().filter((path) => found.homePaths.includes(path));
+  const referenced = referencedVariables(found.checkout);
+  const changes: Env = removalOf(found.variables.filter(isShellName));
+  for (const name of found.variables.filter(isShellName)) {
+    const address = withoutUrlLogins(env[name] ?? "");
+    if (isLoginVariable(name) && address !== env[name] && !isCredential(name, address))
+      changes[name] = address;
+    // Yarn stops, and pnpm drops a whole file of settings, if a variable that it names is not set.
+    else if (referenced.includes(name)) changes[name] = "";
+  }
+  const npmrc = join(tree, ".npmrc");
+  const { own, more } = npmSettings(found.checkout, existsSync(npmrc) && !denyRead.includes(npmrc), env);
+  const needsNpmCopy =
+    more.length > 0 ||
+    settings.includes(realTarget(npmrcFiles(tree)[1] ?? "")) ||
+    found.variables.some((name) => own.some((line) => line.includes(`\${${name}`)));
+  if (needsNpmCopy)
+    Object.assign(changes, npmrcVariables(save("npmrc", withoutLogins([...own, ...more]).join("\n"))));
+  Object.assign(changes, otherCopies(settings, save));
+
+  const given = secretFiles.filter((path) => isInside(tree, path)).map((path) => realTarget(path));
+  const masked = settings.filter(canMask);
+  // Git stops at settings that it cannot read.
+  const guarded = settings.filter((path) => masked.includes(path) || isGitSettings(path));
+  const hidden = [...found.homePaths, ...found.checkoutFiles].filter(
+    (path) => !given.includes(path) && !guarded.includes(path),
+  );
+  return {
+    prelude: [
+      AGENT_COMMAND,
+      ...Object.entries(changes).map(([name, value]) =>
+        value === undefined ? `unset ${name}` : `export ${name}=${quote(value)}`,
+      ),
+    ],
+    env: {
+      ...Object.fromEntries(found.variables.filter((name) => !isShellName(name)).map((name) => [name, ""])),
+      // A first-level bash whose input is a socket takes itself for a remote shell, and reads ~/.bashrc.
+      SHLVL: "2",
+    },
+    hidden: [...new Set([...denyRead, ...hidden])],
+    guarded,
+    masked: masked.map((path) => ({
+      path,
+      mode: "mask",
+      extract: LOGIN.source,
+      injectHosts: [],
+      onExtractNoMatch: "deny",
+    })),
+  };
+}
+
+/** Yarn, Maven and NuGet stop at a file that they cannot read, and no variable aims them at a copy. */
+function canMask(path: string): boolean {
+  const masked = readFileSync(path, "utf8").replace(LOGIN, (whole, login) =>
+    whole.slice(0, -login.length).concat("${x}"),
+  );
+  return process.platform === "linux" && !showsCredential(masked);
+}
+
+/** Copies without the login, for the other tools that a variable can aim at one. */
+function otherCopies(hidden: string[], save: Save): Env {
+  const copy = (variable: string, isItsFile: (path: string) => boolean) => {
+    const lines = hidden.filter(isItsFile).flatMap((path) => readFileSync(path, "utf8").split(/\r?\n/));
+    const kept = withoutLogins(lines).filter((line) => !showsCredential(line));
+    return lines.length > 0 ? { [variable]: save(variable.toLowerCase(), kept.join("\n")) } : {};
+  };
+  return {
+    ...copy("PIP_CONFIG_FILE", (path) => path.endsWith("pip.conf")),
+    ...copy("GOENV", (path) => path.endsWith("/go/env")),
+  };
+}
