@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { type CallEvent, callClaude } from "../../claude/call.js";
+import type { CallEvent } from "../../claude/call.js";
 import type { CallEnding } from "../../claude/ending.js";
 import type { Session } from "../../claude/session.js";
 import { clip } from "../../core/text.js";
@@ -9,6 +9,7 @@ import type { CallRecord } from "../../runs/schema.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
 import { NOT_CONFINED } from "../../sandbox/confine/tripwire.js";
 import type { ActiveRun } from "../active-run.js";
+import { callWithoutHookFiles } from "../hook-files/watch.js";
 import type { Assignment } from "./assignment.js";
 import { checkAudited, refuseUnguarded, sandboxOpen } from "./audited.js";
 import { withSession } from "./shielded.js";
@@ -25,7 +26,7 @@ export async function attempt(
   const { state } = run;
   return withSession(run, assignment, false, async ({ session, record, tools, redact, count }) => {
     run.save();
-    const ending = await callClaude({
+    const ending = await callWithoutHookFiles(run, assignment.role, {
       ...session,
       message: redact(
         session.resume

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
+import { kindOf } from "../../core/file-kind.js";
 import { parseJson } from "../../core/json.js";
 import { someOf } from "../../core/text.js";
 import { changedFiles } from "../../platform/commits.js";
@@ -20,11 +21,15 @@ const notesSchema = z.object({
   own: z.array(z.string()),
   /** When the user's hooks were running. A kill leaves the last without an end. */
   spans: z.array(z.object({ from: z.number(), to: z.number().optional() })),
+  /** When Claude Code was exiting. It does not report the hooks that it runs then. */
+  exit: z.object({ from: z.number(), to: z.number() }).optional(),
 });
 export type CallNotes = z.infer<typeof notesSchema>;
 
 /** The kernel stamps files by a clock that is up to one tick behind. */
 const TICK_MS = 10;
+/** On a busy machine, a hook can have written before Claude Code reports its start. */
+const LATE_REPORT_MS = 1000;
 /** How long a hook can outlive a cst that was killed. */
 const AFTER_KILL_MS = 5000;
 
@@ -57,11 +62,17 @@ export async function changedSince(tree: string, commit: string): Promise<string
 async function hookFiles({ state }: ActiveRun, notes: CallNotes, shell: ShellNotes): Promise<string[]> {
   const tree = state.sandbox.worktree;
   const own = new Set([...notes.own, ...shell.written()]);
-  const isDuringHook = (time: number) =>
-    notes.spans.some(({ from, to = from + AFTER_KILL_MS }) => from - TICK_MS <= time && time < to + 1);
-  const found = (await changedSince(tree, notes.from)).filter(
-    (file) => !own.has(file) && isDuringHook(lastWrite(join(tree, file))),
-  );
+  const sawAll = notes.readOnly || shell.sawAll;
+  const isFromHook = (file: string) => {
+    const isSource = kindOf(file) === "source";
+    if (own.has(file) || (isSource && !sawAll)) return false;
+    const time = lastWrite(join(tree, file));
+    const isDuring = (lead: number, { from, to = from + AFTER_KILL_MS }: CallNotes["spans"][number]) =>
+      from - lead <= time && time < to + 1;
+    const lead = sawAll && !isSource ? LATE_REPORT_MS : TICK_MS;
+    return notes.spans.some((span) => isDuring(lead, span)) || (notes.exit && isDuring(TICK_MS, notes.exit));
+  };
+  const found = (await changedSince(tree, notes.from)).filter(isFromHook);
   if (found.length === 0 || notes.readOnly) return found;
   // A formatter may go over what the agent wrote in an earlier round.
   const earlier = new Set(await changedFiles(tree, state.base.commit, notes.from));
@@ -88,6 +99,9 @@ async function setAside(run: ActiveRun, files: string[], from: string): Promise<
     cpSync(join(tree, file), join(folder, file), { recursive: true, verbatimSymlinks: true });
     rmSync(join(tree, file), { recursive: true });
   }
+  // A hook that commits has put its files in the history too. The rest of its commit stays staged.
+  const committed = new Set(await changedFiles(tree, from, "HEAD"));
+  if (files.some((file) => committed.has(file))) await git(tree, ["reset", "--soft", from]);
   await git(tree, ["update-index", "--force-remove", "-z", "--stdin"], { input: nulTerminated(files) });
   const tracked = await listFiles(tree, from);
   const restored = files.filter((file) => tracked.has(file));

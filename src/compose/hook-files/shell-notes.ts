@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "shlex";
 import { ensureWorkFolder } from "../../platform/documents.js";
@@ -36,7 +36,7 @@ if [ $# = 0 ]; then
   while [ -e ${folder}/${HOOK_AT_WORK} ] && [ $((pauses += 1)) -le ${MOST_PAUSES} ]; do sleep 0.05; done
   before=$(mktemp ${folder}/before.XXXXXX) && changed >"$before" && echo "$before"
 else
-  changed >"$1.after"
+  changed >"$1.after" || exit
   xargs -0 sh -c 'find "$@" -prune -cnewer "$0" -print0' "$1" <"$1.after" >"$1.written"
 fi
 `,
@@ -56,13 +56,18 @@ fi
 
   /** The files that the commands created, changed or deleted. */
   written(): string[] {
-    return (this.#exists ? listFolder(this.#folder) : [])
-      .filter((name) => /^before\.\w+$/.test(name))
-      .flatMap((name) => {
-        const before = new Set(this.#paths(name));
-        const added = this.#paths(`${name}.after`).filter((path) => !before.has(path));
-        return [...added, ...this.#paths(`${name}.written`)];
-      });
+    return this.#commands().flatMap((name) => {
+      const before = new Set(this.#paths(name));
+      const added = this.#paths(`${name}.after`).filter((path) => !before.has(path));
+      return [...added, ...this.#paths(`${name}.written`)];
+    });
+  }
+
+  /** False when a command was killed, set an exit trap of its own, or deleted the notes. */
+  get sawAll(): boolean {
+    return (
+      this.#exists && this.#commands().every((name) => existsSync(join(this.#folder, `${name}.written`)))
+    );
   }
 
   remove(): void {
@@ -72,6 +77,10 @@ fi
   /** The agent can delete the folder, or leave a link in its place. */
   get #exists(): boolean {
     return lstatSync(this.#folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  }
+
+  #commands(): string[] {
+    return (this.#exists ? listFolder(this.#folder) : []).filter((name) => /^before\.\w+$/.test(name));
   }
 
   #paths(name: string): string[] {

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import type { CallEvent } from "../../claude/call.js";
+import { type Call, type CallEvent, callClaude } from "../../claude/call.js";
+import type { CallEnding } from "../../claude/ending.js";
 import type { Session } from "../../claude/session.js";
 import { writeScratch } from "../../platform/files.js";
 import type { ActiveRun } from "../active-run.js";
+import type { Role } from "../roles.js";
 import { type CallNotes, changedSince, notesPath, setAsideHookFiles } from "./set-aside.js";
 import { ShellNotes } from "./shell-notes.js";
 
@@ -13,22 +15,25 @@ type HookEvent = Extract<CallEvent, { type: "hook" }>;
 const EDITING_TOOLS = ["Edit", "Write", "NotebookEdit"];
 
 /** Makes a call of Claude Code, then takes out of the sandbox whatever only the user's hooks wrote during it. */
-export async function withoutHookFiles<T>(
-  run: ActiveRun,
-  session: Session,
-  readOnly: boolean,
-  call: (session: Session, observe: (event: CallEvent) => void) => Promise<T>,
-): Promise<T> {
+export async function callWithoutHookFiles(run: ActiveRun, role: Role, call: Call): Promise<CallEnding> {
   const { state, signal } = run;
-  if (state.inPlace) return call(session, () => {});
+  if (state.inPlace) return callClaude(call);
   await setAsideHookFiles(run);
   const { head: from, sandbox } = state;
   const before = await changedSince(sandbox.worktree, from);
-  const watch = new HookWatch(run, session, { version: 1, from, readOnly, own: before, spans: [] });
+  const readOnly = role.access === "read";
+  const watch = new HookWatch(run, call, { version: 1, from, readOnly, own: before, spans: [] });
   const closing = () => watch.observe({ type: "closing", at: Date.now() });
   signal.addEventListener("abort", closing);
   try {
-    return await call(watch.session, (event) => watch.observe(event));
+    return await callClaude({
+      ...call,
+      settings: watch.session.settings,
+      onEvent(event) {
+        watch.observe(event);
+        call.onEvent(event);
+      },
+    });
   } finally {
     signal.removeEventListener("abort", closing);
     watch.end();
@@ -42,6 +47,8 @@ class HookWatch {
   readonly #shell: ShellNotes;
   /** The hooks that have not ended, cst's own included. */
   readonly #running = new Map<string, HookEvent>();
+  /** The hooks of a session's start are reported only once it is under way. */
+  readonly #startedAt = Date.now();
   #closingAt: number | undefined;
 
   constructor(
@@ -60,10 +67,13 @@ class HookWatch {
       notes.own.push(relative(session.cwd, resolve(session.cwd, path)));
       if (notes.spans.length > 0) this.#save();
     }
-    // Claude Code does not report the hooks that it runs as it exits.
     if (event.type === "closing") this.#closingAt ??= event.at;
     if (event.type !== "hook") return;
-    if (event.running) this.#running.set(event.id, event);
+    if (event.running)
+      this.#running.set(
+        event.id,
+        event.name.startsWith("SessionStart") ? { ...event, at: this.#startedAt } : event,
+      );
     else this.#running.delete(event.id);
     const open = notes.spans.find(({ to }) => to === undefined);
     const since = this.#usersHooksSince(open !== undefined);
@@ -75,7 +85,7 @@ class HookWatch {
   }
 
   end(): void {
-    if (this.#closingAt) this.notes.spans.push({ from: this.#closingAt });
+    if (this.#closingAt) this.notes.exit = { from: this.#closingAt, to: Date.now() };
     for (const span of this.notes.spans) span.to ??= Date.now();
     this.#save();
   }
