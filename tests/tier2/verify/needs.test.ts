@@ -11,7 +11,7 @@ const testPrivate = testWith("bwrap", "socat");
 
 /** The project with a bug, and one more test. */
 async function withTest(body, options = {}) {
-  const w = createWorkspace({ ...BROKEN_PROJECT, "test/more.test.js": testFile("more", body) });
+  const w = createWorkspace({ ...BROKEN_PROJECT, "test/a.test.js": testFile("more", body) });
   return { w, verifier: await verifierFor(w, ["node --test"], options) };
 }
 
@@ -58,9 +58,16 @@ await fetch("http://localhost:${server.port + 1}/" + process.env.DATABASE_URL.le
   expect(server.calls).toBe(0);
 });
 
+test("a test that fails with a stand-in too needs its variable if it fails in another way", async () => {
+  const { verifier } = await withTest(`assert.match(process.env.SHOP_API_KEY, /^Kd82/);`);
+  vi.stubEnv("SHOP_API_KEY", "Kd82nXq0Lp93MzA7vB51");
+  expect(await verifier.needs()).toEqual({ services: [], variables: ["SHOP_API_KEY"] });
+});
+
 testPrivate("a plain bug is no need, whatever else the tests try or the code names", async () => {
   const [probed, own] = [await usersServer(""), await usersServer("")];
-  const { verifier } = await withTest(`process.env.GH_TOKEN;
+  const { verifier } =
+    await withTest(`if (!process.env.GH_TOKEN) console.log("No GH_TOKEN, so nothing is uploaded");
 await fetch("http://127.0.0.1:${probed.port}").catch(() => {});
 const url = "http://127.0.0.1:${own.port}";
 await assert.rejects(fetch(url));
