@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import type { Repository } from "../platform/repository.js";
+import { likelyOutputIn } from "../sandbox/generated.js";
 import { type AuditEntry, readAudit } from "../sandbox/guard/audit.js";
 import { noteBuilds, type Span } from "../sandbox/origin/seen.js";
 import { auditLogPath } from "../sandbox/record.js";
@@ -13,7 +15,19 @@ export async function noteAgentsBuilds({ repository, state, plan }: ActiveRun): 
     .map(({ startedAt, durationMs }): Span => [Date.parse(startedAt), Date.parse(startedAt) + durationMs]);
   if (state.inPlace || calls.length === 0 || !existsSync(worktree)) return;
   const { buildSpans } = await import("../sandbox/origin/builds.js");
+  noteBuilds(worktree, buildSpans(await auditOf(repository, name), calls, plan.checks));
+}
+
+/** Those of `files` that lie where output goes and that no tool call names, as when an unknown script made them. */
+export async function unnamedOutput({ repository, state }: ActiveRun, files: string[]): Promise<string[]> {
+  const output = files.filter(likelyOutputIn(state.sandbox.worktree));
+  if (output.length === 0) return [];
+  const subjects = (await auditOf(repository, state.sandbox.name)).map(({ subject }) => subject).join("\n");
+  return output.filter((file) => !subjects.includes(file));
+}
+
+async function auditOf(repository: Repository, name: string): Promise<AuditEntry[]> {
   const audit: AuditEntry[] = [];
   for await (const entry of readAudit(auditLogPath(repository, name))) audit.push(entry);
-  noteBuilds(worktree, buildSpans(audit, calls, plan.checks));
+  return audit;
 }

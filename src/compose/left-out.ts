@@ -16,7 +16,7 @@ import { leftOutOf } from "../sandbox/left-out.js";
 import { describeFiles } from "../sandbox/rescue.js";
 import { uncommittedIn } from "../sandbox/uncommitted.js";
 import type { ActiveRun } from "./active-run.js";
-import { noteAgentsBuilds } from "./builds.js";
+import { noteAgentsBuilds, unnamedOutput } from "./builds.js";
 
 /** Looks for edits in the sandbox that its commit does not hold, and records them for the receipt. */
 export async function findLeftOut(run: ActiveRun): Promise<LeftOut[]> {
@@ -29,7 +29,9 @@ export async function findLeftOut(run: ActiveRun): Promise<LeftOut[]> {
   const isFromSetUp = ({ file }: LeftOut) =>
     name === state.id &&
     (lstatSync(join(worktree, file), { throwIfNoEntry: false })?.ctimeMs ?? since) < since;
-  state.leftOut = found.filter((each) => !isFromSetUp(each));
+  const ignored = found.filter(({ why }) => why === "ignored").map(({ file }) => file);
+  const output = new Set(await unnamedOutput(run, ignored));
+  state.leftOut = found.filter((each) => !isFromSetUp(each) && !output.has(each.file));
   return state.leftOut;
 }
 

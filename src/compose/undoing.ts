@@ -9,12 +9,11 @@ import { inScratch } from "../platform/scratch.js";
 import type { Run } from "../runs/schema.js";
 import { mergeSince } from "../sandbox/branches.js";
 import { tipOf } from "../sandbox/commit.js";
-import { filesBelow } from "../sandbox/generated.js";
 import { type AuditEntry, readAudit } from "../sandbox/guard/audit.js";
 import { type Commit, commitsBetween, describeCommit, movesOf } from "../sandbox/history.js";
 import { auditLogPath } from "../sandbox/record.js";
 import { commitEverything, describeFiles } from "../sandbox/rescue.js";
-import { takeBackWrites } from "../sandbox/take-back.js";
+import { inTheWay, takeBackWrites } from "../sandbox/take-back.js";
 import { unfinishedOperation } from "../sandbox/worktrees.js";
 import { loadPlan } from "./plan.js";
 
@@ -178,16 +177,4 @@ function withOnly(worktree: string, base: string, source: string, paths: string[
     });
     return looseCommit(worktree, await git(worktree, ["write-tree"], { env }), [base]);
   });
-}
-
-/** The files that git does not know and would write over on its way from `from` to `to`. */
-async function inTheWay(worktree: string, from: string, to: string): Promise<string[]> {
-  const changes = (filter: string) =>
-    gitList(worktree, ["diff-tree", "-r", "--name-only", "-z", `--diff-filter=${filter}`, from, to]);
-  const [added, deleted] = await Promise.all([changes("A"), changes("D")]);
-  const known = new Set(deleted);
-  return added
-    .filter((path) => existsSync(join(worktree, path)))
-    .flatMap((path) => (lstatSync(join(worktree, path)).isDirectory() ? filesBelow(worktree, path) : path))
-    .filter((path) => !known.has(path));
 }

@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git, gitList, resolveCommit, tryGit } from "../platform/git.js";
+import { isCredentialFile } from "../privacy/secrets/credential-files.js";
+import { isEnvFile } from "../privacy/secrets/env-files.js";
+import { newFiles } from "./commit.js";
 import { irreplaceable, likelyOutputIn } from "./generated.js";
 import { uncommittedIn, withFrankIndex } from "./uncommitted.js";
 import { unfinishedOperation } from "./worktrees.js";
@@ -10,7 +13,7 @@ export interface Holding {
   /** Relative to the sandbox; `.` for the sandbox itself. */
   path: string;
   files: string[];
-  /** Ignored files that may exist nowhere else. */
+  /** Files that stay out of git and may exist nowhere else. */
   ignored: string[];
   /** Those of them that are probably a tool's output, and so hold up no removal. */
   output: string[];
@@ -33,14 +36,30 @@ export async function holdingsOf(worktree: string, checkout: string, path = ".")
   const isRepository = (name: string) => existsSync(join(tree, name, ".git"));
   // Git says nothing about files in the folder of a submodule that was never checked out.
   const unseen = submodules.filter((name) => !isRepository(name)).map((name) => `${name}/`);
-  const ignored = irreplaceable(tree, [...others, ...unseen], theirs);
-  const output = ignored.filter(likelyOutputIn(tree));
+  const unexplained = irreplaceable(tree, [...others, ...unseen], theirs);
+  const output = unexplained.filter(likelyOutputIn(tree));
+  const secrets = files.length > 0 ? await newSecretFiles(tree) : [];
+  const ignored = [...unexplained, ...secrets];
   const holdings: Holding[] = [
-    { path, files, ignored, output, commits, operation: unfinishedOperation(tree) },
+    {
+      path,
+      files: files.filter((file) => !secrets.includes(file)),
+      ignored,
+      output,
+      commits,
+      operation: unfinishedOperation(tree),
+    },
   ];
   for (const name of new Set([...repositories, ...submodules.filter(isRepository)]))
     holdings.push(...(await holdingsOf(worktree, checkout, join(path, name))));
   return holdings;
+}
+
+/** Untracked env and credential files. No ref of cst's gets them, since `git push --mirror` would publish it. */
+export async function newSecretFiles(tree: string): Promise<string[]> {
+  return (await newFiles(tree)).filter(
+    (path) => !path.endsWith("/") && (isEnvFile(path) || isCredentialFile(join(tree, path))),
+  );
 }
 
 /** The tips and stashes of an inner repository that neither the user's copy of it nor a remote has. */

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type GitOptions, nulTerminated, tryGit } from "../platform/git.js";
+import { type GitOptions, gitList, nulTerminated, tryGit } from "../platform/git.js";
+import { filesBelow } from "./generated.js";
 
 /**
  * Returns `paths` to what the index holds, after git ran out of space while writing them. It writes no
@@ -17,4 +18,16 @@ export async function takeBackWrites(tree: string, paths: string[], options?: Gi
     ...options,
     input: nulTerminated(paths),
   });
+}
+
+/** The files that git does not know and would write over on its way from `from` to `to`. */
+export async function inTheWay(worktree: string, from: string, to: string): Promise<string[]> {
+  const changes = (filter: string) =>
+    gitList(worktree, ["diff-tree", "-r", "--name-only", "-z", `--diff-filter=${filter}`, from, to]);
+  const [added, deleted] = await Promise.all([changes("A"), changes("D")]);
+  const known = new Set(deleted);
+  return added
+    .filter((path) => existsSync(join(worktree, path)))
+    .flatMap((path) => (lstatSync(join(worktree, path)).isDirectory() ? filesBelow(worktree, path) : path))
+    .filter((path) => !known.has(path));
 }

@@ -58,14 +58,20 @@ export function withFrankIndex<T>(tree: string, work: (options: GitOptions) => P
   });
 }
 
-/** Git trees of the files as they stand and, unless it has conflicts, of the index. Neither is touched. */
-export function snapshotTrees(tree: string): Promise<{ files: string; staged?: string }> {
+/**
+ * Git trees of the files as they stand, but for the new files `without`, and of the index unless it has
+ * conflicts. Neither is touched.
+ */
+export function snapshotTrees(
+  tree: string,
+  without: readonly string[] = [],
+): Promise<{ files: string; staged?: string }> {
   return withFrankIndex(tree, async (options) => {
     const staged = await tryGit(tree, ["write-tree"], options);
     const { files } = await uncommittedIn(tree, options);
     await git(tree, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
       ...options,
-      input: nulTerminated(files),
+      input: nulTerminated(files.filter((file) => !without.includes(file))),
     });
     return { files: await git(tree, ["write-tree"], options), staged: staged.ok ? staged.stdout : undefined };
   });

@@ -155,8 +155,14 @@ export const SCENARIOS = {
       },
       { begin: RESUME, over: isVerified },
     ],
-    finally: (stage, model, { json }) =>
-      editsKept(stage, model, [json.branch, ...refs(stage, "refs/cst/undone")]),
+    finally(stage, model, { json }) {
+      editsKept(stage, model, [json.branch, ...refs(stage, "refs/cst/undone")]);
+      assert.equal(
+        stage.git("show", `${json.branch}:hand-1.txt`),
+        "hand-1.txt is whole",
+        "the user's edit went",
+      );
+    },
   },
   merge: {
     script: {},

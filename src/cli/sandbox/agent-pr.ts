@@ -5,7 +5,9 @@ import { refuseBlank } from "../../core/errors.js";
 import { someOf } from "../../core/text.js";
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
+import { handMade } from "../../sandbox/generated.js";
 import { userSide } from "../../sandbox/record.js";
+import { describeFiles } from "../../sandbox/rescue.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
 import { publishQuestion, renderDraft } from "../compose/pr-preview.js";
 import type { Context } from "../context.js";
@@ -20,8 +22,12 @@ export async function run(context: Context, query: string | undefined, flags: Fl
   refuseBlank("--target", flags.target);
   const opened = await openRepository(context.cwd);
   const sandbox = findNamedSandbox(opened, query);
-  const leftOut = existsSync(sandbox.worktree) ? (await uncommittedIn(sandbox.worktree)).files : [];
-  if (leftOut.length > 0) context.warn(`Left out, uncommitted: ${someOf(leftOut)}`);
+  if (existsSync(sandbox.worktree)) {
+    const { files, others } = await uncommittedIn(sandbox.worktree);
+    const ignored = handMade(sandbox.worktree, others, userSide(opened).root);
+    if (files.length > 0) context.warn(`Left out, uncommitted: ${someOf(files)}`);
+    if (ignored.length > 0) context.warn(`Left out, ignored: ${describeFiles(ignored)}`);
+  }
 
   await interruptible(context, "run the same command to finish", async (signal) => {
     const { draft, published } = await publishSandbox(userSide(opened), sandbox, {

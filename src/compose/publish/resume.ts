@@ -11,6 +11,7 @@ import { addNote } from "../../runs/note.js";
 import type { Run } from "../../runs/schema.js";
 import { commitStaged, tipOf } from "../../sandbox/commit.js";
 import { ensureWorktree } from "../../sandbox/create.js";
+import { inTheWay } from "../../sandbox/take-back.js";
 import type { Frontend } from "../frontend.js";
 import { sandboxOf } from "../place.js";
 import type { Plan } from "../plan.js";
@@ -90,6 +91,19 @@ async function catchUp({ repository, state }: Resuming, forge: Forge, head: stri
 }
 
 async function merge(worktree: string, commit: string, sandbox: string): Promise<void> {
+  const [fork = "HEAD"] = (await tryGit(worktree, ["merge-base", "HEAD", commit])).stdout
+    .split("\n")
+    .filter(Boolean);
+  const tracked = new Set(await gitList(worktree, ["ls-files", "-z"]));
+  // Git would write over them without a word.
+  const ignored = (await inTheWay(worktree, fork, commit)).filter((path) => !tracked.has(path));
+  if (ignored.length > 0) {
+    throw new CstError(
+      "checkout-overlap",
+      `The commits that were pushed to the pull request would overwrite ignored files in the sandbox: ${someOf(ignored)}`,
+      `Move them out of ${worktree}, then try again.`,
+    );
+  }
   if ((await tryGit(worktree, ["merge", "--ff-only", "--quiet", commit])).ok) return;
   const merged = await tryGit(worktree, [...AS_CST, "merge", "--no-ff", "--no-commit", "--quiet", commit]);
   if (merged.ok) return commitStaged(worktree, "Merge the commits that were pushed to the pull request");

@@ -8,7 +8,7 @@ import { git } from "../../platform/git.js";
 import { inScratch } from "../../platform/scratch.js";
 import type { Run } from "../../runs/schema.js";
 import { localBase, mergeTrees, readBranches } from "../../sandbox/branches.js";
-import { newestOf } from "../../sandbox/history.js";
+import { movesOf, newestOf } from "../../sandbox/history.js";
 import { workFor } from "../../sandbox/own-work.js";
 import { loadSandbox } from "../../sandbox/record.js";
 import { takeBackWrites } from "../../sandbox/take-back.js";
@@ -26,7 +26,11 @@ export interface Landing {
 }
 
 export async function landingFor(root: string, { base, sandbox, head }: Run): Promise<Landing> {
-  const merges = await holds(root, `refs/heads/${base.ref}`, base.commit);
+  const branch = `refs/heads/${base.ref}`;
+  // A base that the branch has amended away since is no uncommitted work, and a merge leaves it out.
+  const merges =
+    (await holds(root, branch, base.commit)) ||
+    (await movesOf(root, branch)).some(({ id }) => id === base.commit);
   // In a subfolder, git apply would skip the files outside it and report success.
   const patch = `git diff-tree -p --binary ${base.commit.slice(0, 12)} ${head.slice(0, 12)} | git -C ${quote(root)} apply`;
   return {

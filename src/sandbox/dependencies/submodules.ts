@@ -5,6 +5,7 @@ import { gitDirOf } from "../../platform/find-root.js";
 import { git, gitList, resolveCommit } from "../../platform/git.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Job } from "./job.js";
+import { setAside } from "./set-aside.js";
 
 /**
  * Checks out each submodule from the user's own copy. `git submodule update` would use the network, and from
@@ -23,7 +24,8 @@ export async function provideSubmodules(job: Job, parent = "."): Promise<string[
   return done;
 }
 
-async function checkOut({ source, tree, provided }: Job, path: string, commit: string): Promise<string[]> {
+async function checkOut(job: Job, path: string, commit: string): Promise<string[]> {
+  const { source, tree, provided } = job;
   const part = `submodule:${path}`;
   const [theirs, ours] = [join(source, path), join(tree, path)];
   const before = existsSync(join(ours, ".git")) ? provided.parts[part]?.digest : undefined;
@@ -33,6 +35,13 @@ async function checkOut({ source, tree, provided }: Job, path: string, commit: s
       `left out submodule ${path}, which your checkout lacks (git submodule update --init --recursive)`,
     ];
 
+  // Someone has checked it out by hand, and may have worked in it.
+  if (!provided.parts[part] && existsSync(join(ours, ".git"))) return [];
+  const kept = before ? [] : setAside(job, [path]);
+  const head = before && (await resolveCommit(ours, "HEAD"));
+  // Commits made on its detached HEAD would be held by nothing.
+  if (head && !(await resolveCommit(theirs, head)))
+    await git(ours, ["update-ref", `refs/cst/kept/${head}`, head]);
   await provided.make(part, commit, [], async () => {
     if (!before) {
       // Beside the tree's own git directory, where confined code cannot write.
@@ -45,5 +54,5 @@ async function checkOut({ source, tree, provided }: Job, path: string, commit: s
     }
     await git(ours, ["checkout", "--quiet", "--detach", ...(before ? [] : ["--force"]), commit]);
   });
-  return [`checked out submodule ${path}`];
+  return [...kept, `checked out submodule ${path}`];
 }

@@ -9,6 +9,7 @@ import { onlyBuilds } from "../../../src/sandbox/origin/builds.js";
 import { describeFiles } from "../../../src/sandbox/rescue.js";
 import { projectRoot, testWith } from "../../helpers/programs.js";
 import { sandboxProject } from "../../helpers/sandboxes.js";
+import { createWorkspace } from "../../helpers/workspace.js";
 
 const IGNORED = { ".gitignore": "out/\ndist/\nbuild/\ntarget/\nnode_modules/\n.venv/\n.pytest_cache/\n" };
 const TAG = "Signature: 8a477f597d28d172789f06886806bc55\n";
@@ -104,6 +105,28 @@ test("packages that are provided anew do not take a person's files with them", a
   const [, path, archive] = /^kept (\S+) in (.*)/.exec(said);
   expect(readFileSync(join(archive, path), "utf8")).toBe("patched");
   expect(readFileSync(join(s.worktree, path), "utf8")).toBe("1");
+});
+
+test("a submodule that was checked out by hand keeps its edits when a run provides for the sandbox", async () => {
+  const library = createWorkspace({ "lib.txt": "one" });
+  const w = await sandboxProject();
+  const local = ["-c", "protocol.file.allow=always", "submodule"];
+  w.git(...local, "add", "-q", library.root, "lib");
+  w.commit({});
+  const s = await w.add("login", {}, { setup: false });
+  s.git(...local, "update", "-q", "--init");
+  s.write({ "lib/lib.txt": "mine" });
+  await provideDependencies({ source: w.root, tree: s.worktree, config: loadConfig(w.root).sandbox });
+  expect(readFileSync(join(s.worktree, "lib/lib.txt"), "utf8")).toBe("mine");
+});
+
+test("an untracked env file goes to the archive, and into no ref", async () => {
+  const w = await sandboxProject();
+  const s = await w.add("login");
+  s.write({ ".env": "A=1", "notes.txt": "mine" });
+  const { archivedFiles, rescued } = await s.remove({ force: true });
+  expect(archivedFiles).toEqual([".env"]);
+  expect(w.git("ls-tree", "--name-only", rescued[0].ref)).toBe("a.txt\nb.txt\nnotes.txt");
 });
 
 // Without its capabilities, root is bound by permissions as any user is.
