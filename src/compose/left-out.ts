@@ -1,17 +1,11 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import {
-  describeLargeFile,
-  describeLeftOut,
-  LARGE_FILES_ADVICE,
-  type LargeFile,
-  type LeftOut,
-} from "../core/evidence.js";
+import { describeLeftOut, type LargeFile, type LeftOut } from "../core/evidence.js";
 import { someOf } from "../core/text.js";
 import { halt } from "../runs/halt.js";
 import { uncommittedLargeFiles } from "../sandbox/commit.js";
 import { handMade } from "../sandbox/generated.js";
-import { addedLargeFiles } from "../sandbox/large-files.js";
+import { addedLargeFiles, largeFilesError } from "../sandbox/large-files.js";
 import { leftOutOf } from "../sandbox/left-out.js";
 import { describeFiles } from "../sandbox/rescue.js";
 import { uncommittedIn } from "../sandbox/uncommitted.js";
@@ -54,15 +48,7 @@ export async function takeInLateChanges(run: ActiveRun): Promise<void> {
   ]);
   await nameOtherIgnored(run);
   refuseLeftOut(run);
-  if (large.length === 0) return;
-  throw halt(
-    "failed",
-    "large-files",
-    `Very large files are added: ${someOf(large.map(describeLargeFile))}.`,
-    {
-      hint: LARGE_FILES_ADVICE,
-    },
-  );
+  if (large.length > 0) throw largeFilesError(large);
 }
 
 /** Data and fixtures are not worth a developer's turn, but the user must hear that the branch lacks them. */

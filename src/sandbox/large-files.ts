@@ -1,7 +1,9 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { LARGE_FILE_MB, type LargeFile } from "../core/evidence.js";
+import { CstError } from "../core/errors.js";
+import { describeLargeFile, LARGE_FILE_MB, LARGE_FILES_ADVICE, type LargeFile } from "../core/evidence.js";
 import { matcher } from "../core/matcher.js";
+import { someOf } from "../core/text.js";
 import { git, gitList, nulTerminated, tryGit } from "../platform/git.js";
 import { MB } from "../platform/read-text.js";
 
@@ -43,6 +45,11 @@ export async function tooLargeToCommit(
     if (!(await isLargeAt(tree, "HEAD", file)) && !(await goesToLfs(tree, file))) found.push({ file, bytes });
   }
   return found;
+}
+
+export function largeFilesError(files: readonly LargeFile[]): CstError {
+  const cause = `The work adds very large files: ${someOf(files.map(describeLargeFile))}.`;
+  return new CstError("large-files", cause, LARGE_FILES_ADVICE, 1);
 }
 
 /** The size in bytes of each of git's objects. */

@@ -28,8 +28,8 @@ export type CallNotes = z.infer<typeof notesSchema>;
 
 /** The kernel stamps files by a clock that is up to one tick behind. */
 const TICK_MS = 10;
-/** On a busy machine, a hook can have written before Claude Code reports its start. */
-const LATE_REPORT_MS = 1000;
+/** A hook can write before a busy Claude Code reports its start, or leave the writing to a background job. */
+const MARGIN_MS = 1000;
 /** How long a hook can outlive a cst that was killed. */
 const AFTER_KILL_MS = 5000;
 
@@ -63,14 +63,18 @@ async function hookFiles({ state }: ActiveRun, notes: CallNotes, shell: ShellNot
   const tree = state.sandbox.worktree;
   const own = new Set([...notes.own, ...shell.written()]);
   const sawAll = notes.readOnly || shell.sawAll;
+  const known = new Set(state.hookFiles?.files);
   const isFromHook = (file: string) => {
+    // Setting the agent's source aside would be worse than committing a hook's log.
     const isSource = kindOf(file) === "source";
     if (own.has(file) || (isSource && !sawAll)) return false;
+    const isLenient = sawAll && !isSource;
+    if (isLenient && known.has(file)) return true;
     const time = lastWrite(join(tree, file));
-    const isDuring = (lead: number, { from, to = from + AFTER_KILL_MS }: CallNotes["spans"][number]) =>
-      from - lead <= time && time < to + 1;
-    const lead = sawAll && !isSource ? LATE_REPORT_MS : TICK_MS;
-    return notes.spans.some((span) => isDuring(lead, span)) || (notes.exit && isDuring(TICK_MS, notes.exit));
+    const isDuring = (margin: number, { from, to = from + AFTER_KILL_MS }: CallNotes["spans"][number]) =>
+      from - TICK_MS - margin <= time && time < to + 1 + margin;
+    const margin = isLenient ? MARGIN_MS : 0;
+    return notes.spans.some((span) => isDuring(margin, span)) || (notes.exit && isDuring(0, notes.exit));
   };
   const found = (await changedSince(tree, notes.from)).filter(isFromHook);
   if (found.length === 0 || notes.readOnly) return found;

@@ -2,12 +2,7 @@ import type { Forge, PullRequest } from "../../connectors/forge.js";
 import { sameSite } from "../../connectors/place.js";
 import { Transfer } from "../../connectors/transfer.js";
 import { CstError, hasCode } from "../../core/errors.js";
-import {
-  describeLargeFile,
-  describeSecret,
-  LARGE_FILES_ADVICE,
-  SECRETS_ADVICE,
-} from "../../core/evidence.js";
+import { describeSecret, SECRETS_ADVICE } from "../../core/evidence.js";
 import { someOf } from "../../core/text.js";
 import type { Publication } from "../../core/ticket.js";
 import { holds } from "../../platform/commits.js";
@@ -15,7 +10,7 @@ import { loadConfig } from "../../platform/config/load.js";
 import { withLock } from "../../platform/lock.js";
 import type { Repository } from "../../platform/repository.js";
 import { addedSecrets } from "../../privacy/secrets/added.js";
-import { addedLargeFiles } from "../../sandbox/large-files.js";
+import { addedLargeFiles, largeFilesError } from "../../sandbox/large-files.js";
 import { describe } from "./description.js";
 import type { Draft } from "./draft.js";
 import { refuseInherited } from "./inherited.js";
@@ -120,13 +115,7 @@ async function refuseSecrets(repository: Repository, { base, commit }: Draft): P
 
 async function refuseLargeFiles({ root }: Repository, { base, commit }: Draft): Promise<void> {
   const large = await addedLargeFiles(root, base.commit, commit, loadConfig(root).allowLargeFiles);
-  if (large.length === 0) return;
-  throw new CstError(
-    "large-files",
-    `Nothing was pushed, as the work adds very large files: ${someOf(large.map(describeLargeFile))}.`,
-    LARGE_FILES_ADVICE,
-    1,
-  );
+  if (large.length > 0) throw largeFilesError(large);
 }
 
 /** The description with cst's part replaced, cut further if people's additions need the room. */

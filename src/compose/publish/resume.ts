@@ -4,6 +4,7 @@ import { Transfer } from "../../connectors/transfer.js";
 import { CstError } from "../../core/errors.js";
 import { someOf } from "../../core/text.js";
 import { AS_CST, holds } from "../../platform/commits.js";
+import { loadConfig } from "../../platform/config/load.js";
 import { gitList, tryGit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { holdSandbox } from "../../runs/liveness.js";
@@ -80,7 +81,11 @@ async function catchUp({ repository, state }: Resuming, forge: Forge, head: stri
   const sandbox = sandboxOf(repository, state);
   if (await ensureWorktree(repository, sandbox, state.head)) state.prepared = false;
   if (!(await holds(repository.root, (await tipOf(sandbox)).commit, head))) {
-    await commitForRun({ id: state.id, sandbox }, "Continue by hand");
+    await commitForRun(
+      { id: state.id, sandbox },
+      "Continue by hand",
+      loadConfig(repository.root).allowLargeFiles,
+    );
     await merge(sandbox.worktree, head, sandbox.name);
     // Dependencies may have changed with the files.
     state.prepared = false;

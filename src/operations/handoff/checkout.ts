@@ -1,21 +1,26 @@
 import { join } from "node:path";
 import { someOf } from "../../core/text.js";
+import { loadConfig } from "../../platform/config/load.js";
 import { tryGit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { inScratch } from "../../platform/scratch.js";
 import { withoutCredentialFiles, withoutSecrets } from "../../privacy/secrets/uncommitted.js";
 import { type Base, resolveBase } from "../../sandbox/base.js";
+import { tooLargeToCommit } from "../../sandbox/large-files.js";
 import { snapshot } from "../../verify/checkout.js";
 
 /**
- * The checkout as a commit, with its uncommitted changes but no new env or credential file. Its files, index
+ * The checkout as a commit, with its uncommitted changes but no new env, credential or very large file. Its files, index
  * and branches stay as they are.
  */
 export async function checkoutAsBase(
   repository: Repository,
 ): Promise<Base & { head: string; leftOut: string[] }> {
   const head = await resolveBase(repository);
-  const whole = await inScratch((folder) => snapshot(repository.root, head.commit, join(folder, "index")));
+  const { root } = repository;
+  const tooLarge = async (paths: string[]) =>
+    (await tooLargeToCommit(root, paths, loadConfig(root).allowLargeFiles)).map(({ file }) => file);
+  const whole = await inScratch((folder) => snapshot(root, head.commit, join(folder, "index"), tooLarge));
   const { commit, leftOut } = await withoutCredentialFiles(repository, { head: head.commit, commit: whole });
   const { tree } = commit === head.commit ? head : await resolveBase(repository, commit);
   return { ref: head.ref, commit, tree, head: head.commit, leftOut };

@@ -1,3 +1,4 @@
+import { currentReceipts } from "../../compose/current-receipts.js";
 import { forbidden } from "../../compose/handoff/terms.js";
 import { CstError } from "../../core/errors.js";
 import { failedChecks } from "../../core/evidence.js";
@@ -41,7 +42,10 @@ export function closeHandoff(event: "teardown" | "rotate", options: CloseOptions
     const handoff = withoutSecrets(found);
     const complete = handoff.status === "debug-complete";
     const linked = linkedRun(repository, handoff);
-    const run = complete && linked?.ending?.outcome === "verified" ? linked : undefined;
+    const [receipt] = await currentReceipts(repository, linked ? [linked] : []);
+    // A fix that was thrown away with its branch proves nothing about the checkout.
+    const isThere = receipt?.code !== "branch-gone";
+    const run = complete && isThere && linked?.ending?.outcome === "verified" ? linked : undefined;
     const files = (await filesOf(handoff, run)).filter((file) => !isBuiltInTest(file));
     const message = commitMessage(handoff, files);
 

@@ -2,13 +2,15 @@ import { existsSync } from "node:fs";
 import { CstError } from "../../core/errors.js";
 import { didYouMean } from "../../core/suggest.js";
 import { plural, someOf } from "../../core/text.js";
+import { loadConfig } from "../../platform/config/load.js";
 import { gitList, resolveCommit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { refuseSecrets } from "../../privacy/secrets/uncommitted.js";
 import { type Branch, type Branches, localBase } from "../../sandbox/branches.js";
-import { commitAll, tipOf } from "../../sandbox/commit.js";
+import { commitAll, tipOf, uncommittedLargeFiles } from "../../sandbox/commit.js";
 import { draftOf } from "../../sandbox/draft.js";
+import { largeFilesError } from "../../sandbox/large-files.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { uncommittedIn, withFrankIndex } from "../../sandbox/uncommitted.js";
 import { conditionOf, listWorktrees, unfinishedOperation, usableWorktree } from "../../sandbox/worktrees.js";
@@ -85,6 +87,8 @@ async function settleFiles(
   // Commits on another branch or a detached HEAD would be left out.
   await tipOf(sandbox);
   if (uncommitted === "commit") {
+    const large = await uncommittedLargeFiles(worktree, loadConfig(repository.root).allowLargeFiles);
+    if (large.length > 0) throw largeFilesError(large);
     await refuseSecrets(repository, await draftOf(worktree));
     await commitAll(sandbox, redactSecrets(message ?? `Finish ${sandbox.name}`));
   }

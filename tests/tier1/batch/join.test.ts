@@ -26,6 +26,15 @@ test("an attempt that broke counts only until another has made it good", () => {
   expect(codes([...broken, [receipt("b")]])).toEqual(["verified", "verified"]);
 });
 
+test("a task that was done again is reported by its later run", () => {
+  const [first, again] = [
+    { ...receipt("a"), createdAt: "2026-01-01T00:00:00.000Z" },
+    { ...receipt("a", "failed"), createdAt: "2026-01-02T00:00:00.000Z" },
+  ];
+  expect(codes([[first], [again]], true)).toEqual(["failed"]);
+  expect(codes([[again], [first]], true)).toEqual(["failed"]);
+});
+
 test("another batch's success stands in for nothing", () => {
   const stale = [receipt("b", "verified", "other")];
   expect(() => codes([[receipt("a")], stale])).toThrow("different batches");
