@@ -15,6 +15,7 @@ export interface RunOptions {
   model?: string;
   allowTestChanges?: string[];
   wait?: boolean;
+  allowExtraUsage?: boolean;
   /** Ends with a draft pull request; false skips a composition's own `pr` step. */
   pr?: boolean;
   /** With `pr`, publishes a run that fails too. */

@@ -56,20 +56,43 @@ export function requestCost(model: string, tokens: Tokens): number | undefined {
 
 export function priceOf(model: string, overrides: PriceOverrides = {}): Price | undefined {
   const name = shortModelName(model);
+  const price = overrideFor(model, overrides) ?? PRICES.find(([models]) => models.includes(name))?.[1];
+  return price && withDefaults(price);
+}
+
+export interface BudgetPrice {
+  price: Price;
+  source: "config" | "list" | "stand-in";
+}
+
+/**
+ * The price at which a budget counts a model that goes by these names, as a gateway's may. No model is free for
+ * want of a price: like Claude Code, cst then takes that of Opus, or for a kin of Fable the dearest of those.
+ */
+export function budgetPrice(names: string[], overrides: PriceOverrides = {}): BudgetPrice {
+  const own = names.map((name) => overrideFor(name, overrides)).find(Boolean);
+  if (own) return { price: withDefaults(own), source: "config" };
+  const listed = names.map((name) => priceOf(name)).find(Boolean);
+  if (listed) return { price: listed, source: "list" };
+  const standIn = /fable|mythos/i.test(names.join()) ? { input: 10, output: 50 } : { input: 4, output: 20 };
+  return { price: withDefaults({ ...standIn, fast: 2 }), source: "stand-in" };
+}
+
+function overrideFor(model: string, overrides: PriceOverrides): PriceOverrides[string] | undefined {
   const own = Object.entries(overrides);
-  const price =
-    (own.find(([key]) => key === model) ?? own.find(([key]) => shortModelName(key) === name))?.[1] ??
-    PRICES.find(([models]) => models.includes(name))?.[1];
-  return (
-    price && {
-      cacheWrite5m: price.input * 1.25,
-      cacheWrite1h: price.input * 2,
-      cacheRead: price.input / 10,
-      fast: 1,
-      longPromptAbove: Number.POSITIVE_INFINITY,
-      ...price,
-    }
-  );
+  const name = shortModelName(model);
+  return (own.find(([key]) => key === model) ?? own.find(([key]) => shortModelName(key) === name))?.[1];
+}
+
+function withDefaults(price: PriceOverrides[string]): Price {
+  return {
+    cacheWrite5m: price.input * 1.25,
+    cacheWrite1h: price.input * 2,
+    cacheRead: price.input / 10,
+    fast: 1,
+    longPromptAbove: Number.POSITIVE_INFINITY,
+    ...price,
+  };
 }
 
 export function costAt(price: Price, tokens: Tokens, surcharges = NO_SURCHARGES): number {

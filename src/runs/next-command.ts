@@ -26,6 +26,8 @@ export function nextCommand(run: Run, ending: Ending | undefined): string {
       return `${resume} --max-iterations ${maxIterations + 2}`;
     case "usage-limit":
       return `${resume} --wait`;
+    case "extra-usage":
+      return `${resume} ${ending.resetsAt ? "--wait" : "--allow-extra-usage"}`;
     case "approval":
       return `${resume} --approve`;
     case "not-approved":

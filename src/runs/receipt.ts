@@ -6,6 +6,7 @@ import { redactSecrets, redactStrings } from "../privacy/secrets/redact.js";
 import { openFindings } from "./findings.js";
 import { isLive } from "./liveness.js";
 import { nextCommand } from "./next-command.js";
+import { payerOf } from "./payer.js";
 import { keepsTicketFromOutput, withoutModelWords } from "./private-ticket.js";
 import { costOf, type Ending, type Run } from "./schema.js";
 import { testChangeReason, unacceptedChanges } from "./test-changes.js";
@@ -81,7 +82,10 @@ function wholeReceipt(repository: Repository, run: Run) {
     sessions: [...new Set(run.calls.map(({ session }) => session))],
     replacements: { names: replaced("names"), secrets: replaced("secrets") },
     costUsd: costOf(run.calls),
-    payer: run.payer ?? null,
+    costEstimated: run.calls.some(({ estimated }) => estimated),
+    unpricedModels: [...new Set(run.calls.flatMap(({ unpricedModels = [] }) => unpricedModels))],
+    extraUsage: run.calls.some(({ extraUsage }) => extraUsage),
+    payer: payerOf(run),
     durationMs: run.workedMs,
     createdAt: run.createdAt,
     resetsAt: ending?.resetsAt ?? null,

@@ -55,6 +55,12 @@ const callSchema = z.object({
     cacheRead: z.number(),
     costUsd: z.number(),
   }),
+  /** The models that `spend` holds at a stand-in price. */
+  unpricedModels: z.array(z.string()).optional(),
+  /** Whether `spend` holds an estimate of output that was never counted. */
+  estimated: z.boolean().optional(),
+  /** Whether a reply was a subscription's paid extra usage. */
+  extraUsage: z.boolean().optional(),
   tools: z.record(z.string(), z.number()),
   /** How many names and secrets were kept from the model. */
   replacements: z.object({ names: z.number(), secrets: z.number() }).optional(),

@@ -11,7 +11,7 @@ const MANAGED =
   process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
 
 /** What the user's settings files set for Claude Code in `cwd`, over its environment. Each overrides those before it. */
-export function settingsFilesEnv(repository: Repository, cwd: string): Env {
+export function settingsFilesEnv(repository: Pick<Repository, "commonDir">, cwd: string): Env {
   const { CLAUDE_CONFIG_DIR } = process.env;
   const files = [
     join(CLAUDE_CONFIG_DIR || homedir(), ".claude.json"),

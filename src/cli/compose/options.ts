@@ -13,6 +13,7 @@ export function withRunOptions(target: Command): Command {
     .option("--max-time <duration>", "working time, such as 30m (default: 2h)")
     .option("--idle-timeout <duration>", "silence from an agent or a check (default: 15m)")
     .option("--wait", "sleep through a usage limit instead of pausing")
+    .option("--allow-extra-usage", "go on when a subscription starts on paid extra usage")
     .optionsGroup("Options:");
 }
 

@@ -62,6 +62,8 @@ export function renderReceipt(receipt: Receipt): string {
     ]
       .filter(Boolean)
       .join(" · "),
+    Estimate: estimateNote(receipt),
+    "Paid by": receipt.extraUsage ? (receipt.payer ?? "") : "",
     [inPlace ? "Checkout" : "Sandbox"]:
       `${receipt.worktree}${receipt.confinement ? style.dim(` (${receipt.confinement === "os" ? "OS sandbox" : "rules only, no OS sandbox"})`) : ""}`,
     Caveat: printable(receipt.confinementNotes.join("\n")),
@@ -74,6 +76,16 @@ export function renderReceipt(receipt: Receipt): string {
     ...(receipt.hint ? [printable(receipt.hint)] : []),
     `Next: ${style.bold(printable(receipt.next))}`,
   ].join("\n");
+}
+
+function estimateNote({ unpricedModels, costEstimated }: Receipt): string {
+  return [
+    unpricedModels.length > 0 &&
+      `${printable(unpricedModels.join(", "))} has no known price, so the cost is at a stand-in; see "prices" in the config`,
+    costEstimated && "the output of a reply that was cut off is estimated",
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 function findingLine(finding: Finding): string {

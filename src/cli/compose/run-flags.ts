@@ -11,6 +11,7 @@ export interface RunFlags {
   maxTime?: string;
   idleTimeout?: string;
   wait?: boolean;
+  allowExtraUsage?: boolean;
   pr?: boolean;
   prIfFailed?: boolean;
   detach?: boolean;
@@ -27,7 +28,7 @@ export function checksOf({ check }: CheckFlags): string[] | undefined {
 }
 
 export function runOptions(flags: RunFlags): RunOptions {
-  const { model, allowTestChanges, wait, pr, prIfFailed, maxIterations, maxCost } = flags;
+  const { model, allowTestChanges, wait, allowExtraUsage, pr, prIfFailed, maxIterations, maxCost } = flags;
   refuseBlank("--model", model);
   refuseBlank("--allow-test-changes", ...(allowTestChanges ?? []));
   const maxTimeMs = duration("--max-time", flags.maxTime);
@@ -36,6 +37,7 @@ export function runOptions(flags: RunFlags): RunOptions {
     model,
     allowTestChanges,
     wait,
+    allowExtraUsage,
     pr,
     prIfFailed,
     limits: { maxIterations, maxCost, maxTimeMs, idleMs },

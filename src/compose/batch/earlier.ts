@@ -39,7 +39,7 @@ interface Today {
  * Finds each task's latest run, archived or not, whose work is still there. A run carries its task's key from
  * before its first call, so a batch keeps no record of its own that a kill could leave behind the truth.
  */
-export async function findEarlier(repository: Repository, tasks: Task[], base: Base) {
+export async function findEarlier(repository: Repository, tasks: Pick<Task, "key">[], base: Base) {
   const found = new Map(tasks.map(({ key }): [string, Found[]] => [key, []]));
   const problems: string[] = [];
   for (const archived of [true, false]) {
@@ -59,7 +59,8 @@ export async function findEarlier(repository: Repository, tasks: Task[], base: B
       break;
     }
   });
-  const spentOn = (some: Task[]) => some.reduce((total, { key }) => total + spentBy(found.get(key) ?? []), 0);
+  const spentOn = (some: Pick<Task, "key">[]) =>
+    some.reduce((total, { key }) => total + spentBy(found.get(key) ?? []), 0);
   return { earlier, problems, spentOn };
 }
 

@@ -5,6 +5,7 @@ import type { Repository } from "../../platform/repository.js";
 import { resolveBase } from "../../sandbox/base.js";
 import { makePlan } from "../plan.js";
 import { type Earlier, findEarlier } from "./earlier.js";
+import { TaskHistory } from "./former.js";
 import { type Shard, shardOf } from "./shard.js";
 import { type Common, parseTasks, requestFor, type Task } from "./tasks.js";
 
@@ -24,16 +25,22 @@ export async function openBatch(repository: Repository, request: BatchRequest) {
   const all = parseTasks(request.text, request.file, common);
   const tasks = shardOf(all, request.shard);
   const base = await resolveBase(repository, common.base);
-  const { spentOn, ...found } = await findEarlier(repository, all, base);
+  const history = new TaskHistory(repository, request.file, common.name);
+  const keys = all.map(({ key }) => key);
+  const gone = history.gone(keys).map((key) => ({ key }));
+  const { spentOn, ...found } = await findEarlier(repository, [...all, ...gone], base);
+  const former = history.former(keys, found.earlier);
   const fresh = tasks.filter(({ key }) => !found.earlier.has(key)).map((task) => requestFor(task, common));
   const kinds = new Map(fresh.map((each) => [JSON.stringify([each.composition, each.checks]), each]));
   for (const each of kinds.values()) makePlan(repository, each);
   const wholeUsd = common.limits?.maxCost ?? loadConfig(repository.root).maxCost;
-  const spentUsd = spentOn(tasks);
+  const formerUsd = spentOn(former.map((key) => ({ key })));
+  const share = tasks.length === all.length ? 1 : tasks.length / all.length;
+  const spentUsd = spentOn(tasks) + formerUsd * share;
   // Shards cannot see each other's spending, so each gets its share. An edit to the file can move a costly
   // task to another shard, whose share then does not cover it.
-  const shareUsd = (wholeUsd * tasks.length) / all.length;
-  const restUsd = Math.max(0, wholeUsd - (spentOn(all) - spentUsd));
+  const shareUsd = wholeUsd * share;
+  const restUsd = Math.max(0, wholeUsd - (spentOn(all) + formerUsd - spentUsd));
   return {
     repository,
     common,
@@ -44,13 +51,11 @@ export async function openBatch(repository: Repository, request: BatchRequest) {
     ...found,
     wholeUsd,
     spentUsd,
-    key: digest(
-      all
-        .map(({ key }) => key)
-        .sort()
-        .join(),
-      16,
-    ),
+    /** What tasks cost that have since left the file. */
+    formerUsd,
+    /** For before the first call. */
+    rememberTasks: () => history.save(keys, former),
+    key: digest(keys.toSorted().join(), 16),
     budgetUsd: tasks.length === all.length ? wholeUsd : Math.min(shareUsd, restUsd),
   };
 }

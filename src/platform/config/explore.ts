@@ -17,5 +17,7 @@ export const exploreFields = {
   prices: z
     .record(z.string(), priceSchema)
     .default({})
-    .describe("Prices by model for cst explore, in place of the built-in ones or for models that it lacks"),
+    .describe(
+      "Prices by model for budgets and cst explore, in place of the built-in ones or for models that it lacks",
+    ),
 };

@@ -41,6 +41,12 @@ export const configSchema = z.strictObject({
   model: textField.optional().describe("The model for every role, in place of the routed one"),
   maxIterations: z.int().min(1).default(5).describe("Rounds of develop, check and review in a run"),
   maxCost: z.number().positive().default(10).describe("US dollars for a whole run"),
+  allowExtraUsage: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Lets runs go on when a subscription starts on paid extra usage; counts only in the user's config",
+    ),
   maxTime: durationField.default("2h").describe("Working time for a whole run"),
   idleTimeout: durationField.default("15m").describe("How long an agent or a check may stay silent"),
   notify: textField.optional().describe("A shell command to run when a run ends or waits for you"),
@@ -56,4 +62,4 @@ export const configSchema = z.strictObject({
 export type Config = z.infer<typeof configSchema>;
 
 /** The settings that count only in the user's own file: a repository must not decide them for whoever clones it. */
-export const USER_ONLY = ["privacy.proxySubscription"];
+export const USER_ONLY = ["allowExtraUsage", "privacy.proxySubscription"];

@@ -92,6 +92,11 @@ async function announce(context: Context, batch: Batch, file: string): Promise<v
   context.note(
     `${plural(tasks.length, "task")}${part}, ${left} to do, ${jobs} at a time, from ${base.commit.slice(0, 7)}. Budget: ${formatUsd(budgetUsd)}${spent}.`,
   );
+  if (left > 0 && batch.formerUsd > 0) {
+    context.note(
+      `Tasks that have left the file cost ${formatUsd(batch.formerUsd)}, which counts until the batch is finished. A new --name starts a new budget.`,
+    );
+  }
   for (const problem of batch.problems) context.warn(problem);
   const uncommitted = await uncommittedFiles(repository.root);
   const others = uncommitted.filter((path) => join(repository.root, path) !== resolve(file));

@@ -30,6 +30,11 @@ export function renderReceipts(receipts: Summarised[]): string {
     )
     // The bar keeps a model's text from starting a line, where a CI system would take `::` as a command.
     .map((text) => text.replaceAll("\n", "\n  │ "));
+  // What paused the whole batch is said once, and in full.
+  const pause = receipts.find(
+    ({ outcome, code }) => outcome === "paused" && /^(account|extra-usage)$/.test(code),
+  );
+  if (pause) advice.push(printable([pause.reason, pause.hint].filter(Boolean).join("\n")));
   const verdict = `${paintOutcome(style.bold(outcome.toUpperCase()), outcome)}  ${totalsOf(receipts)}`;
   return [rows, ...advice, verdict].join("\n\n");
 }
@@ -61,6 +66,8 @@ export function nextStep({ wholeUsd }: Batch, receipts: Summarised[]): string {
     ? again(`--max-cost ${Math.ceil(wholeUsd * 2)}`)
     : open.some(({ code }) => code === "usage-limit")
       ? again("--wait")
-      : (overBudget[0]?.next ?? (open.length > 0 ? again("") : receipts.find((each) => each.next)?.next));
+      : open.some(({ code }) => code === "extra-usage")
+        ? again("--wait, or to pay for extra usage with --allow-extra-usage")
+        : (overBudget[0]?.next ?? (open.length > 0 ? again("") : receipts.find((each) => each.next)?.next));
   return next ? `\nNext: ${style.bold(printable(next))}` : "";
 }
