@@ -40,6 +40,11 @@ export function buildProgram(firstWord = ""): Command {
     "Hand Claude Code a task; get back a branch that has been checked, with the evidence and the cost",
     ['cst compose "Fix the rounding of order totals"', "cst verify", "cst demo"],
   ).version(manifest.version, "-v, --version", "show the version");
+  // An editor's terminal may have this variable too, but there a person reads the output.
+  if (process.env.CLAUDECODE && !process.stdout.isTTY && !process.stderr.isTTY)
+    program.hook("preAction", async (_, action) =>
+      (await import("./privacy/unaliased.js")).keepNamesFromClaude(action),
+    );
   const isSpecific = Object.hasOwn(COMMANDS, firstWord) || firstWord === "--version" || firstWord === "-v";
   for (const [name, build] of Object.entries(COMMANDS))
     if (!isSpecific || name === firstWord) program.addCommand(build());

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { findBilling } from "../claude/billing.js";
 import { claudeEnvironment, findClaude } from "../claude/program.js";
-import { parseOwnCommand, refuseDroppableRoute } from "../claude/proxy/own-command.js";
+import { parseOwnCommand, refuseDroppableRoute, resumeLine } from "../claude/proxy/own-command.js";
 import { envOf, settingsFilesEnv } from "../claude/proxy/settings-env.js";
 import { openShield } from "../claude/shield.js";
 import { CstError } from "../core/errors.js";
@@ -11,12 +11,14 @@ import { isRecord } from "../core/json.js";
 import { openRepository } from "../platform/repository.js";
 import { inScratch } from "../platform/scratch.js";
 import { exitCodeAfter, onStopSignals } from "../platform/signals.js";
+import { rememberTerminal } from "../platform/terminal.js";
 import { learnFolder } from "../privacy/secrets/known.js";
 import { pathRule } from "../sandbox/confine/agent.js";
 
 /** Runs a user's own `claude` command behind the proxy. With `capture`, its stdout is returned, not shown. */
 export async function runShielded(cwd: string, command: string[], { capture }: { capture: boolean }) {
-  const { program, args, settings } = parseOwnCommand(command, cwd);
+  const own = parseOwnCommand(command, cwd);
+  const { program, args, settings } = own;
   const repository = await openRepository(cwd);
   refuseDroppableRoute(settings, settingsFilesEnv(repository, cwd));
   const claude = program === "claude" ? findClaude() : program;
@@ -29,6 +31,7 @@ export async function runShielded(cwd: string, command: string[], { capture }: {
   const deny = [permissions.deny ?? [], shield.denyRead.map((path) => pathRule("Read", path))].flat();
   const env = { ...settingsEnv, ...shield.env };
 
+  const restoreTerminal = rememberTerminal();
   const { exitCode, signal, stdout, shortMessage } = await inScratch((folder) => {
     // In a file of the user's own, as `ps` would show the proxy's address to everyone.
     const file = join(folder, "settings.json");
@@ -44,11 +47,13 @@ export async function runShielded(cwd: string, command: string[], { capture }: {
     // Ctrl-C reaches Claude Code from the terminal, and the proxy must last as long as it does.
     return child.finally(onStopSignals((name) => name === "SIGINT" || child.kill()));
   }).finally(() => shield.close());
+  if (signal) restoreTerminal();
   if (exitCode === undefined && !signal)
     throw new CstError("claude-missing", `${program} cannot start: ${shortMessage}`, "Check its path.");
   return {
     exitCode: signal ? exitCodeAfter(signal) : exitCode,
     output: stdout ?? "",
     replacements: shield.replacements(),
+    resume: resumeLine(own, shield.lastSession?.()) ?? null,
   };
 }

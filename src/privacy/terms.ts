@@ -17,8 +17,8 @@ export function listedTerms({ root, commonDir }: Repository, config?: Config): s
   return [...new Set([config, ...configs].flatMap((each) => each?.privacy.terms ?? []))];
 }
 
-/** The terms in a sandbox's own config, whatever else is wrong with it: an agent may have edited that file. */
-export function termsIn(tree: string): string[] {
+/** The terms in a tree's own config, or the user's, whatever else is wrong with it: an agent may have edited it. */
+export function termsIn(tree: string | undefined): string[] {
   const terms: unknown = parse(readText(configFile(tree)) ?? "")?.privacy?.terms;
   return Array.isArray(terms) ? terms.flatMap((term) => termField.safeParse(term).data ?? []) : [];
 }

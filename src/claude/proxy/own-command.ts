@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+import { quote } from "shlex";
 import { CstError } from "../../core/errors.js";
 import { isRecord, parseJson } from "../../core/json.js";
 import { readText } from "../../platform/read-text.js";
@@ -19,12 +20,14 @@ export function parseOwnCommand([program = "", ...given]: readonly string[], cwd
   }
   const args: string[] = [];
   let settings: Record<string, unknown> = {};
+  let settingsSource: string | undefined;
   const rest = [...given];
   for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
     if (arg === "--") args.push(arg, ...rest.splice(0));
-    else if (arg === "--settings") settings = readSettings(rest.shift() ?? "", cwd);
-    else if (arg.startsWith("--settings=")) settings = readSettings(arg.slice("--settings=".length), cwd);
-    else if (!ELSEWHERE.test(arg)) args.push(arg);
+    else if (/^--settings(=|$)/.test(arg)) {
+      settingsSource = arg === "--settings" ? (rest.shift() ?? "") : arg.slice("--settings=".length);
+      settings = readSettings(settingsSource, cwd);
+    } else if (!ELSEWHERE.test(arg)) args.push(arg);
     else {
       throw new CstError(
         "privacy-elsewhere",
@@ -33,7 +36,28 @@ export function parseOwnCommand([program = "", ...given]: readonly string[], cwd
       );
     }
   }
-  return { program, args, settings };
+  return { program, args, settings, settingsSource };
+}
+
+/**
+ * The shell line that goes on with a conversation behind a new proxy. Claude Code's own names a settings file
+ * that is gone by then. Undefined when there is nothing to resume.
+ */
+export function resumeLine(
+  { program, args, settingsSource }: ReturnType<typeof parseOwnCommand>,
+  session: string | undefined,
+): string | undefined {
+  if (args.includes("--no-session-persistence")) return undefined;
+  // A resumed conversation that was left at once has sent nothing.
+  const at = args.findIndex((arg) => /^(--resume|-r|--continue|-c)$|^--resume=/.test(arg));
+  const again = args.slice(at, at + (/^(--resume|-r)$/.test(args[at] ?? "") ? 2 : 1));
+  if (!session && at === -1) return undefined;
+  const words = [
+    program,
+    ...(settingsSource ? ["--settings", settingsSource] : []),
+    ...(session ? ["--resume", session] : again),
+  ];
+  return `cst privacy run -- ${words.map(quote).join(" ")}`;
 }
 
 /**

@@ -18,6 +18,8 @@ export interface RunningProxy {
   /** Its path is a password: other programs on this machine cannot use the proxy to resolve aliases. */
   url: string;
   replacements(): Replacements;
+  /** The conversation that sent the latest request. */
+  lastSession(): string | undefined;
   close(): Promise<void>;
 }
 
@@ -42,6 +44,8 @@ export async function startProxy(mask: Mask, env: Env): Promise<RunningProxy> {
   const maskHeader = (name: string, value: string) =>
     FIXED_HEADER.test(name) || ownHeaders?.includes(name) ? value : mask.names.encode(value).text;
 
+  let lastSession: string | undefined;
+
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method = "", url = "" } = incoming;
     if (!url.startsWith(`${prefix}/`)) return refuse(response, 404, "serves only the run that started it");
@@ -53,6 +57,9 @@ export async function startProxy(mask: Mask, env: Env): Promise<RunningProxy> {
       return refuse(response, 413, `sent nothing: the request is larger than ${LARGEST_REQUEST / MB} MB`);
     const body = method === "POST" ? masker.body(raw) : undefined;
     if (method === "POST" && !body) return refuse(response, 400, "sent nothing: it cannot parse the request");
+
+    lastSession =
+      /^[\w-]+$/.exec(String(incoming.headers["x-claude-code-session-id"] ?? ""))?.[0] ?? lastSession;
 
     const gone = new AbortController();
     response.on("close", () => response.writableFinished || gone.abort());
@@ -74,6 +81,7 @@ export async function startProxy(mask: Mask, env: Env): Promise<RunningProxy> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`,
     replacements: () => ({ ...masker.replaced }),
+    lastSession: () => lastSession,
     async close() {
       upstream.close();
       const closed = new Promise((resolve) => server.close(resolve));

@@ -6,5 +6,7 @@ export async function run(context: Context, command: string[]): Promise<void> {
   const result = await runShielded(context.cwd, command, { capture: context.json });
   context.result(result, () => "");
   if (!context.json) context.note(`cst: ${describeReplacements(result.replacements)}`);
+  if (!context.json && result.resume)
+    context.note(`Resume it with this, since claude alone would send the real names:\n${result.resume}`);
   process.exitCode = result.exitCode;
 }

@@ -4,7 +4,7 @@ import { knownRemotes } from "../../connectors/remotes.js";
 import { plural } from "../../core/text.js";
 import type { Config } from "../../platform/config/schema.js";
 import type { Repository } from "../../platform/repository.js";
-import { listedTerms } from "../../privacy/terms.js";
+import { listedTerms, termsIn } from "../../privacy/terms.js";
 import { pluginLink } from "../plugin.js";
 import type { Result } from "./finding.js";
 
@@ -32,12 +32,17 @@ export async function checkPrivacy(repository: Repository): Promise<Result> {
   const terms = listedTerms(repository);
   if (terms.length === 0) return { status: "skip", detail: "No terms are listed" };
   await refuseUnshielded(repository);
-  return { status: "ok", detail: `${plural(terms.length, "term")} will be aliased` };
+  return {
+    status: "ok",
+    detail: `${plural(terms.length, "term")} will be aliased in runs and under cst privacy run, but not in a plain claude`,
+  };
 }
 
 export function checkPlugin({ root }: Repository): Result {
   const { state, path } = pluginLink(root);
-  if (state === "linked") return { status: "ok", detail: path };
+  const hasTerms = [root, undefined].flatMap(termsIn).length > 0;
+  const limit = hasTerms ? "; with terms listed, its commands work only under cst privacy run -- claude" : "";
+  if (state === "linked") return { status: "ok", detail: path + limit };
   if (state !== "stale") return { status: "skip", detail: "Not linked; cst init adds the slash commands" };
   return {
     status: "warn",

@@ -24,7 +24,7 @@ const BUILT_INS = `abort agent alloc anyref append arc atom atomic awaited big b
   comparator complex copy coroutine countable counter ctype datetime decimal decodable deque dictionary display
   disposable double duration dword encodable enumerable enumerator equatable errno float fmt frozenset gen guid hashable
   heap identifiable integer intl intptr iota isize iterable jsonb kernel keyword len locale long longlong malloc matrix
-  memoryview money mutex nothing ns nullable num numeric omit ordering os panic pick pid pointer poll proc promise ptr
+  memoryview money mutex nothing ns nullable num numeric omit ordering os panic pick pid pointer poll pthread ip proc promise ptr
   ptrdiff rational real recover reflect regex regexp runnable rune sbyte semaphore sendable seq sequence serial
   serializable sfixed short signal sint smallint sort span ssize std stdarg stdbool stddef stdint stdio stdlib stdout
   stderr stdin str strconv supervisor symbol syscall throwable timespec timestamp timestamptz timeval tinyint

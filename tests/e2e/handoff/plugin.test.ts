@@ -89,6 +89,37 @@ test("a new conversation gets the handoff and its skills, and cst's own runs do 
   expect(requests[0].raw).not.toContain("cst keeps the work");
 });
 
+test("listed names reach no plain conversation through the plugin, which works in full behind the proxy", async () => {
+  const w = await editor({ ".cst/config.json": { privacy: { terms: ["Zanzibar"] } } });
+  w.stand("ready-for-debug", { notes: "Zanzibar rounds down." });
+  const advice = "cst privacy run -- claude";
+  const replies = [bash("cst handoff context; cst privacy map")];
+  const { requests } = await w.model(() => replies.shift() ?? [text("Done.")]);
+  const sent = () => requests.map(({ raw }) => raw).join();
+
+  await claude(w, "-p", "--allowedTools=Bash", "hello");
+  expect(requests[0].raw).toContain(advice);
+  expect(requests[1].raw).toMatch(/cst hands it nothing.*\[private\]/);
+  for (const command of ["suggest", "flow a task", "save", "debug", "teardown"]) {
+    const { stdout, stderr } = await claude(w, "-p", `/cst:${command}`);
+    expect(stdout + stderr).toContain(advice);
+  }
+  expect([requests.length, w.now().status]).toEqual([2, "ready-for-debug"]);
+  const doctor = await w.cst(["doctor"]);
+  expect(doctor.stdout).toMatch(/but not in a plain claude/);
+
+  const { stderr } = await w.cst(["privacy", "run", "--", "claude", "-p", "/cst:debug"]);
+  expect(sent()).toContain("Zq1x rounds down.");
+  expect(w.now().status).toBe("debug-in-progress");
+  const [, ...resume] = stderr.split("\n").at(-1).split(" ");
+  const spent = requests.length;
+  const plain = await claude(w, "-p", "--resume", resume.at(-1), "go on");
+  expect([requests.length, plain.stdout]).toEqual([spent, expect.stringContaining(`cst ${resume.join(" ")}`)]);
+  await w.cst([...resume, "-p", "go on"]);
+  expect(requests.at(-1).raw).toMatch(/Make the smallest fix.*go on/);
+  expect(sent()).not.toMatch(/zanzibar/i);
+});
+
 test("the commands take a bug to its lesson, asking for no permission but to edit the code", async () => {
   const w = await editor();
   const edit = (name, old_string, new_string) => [

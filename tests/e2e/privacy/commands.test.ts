@@ -94,4 +94,16 @@ test("scan proposes the project's own names in each language, and no library's",
   );
   await privacy(w, "scan", "--limit", "1", "--add");
   expect(JSON.parse(w.read(".cst/config.json")).privacy.terms).toEqual(["Falcon", "QuokkaLedger"]);
+  const { stdout } = await w.cst(["privacy", "scan", "--add"]);
+  expect(stdout.match(/\w+(?= → )/g)).toEqual(terms.slice(1));
+});
+
+test("40,000 terms are added in one command, one on a line, and one is taken out again", async () => {
+  const w = createWorkspace({ ".cst/config.json": "// Ours.\n{}\n" });
+  const terms = Array.from({ length: 40_000 }, (_, index) => `Client${index}`);
+  await w.cst(["privacy", "add", "--from", "-"], { input: terms.join("\n") });
+  await privacy(w, "remove", "Client0");
+  expect(w.read(".cst/config.json")).toBe(
+    `// Ours.\n${JSON.stringify({ privacy: { terms: terms.slice(1) } }, null, 2)}\n`,
+  );
 });
