@@ -25,5 +25,5 @@ export async function wholeTask(
 ): Promise<string> {
   if (!ticketLeftOut || !run.ticket) return plan.task;
   const request = { issue: run.ticket.url, task: plan.task, composition: run.composition };
-  return (await withoutKeys(repository.root, await withTicket(repository, request))).task;
+  return withoutKeys(repository.root, await withTicket(repository, request)).task;
 }

@@ -15,6 +15,7 @@ import { addedSecrets } from "../../privacy/secrets/added.js";
 import { redactSecrets, redactStrings } from "../../privacy/secrets/redact.js";
 import { refuseSecrets } from "../../privacy/secrets/uncommitted.js";
 import { holdSandbox, ownRun } from "../../runs/liveness.js";
+import { keepsTicketFromOutput } from "../../runs/private-ticket.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun, runPath } from "../../runs/store.js";
 import { draftOf } from "../../sandbox/draft.js";
@@ -24,6 +25,7 @@ import { loadPlan, type Plan } from "../plan.js";
 import { RunPrivacy } from "../privacy.js";
 import { commitForRun } from "../run-commit.js";
 import { isPlainPath, MAX_STATE_BYTES, SAVED_REFS, type Saved, STATE_FILE, savedSchema } from "./format.js";
+import { withoutTicket } from "./private-ticket.js";
 
 const ALL_THE_SAME = "To save it all the same, add --with-secrets and keep the file private.";
 
@@ -40,7 +42,8 @@ export function exportRun(repository: Repository, id: string, file: string, with
     const plan = loadPlan(repository, id);
     const tip = await holdSandbox(repository, run.sandbox.name, () => settle(repository, run, withSecrets));
     if (!withSecrets) await refuseSavedSecrets(repository, run, plan, tip);
-    const state = JSON.stringify(await stateOf(repository, run, plan));
+    const whole = await stateOf(repository, run, plan);
+    const state = JSON.stringify(keepsTicketFromOutput(run) && !withSecrets ? withoutTicket(whole) : whole);
     if (Buffer.byteLength(state) > MAX_STATE_BYTES) throw tooLarge(`The state of run ${id}`, MAX_STATE_BYTES);
     await writeBundle(repository, run, { tip, state, file });
     return { run: id, file, commit: tip };
