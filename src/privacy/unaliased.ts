@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { findRepository } from "../platform/find-root.js";
 import { writeAtomic } from "../platform/files.js";
+import { findRepository } from "../platform/find-root.js";
 import { userPath } from "../platform/paths.js";
 import { aliasedEnv } from "./aliased.js";
 import { NameMatcher } from "./names/matcher.js";

@@ -114,7 +114,10 @@ test("listed names reach no plain conversation through the plugin, which works i
   const [, ...resume] = stderr.split("\n").at(-1).split(" ");
   const spent = requests.length;
   const plain = await claude(w, "-p", "--resume", resume.at(-1), "go on");
-  expect([requests.length, plain.stdout]).toEqual([spent, expect.stringContaining(`cst ${resume.join(" ")}`)]);
+  expect([requests.length, plain.stdout]).toEqual([
+    spent,
+    expect.stringContaining(`cst ${resume.join(" ")}`),
+  ]);
   await w.cst([...resume, "-p", "go on"]);
   expect(requests.at(-1).raw).toMatch(/Make the smallest fix.*go on/);
   expect(sent()).not.toMatch(/zanzibar/i);
