@@ -62,6 +62,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     return path;
   };
   const credentials = agentAccess({ ...options, tree }, save);
+  const osSandbox = level === "os" && access === "write";
 
   const policy: Policy = {
     version: 1,
@@ -73,7 +74,8 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     protect: options.protect,
     writeOnly: options.writeOnly,
     denyRead: [...credentials.hidden, ...credentials.guarded],
-    noOsSandbox: level === "rules" || access === "read",
+    leftToOs: credentials.hidden.filter((path) => osSandbox && !isInside(tree, path)),
+    noOsSandbox: !osSandbox,
     onlyChecks: access === "read" || (level === "rules" && !interactive) ? options.checks : undefined,
     secretFiles: options.secretFiles,
     auditLog: options.auditLog,

@@ -12,7 +12,8 @@ import { locate, UNKNOWN } from "./shell-words.js";
 import { refuseStandIn } from "./stand-ins.js";
 
 /** Why a command line must not run, or undefined. What only shows at run time is left to the OS sandbox. */
-export function refuseCommand(policy: Policy, command: string, cwd: string): string | undefined {
+export function refuseCommand(whole: Policy, command: string, cwd: string): string | undefined {
+  const policy = { ...whole, denyRead: whole.denyRead.filter((path) => !whole.leftToOs?.includes(path)) };
   const variables = { ...leadingToWithheld(policy), HOME: homedir(), TMPDIR: policy.temporary[0] ?? UNKNOWN };
   const steps = (source: string, from: string) =>
     stepsOf(source, { cwd: from, variables: new Map(Object.entries(variables)) });
