@@ -1,7 +1,7 @@
 import prettyMs from "pretty-ms";
 import { describeFinding, type Finding } from "../../core/answers.js";
 import { failedChecks, filesOf } from "../../core/evidence.js";
-import { clip, formatUsd, plural } from "../../core/text.js";
+import { clip, formatUsd, plural, someOf } from "../../core/text.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { labelled } from "../labelled.js";
 import { describeReplacements } from "../privacy/replacements.js";
@@ -46,6 +46,9 @@ export function renderReceipt(receipt: Receipt): string {
           ...receipt.openFindings.map((finding, index) => `${index + 1}. ${findingLine(finding)}`),
           ...review.findings.filter(({ severity }) => severity === "nit").map(findingLine),
         ].join("\n")
+      : "",
+    "Set aside": receipt.hookFiles
+      ? printable(`what your hooks wrote to ${someOf(receipt.hookFiles.files)}\n${receipt.hookFiles.keptIn}`)
       : "",
     Ignored: receipt.ignoredFindings.map(findingLine).join("\n"),
     Documents: receipt.documents.join("\n"),

@@ -124,7 +124,7 @@ async function setAside(run: ActiveRun, files: string[], from: string): Promise<
   if (fresh.length > 0)
     run.emit(
       "warn",
-      `Only your Claude Code hooks wrote ${someOf(fresh)}, so that is set aside in ${archive}`,
+      `What your Claude Code hooks wrote to ${someOf(fresh)} is not part of the work. It is kept in ${archive}`,
     );
   run.save();
 }
