@@ -12,7 +12,7 @@ import { type Needs, unmetNeeds } from "../../sandbox/network/needs.js";
 import { hostSockets } from "../../sandbox/network/sockets.js";
 import type { Baseline } from "../baseline.js";
 import type { CheckRun, Occasion, Runner, RunnerOptions } from "../runner.js";
-import { failsOrSkips, wentFurther } from "./compare.js";
+import { failsOrSkips, standInFor, wentFurther } from "./compare.js";
 import { holdsAddress, mentionedIn } from "./mentions.js";
 
 /** Telling variables apart costs a run of the checks for each. */
@@ -150,10 +150,4 @@ function count({ services, variables }: Needs): number {
 
 function anyWentFurther(before: CheckRun[], after: CheckRun[]): boolean {
   return before.some((run, index) => wentFurther(run, after[index] ?? run));
-}
-
-/** A value of the same form that opens nothing, and leads to no server. */
-function standInFor(value: string): string {
-  const scheme = /^[\w+:.-]+:\/\//.exec(value)?.[0];
-  return scheme ? `${scheme}cst:cst@stand-in.invalid/cst` : "".padEnd(value.length, "standin");
 }

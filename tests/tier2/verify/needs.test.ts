@@ -58,10 +58,20 @@ await fetch("http://localhost:${server.port + 1}/" + process.env.DATABASE_URL.le
   expect(server.calls).toBe(0);
 });
 
-test("a test that fails with a stand-in too needs its variable if it fails in another way", async () => {
-  const { verifier } = await withTest(`assert.match(process.env.SHOP_API_KEY, /^Kd82/);`);
+test("a test that fails with a stand-in too needs its variable if it compares that", async () => {
+  const { verifier } = await withTest(`assert.equal(process.env.SHOP_API_KEY?.slice(0, 9), "Kd82nXq0L");`);
   vi.stubEnv("SHOP_API_KEY", "Kd82nXq0Lp93MzA7vB51");
   expect(await verifier.needs()).toEqual({ services: [], variables: ["SHOP_API_KEY"] });
+});
+
+test("a failing test that only prints a variable does not need it", async () => {
+  const { verifier } = await withTest(
+    `assert.equal(1, 2, "password=" + process.env.SHOP_API_KEY + " at " + process.env.DATABASE_URL + " now");`,
+  );
+  vi.stubEnv("SHOP_API_KEY", "Kd82nXq0Lp93MzA7vB51");
+  vi.stubEnv("DATABASE_URL", "postgres://app:Kd82nXq0Lp93@db.example/app");
+  expect(await verifier.needs()).toBeUndefined();
+  expect(verifier.progress.at(-1)).toContain("with stand-ins");
 });
 
 testPrivate("a plain bug is no need, whatever else the tests try or the code names", async () => {
