@@ -4,6 +4,7 @@ import { parseJson } from "../core/json.js";
 import { firstLine } from "../core/text.js";
 import { supervise } from "../platform/process.js";
 import { claudeEnvironment, findClaude } from "./program.js";
+import { NEUTRAL_ENV } from "./settings/lock.js";
 
 export interface Billing {
   kind: "subscription" | "api-key" | "gateway" | "provider";
@@ -20,8 +21,14 @@ const statusSchema = z.object({
 
 /** Asks Claude Code who pays for calls made in `cwd`, and refuses when nobody is logged in. */
 export async function findBilling(cwd: string): Promise<Billing> {
-  const env = claudeEnvironment();
-  const { output } = await supervise([findClaude(), "auth", "status"], { cwd, env, idleMs: 60_000 });
+  const env = { ...claudeEnvironment(), ...NEUTRAL_ENV };
+  // As in a run: CLAUDE_CODE_SIMPLE, for one, would hide a subscription's login.
+  const neutral = ["--settings", JSON.stringify({ env: NEUTRAL_ENV })];
+  const { output } = await supervise([findClaude(), ...neutral, "auth", "status"], {
+    cwd,
+    env,
+    idleMs: 60_000,
+  });
   const status = statusSchema.safeParse(
     parseJson(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1)),
   ).data;

@@ -25,8 +25,11 @@ export async function claudeVersion(cwd: string): Promise<string> {
   );
 }
 
+let asked: Promise<string> | undefined;
+
 export async function refuseOldClaude(cwd: string): Promise<void> {
-  const version = await claudeVersion(cwd);
+  asked ??= claudeVersion(cwd);
+  const version = await asked;
   if (!isOlder(version, OLDEST_CLAUDE)) return;
   throw new CstError(
     "claude-too-old",

@@ -3,6 +3,7 @@ import { CstError, hasCode, messageOf } from "../core/errors.js";
 import { Halt, halt } from "../runs/halt.js";
 import { holdSandbox, watchForStop } from "../runs/liveness.js";
 import type { Ending } from "../runs/schema.js";
+import { removeTemporary } from "../sandbox/confine/temporary.js";
 import type { ActiveRun } from "./active-run.js";
 import { noteAgentsBuilds } from "./builds.js";
 import { conclude } from "./conclude.js";
@@ -48,7 +49,12 @@ export async function drive(run: ActiveRun): Promise<unknown> {
   for (const release of releases) release();
   clock.stop();
   run.abort(new Halt(ending));
-  await Promise.allSettled([run.verifier.dispose(), run.measureChange(), noteAgentsBuilds(run)]);
+  await Promise.allSettled([
+    run.verifier.dispose(),
+    removeTemporary(run.path("session")),
+    run.measureChange(),
+    noteAgentsBuilds(run),
+  ]);
   state.ending = ending;
   try {
     run.save();

@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import { findBilling } from "../claude/billing.js";
-import { findClaude } from "../claude/program.js";
+import { surveyClaude } from "../claude/settings/survey.js";
 import { refuseUnshielded } from "../claude/shield.js";
+import { refuseOldClaude } from "../claude/version.js";
 import { CstError } from "../core/errors.js";
 import { checkSettings } from "../platform/config/no-effect.js";
 import { uncommittedFiles } from "../platform/git.js";
@@ -33,9 +34,10 @@ import { pickUpHandoff } from "./run-handoff.js";
 
 /** Starts a run and sees it to an ending. A set-up fault before any spend is thrown, and leaves nothing behind. */
 export async function startRun(opened: Repository, given: StartRequest, frontend: Frontend): Promise<Run> {
-  findClaude();
   const repository = sourceOf(opened, given);
-  // The slowest part of the set-up, so it starts first and is awaited later.
+  await refuseOldClaude(repository.root);
+  // The slowest parts of the set-up, so they start first and are awaited later.
+  surveyClaude(repository).catch(() => {});
   const billing = frontend.account?.billing ?? findBilling(repository.root);
   billing.catch(() => {});
   const written = await withTicket(repository, given, frontend.signal);

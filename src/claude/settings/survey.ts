@@ -41,19 +41,14 @@ export async function askForReport(
   env: NodeJS.ProcessEnv,
 ): Promise<SettingsReport> {
   const reports: SettingsReport[] = [];
-  const answered = new AbortController();
   const bare = ["--strict-mcp-config", "--tools=", "--no-session-persistence"];
   const { output } = await supervise([findClaude(), ...STREAM_FLAGS, ...bare, ...args], {
     cwd,
     env,
     input: ASK_FOR_REPORT,
     idleMs: 60_000,
-    signal: answered.signal,
     stderrOnly: true,
-    onLine: reportReader((report) => {
-      reports.push(report);
-      answered.abort();
-    }),
+    onLine: reportReader((report) => reports.push(report)),
   });
   if (!reports[0]) throw noReport(firstLine(output) || "it printed nothing.");
   return reports[0];

@@ -1,4 +1,4 @@
-import { findClaude } from "../../claude/program.js";
+import { refuseOldClaude } from "../../claude/version.js";
 import { CstError } from "../../core/errors.js";
 import { allows } from "../../core/handoff-status.js";
 import { readHandoff } from "../../handoff/read.js";
@@ -33,7 +33,7 @@ export async function run(
   if (task && !(task === sections.bug && allows(status, "suggest"))) {
     // Both throw, before a mistake could cost the user the handoff that is there.
     runOptions(flags);
-    findClaude();
+    await refuseOldClaude(repository.root);
     const { archived } = await setupHandoff(repository, { cwd: context.cwd, bug: task });
     const line = archivedLine("the earlier handoff", archived);
     if (line) context.note(line);
