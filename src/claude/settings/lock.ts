@@ -2,7 +2,7 @@ import { mergeSettings } from "./merge.js";
 import type { Settings } from "./report.js";
 
 /** Variables that drop every hook, or change what a command runs in, each with the value that does neither. */
-export const NEUTRAL_ENV = {
+export const NEUTRAL_ENV: Record<string, string> = {
   CLAUDE_CODE_SAFE_MODE: "0",
   CLAUDE_CODE_SIMPLE: "0",
   // In spite of its name, it also makes the home folder writable in the sandbox.

@@ -54,7 +54,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
   const tree = realpathSync.native(options.tree);
   const ecosystems = access === "write" ? ecosystemsOf(tree) : [];
   const writable = access === "write" ? writableFolders(tree, ecosystems, config) : [];
-  const temporary = makeTemporary(scratchDir);
+  const temporary = makeTemporary(scratchDir, level);
   // Named after their content, so that calls which share the folder never overwrite each other's.
   const save = (name: string, content: string) => {
     const path = join(scratchDir, `${digest(content, 8)}-${name}`);

@@ -2,6 +2,7 @@ import { mkdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CstError } from "../../core/errors.js";
+import type { ConfinementLevel } from "../../core/evidence.js";
 import { digest } from "../../platform/digest.js";
 import { removeFolder } from "../../platform/folders.js";
 import { realTarget, statsOf } from "../../platform/real-path.js";
@@ -12,12 +13,13 @@ const LONGEST_TMPDIR = 44;
 const INNER = `claude-${process.getuid?.()}`;
 
 /**
- * Makes the temporary folder of the run whose files are in `owner`. Claude Code is given `root`, and gives the
- * agent's commands the folder `shell` in it.
+ * Makes the temporary folder of the run whose files are in `owner`. Claude Code is given `root`, and the
+ * agent's $TMPDIR is `shell`.
  */
-export function makeTemporary(owner: string): { root: string; shell: string } {
+export function makeTemporary(owner: string, level: ConfinementLevel): { root: string; shell: string } {
   const root = rootFor(owner);
-  const shell = join(root, INNER);
+  // With no OS sandbox to keep them, Claude Code's own files would go with an `rm -r $TMPDIR`.
+  const shell = join(root, INNER, level === "os" ? "" : "tmp");
   mkdirSync(root, { recursive: true, mode: 0o700 });
   const stats = statsOf(root);
   if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) {
