@@ -1,12 +1,12 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isRecord, parseJson } from "../core/json.js";
 import { packagePath } from "../platform/paths.js";
 import { MB } from "../platform/read-text.js";
+import { inShortFolder } from "../platform/scratch.js";
 import type { ClaudeSettings } from "./session.js";
+import { mergeSettings } from "./settings/merge.js";
 
 type Redact = (text: string) => string;
 
@@ -21,44 +21,42 @@ const MAX_KEY = 20_000;
  * For a session with no proxy: gives `work` settings under which what a tool returns passes `redact` before the
  * model sees it. The secrets stay in this process, which hooks/relay.ts reaches over a socket.
  */
-export async function withRedactedTools<T>(
+export function withRedactedTools<T>(
   settings: ClaudeSettings,
   redact: Redact,
   work: (settings: ClaudeSettings) => Promise<T>,
 ): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir().length > 40 ? "/tmp" : tmpdir(), "cst-redactor-"));
-  const address = join(folder, "socket");
-  const open = new Set<Socket>();
-  const server = createServer({ allowHalfOpen: true }, (socket) => {
-    open.add(socket.on("close", () => open.delete(socket)));
-    serve(socket, redact);
-  });
-  try {
-    await once(server.listen(address), "listening");
-    const hook = {
-      type: "command",
-      command: process.execPath,
-      args: [packagePath("dist/relay.cjs"), "result", address],
-    };
-    const hooks = isRecord(settings.hooks) ? settings.hooks : {};
-    return await work({
-      ...settings,
-      env: {
-        ...settings.env,
-        CLAUDE_CODE_SHELL_PREFIX: packagePath("bin/redacted-shell"),
-        CST_NODE: process.execPath,
-        CST_REDACTOR: address,
-      },
-      hooks: {
-        ...hooks,
-        PostToolUse: [{ matcher: OTHER_TOOLS, hooks: [hook] }, ...[hooks.PostToolUse ?? []].flat()],
-      },
+  return inShortFolder("cst-redactor-", async (folder) => {
+    const address = join(folder, "socket");
+    const open = new Set<Socket>();
+    const server = createServer({ allowHalfOpen: true }, (socket) => {
+      open.add(socket.on("close", () => open.delete(socket)));
+      serve(socket, redact);
     });
-  } finally {
-    for (const socket of open) socket.destroy();
-    server.close();
-    rmSync(folder, { recursive: true, force: true });
-  }
+    await once(server.listen(address), "listening");
+    try {
+      return await work(mergeSettings(settings, relaySettings(address)));
+    } finally {
+      for (const socket of open) socket.destroy();
+      server.close();
+    }
+  });
+}
+
+function relaySettings(address: string): ClaudeSettings {
+  const hook = {
+    type: "command",
+    command: process.execPath,
+    args: [packagePath("dist/relay.cjs"), "result", address],
+  };
+  return {
+    env: {
+      CLAUDE_CODE_SHELL_PREFIX: packagePath("bin/redacted-shell"),
+      CST_NODE: process.execPath,
+      CST_REDACTOR: address,
+    },
+    hooks: { PostToolUse: [{ matcher: OTHER_TOOLS, hooks: [hook] }] },
+  };
 }
 
 /** The first line says what follows. A command's output is answered as it comes, so a time-out shows it too. */

@@ -1,6 +1,7 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { orNothing } from "../core/errors.js";
 
 /** Gives `work` a temporary folder that only this user can enter, and deletes it afterwards. */
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -9,5 +10,16 @@ export async function inScratch<T>(work: (folder: string) => Promise<T>): Promis
     return await work(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** A temporary folder whose path leaves room for a socket's name: that has 104 bytes in all. */
+export async function inShortFolder<T>(prefix: string, work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir().length > 40 ? "/tmp" : tmpdir(), prefix)));
+  try {
+    return await work(folder);
+  } finally {
+    // A test may leave something that cannot be deleted, which is no reason to lose its result.
+    orNothing(() => rmSync(folder, { recursive: true, force: true }));
   }
 }

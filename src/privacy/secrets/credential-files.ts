@@ -76,9 +76,11 @@ const SETTINGS_NAME =
 const SECRET_FOLDER = /^\.?(secrets?|credentials|creds)$/i;
 /** A folder of that name may also be a compiled module, such as lib/credentials. */
 const SOURCE = /\.([cm]?[jt]sx?|map|pyc?|rb|go|rs|java|class|o|md)$/;
-/** What tools fetch or build. Their sample keys are nobody's secret, and there are too many files to read. */
+/** What tools fetch or cache. Their sample keys are nobody's secret, and there are too many files to read. */
 const GENERATED =
-  /^(node_modules|bower_components|vendor|site-packages|__pycache__|Pods|DerivedData|target|dist|build|_build|deps|obj|coverage|\.(git|cst|venv|tox|nox|yarn|pnpm-store|gradle|next|nuxt|svelte-kit|turbo|dart_tool|\w*[_-]?cache))$/;
+  /^(node_modules|bower_components|vendor|site-packages|__pycache__|Pods|DerivedData|_build|deps|obj|coverage|\.(git|cst|venv|tox|nox|yarn|pnpm-store|gradle|turbo|dart_tool|\w*[_-]?cache))$/;
+/** A build may copy an env file, among the test keys and bundles that nobody needs hidden. */
+const BUILD_OUTPUT = /(^|\/)(target|dist|build|\.(next|nuxt|output|svelte-kit))\//;
 /** How far one ignored folder is searched, nearest files first. */
 const MAX_ENTRIES = 2000;
 const MAX_SETTINGS_FILES = 50;
@@ -135,9 +137,10 @@ export function checkoutCredentialFiles(root: string): string[] {
   for (const entry of ignored) {
     if (entry.split("/").some((name, index, { length }) => index < length - 1 && GENERATED.test(name)))
       continue;
-    const paths = entry.endsWith("/")
+    const all = entry.endsWith("/")
       ? filesBelow(join(root, entry), MAX_ENTRIES).map((path) => path.slice(join(root, "/").length))
       : [entry];
+    const paths = all.filter((path) => !BUILD_OUTPUT.test(path) || /(\/\.env[^/]*|\.env)$/.test(path));
     const settings = paths.filter((path) => SETTINGS_NAME.test(basename(path))).slice(0, MAX_SETTINGS_FILES);
     found.push(
       ...paths.filter(isNamedCredential),
@@ -153,7 +156,7 @@ export function isCredentialFile(path: string): boolean {
 }
 
 /** Whether a text file sets a password or a token, or holds a recognised key. */
-export function holdsCredential(path: string): boolean {
+function holdsCredential(path: string): boolean {
   try {
     return isFile(path) && statSync(path).size <= MB && showsCredential(readFileSync(path, "utf8"));
   } catch {

@@ -1,9 +1,8 @@
-import { mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { realpathSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { orNothing } from "../../core/errors.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { type Supervised, supervise } from "../../platform/process.js";
+import { inShortFolder } from "../../platform/scratch.js";
 import { withoutDaemons } from "../network/daemons.js";
 import { networkKind } from "../network/kind.js";
 import { gatewayProgram } from "../network/launch.js";
@@ -93,17 +92,6 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
     );
   const result = await attempt();
   return SOCKET_VANISHED.test(result.output) ? attempt() : result;
-}
-
-/** A temporary folder whose path leaves room for a socket's name: that has 104 bytes in all. */
-async function inShortFolder<T>(prefix: string, work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir().length > 40 ? "/tmp" : tmpdir(), prefix)));
-  try {
-    return await work(folder);
-  } finally {
-    // A test may leave something that cannot be deleted, which is no reason to lose its result.
-    orNothing(() => rmSync(folder, { recursive: true, force: true }));
-  }
 }
 
 /** What the command is likely to read: the repository, HOME, toolchains, and programs that it names. */

@@ -65,7 +65,7 @@ test("the home folder's credentials are found where Linux, macOS and variables p
 
 test("a checkout's credentials are found inside ignored folders, but not among its dependencies", () => {
   const w = createWorkspace({
-    ".gitignore": "secrets/\nlocal/\nlib/\nnode_modules\n.npmrc\n*.pem\n",
+    ".gitignore": "secrets/\nlocal/\nlib/\nbuild/\nnode_modules\n.npmrc\n*.pem\n",
     "test.key": "",
   });
   const secret = {
@@ -73,6 +73,7 @@ test("a checkout's credentials are found inside ignored folders, but not among i
     "secrets/db": "pw",
     "local/deep/er/settings.json": { password: "hunter2" },
     "local/id_ed25519": "",
+    "build/server/.env": "A=1",
     "web/.npmrc": `_authToken=${TOKEN}`,
     ".env.local": "A=1",
   };
@@ -82,6 +83,7 @@ test("a checkout's credentials are found inside ignored folders, but not among i
     "ca.pem": "-----BEGIN CERTIFICATE-----",
     "local/.env.example": "A=1",
     "lib/credentials/index.js": "",
+    "build/test.key": "",
     "node_modules/a/.env": "A=1",
     "local/node_modules/a/test.key": "",
   });
