@@ -101,7 +101,7 @@ function expectCommon(got) {
   expect(got.timedOut).toMatch(/timed out/);
   expect(got.readSample).toContain("2\t[redacted GitHub token]");
   expect(got.overwrite).toContain("would replace the real text");
-  expect(got.netrc).toMatch(/is withheld|Permission denied|not permitted/);
+  expect(got.netrc).toMatch(/is withheld|denied/);
 }
 
 testConfined("with no proxy, credentials reach neither the agent nor the checks", async () => {
