@@ -9,6 +9,13 @@ import type { Env } from "./settings-env.js";
 const ELSEWHERE =
   /^(--(bg|background|cloud|desktop|environment|remote|remote-control|rc|teleport|tmux)(=|$)|(agents|attach|remote-control|respawn|ultrareview)$)/;
 
+/** With how many values each takes. */
+const LASTING: [RegExp, number][] = [
+  [/^--(bare|safe-mode|restricted|strict-mcp-config)$/, 0],
+  [/^--(permission-mode|model|effort|agent|setting-sources|plugin-dir)$/, 1],
+  [/^--((dis)?allowed(Tools|-tools)|tools|add-dir|mcp-config)$/, Number.POSITIVE_INFINITY],
+];
+
 /** Takes a user's own `claude` command line apart. Claude Code reads only one `--settings`, so theirs is merged. */
 export function parseOwnCommand([program = "", ...given]: readonly string[], cwd: string) {
   if (basename(program) !== "claude") {
@@ -55,6 +62,7 @@ export function resumeLine(
   const words = [
     program,
     ...(settingsSource ? ["--settings", settingsSource] : []),
+    ...lastingFlags(args),
     ...(session ? ["--resume", session] : again),
   ];
   return `cst privacy run -- ${words.map(quote).join(" ")}`;
@@ -74,6 +82,18 @@ export function refuseDroppableRoute(settings: Record<string, unknown>, filesEnv
     `Nothing was sent: your Claude Code settings set ${rival}, so one mistake in your own --settings would lead round cst's proxy.`,
     `Move those settings to .claude/settings.local.json, or set ${rival} in the environment instead.`,
   );
+}
+
+/** The flags that say what a conversation may do, which Claude Code forgets on a resume. */
+function lastingFlags(args: readonly string[]): string[] {
+  let values = 0;
+  return args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).filter((arg) => {
+    if (!arg.startsWith("-")) return values-- > 0;
+    const [name = "", value] = arg.split("=", 2);
+    const takes = LASTING.find(([pattern]) => pattern.test(name))?.[1];
+    values = value === undefined ? (takes ?? 0) : 0;
+    return takes !== undefined;
+  });
 }
 
 function readSettings(value: string, cwd: string): Record<string, unknown> {

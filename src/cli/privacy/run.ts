@@ -7,6 +7,6 @@ export async function run(context: Context, command: string[]): Promise<void> {
   context.result(result, () => "");
   if (!context.json) context.note(`cst: ${describeReplacements(result.replacements)}`);
   if (!context.json && result.resume)
-    context.note(`Resume it with this, since claude alone would send the real names:\n${result.resume}`);
+    context.note(`Resume it with this line; Claude Code's own would not be aliased:\n${result.resume}`);
   process.exitCode = result.exitCode;
 }

@@ -113,6 +113,7 @@ test("listed names reach no plain conversation through the plugin, which works i
   expect(w.now().status).toBe("debug-in-progress");
   const [, ...resume] = stderr.split("\n").at(-1).split(" ");
   const spent = requests.length;
+  await claude(w, "-p", "--resume", resume.at(-1), "/compact");
   const plain = await claude(w, "-p", "--resume", resume.at(-1), "go on");
   expect([requests.length, plain.stdout]).toEqual([
     spent,
