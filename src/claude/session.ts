@@ -43,7 +43,8 @@ export function sessionArguments(session: Session): string[] {
 
 export function settingsArguments({ settings, carried, scratchDir }: Session): string[] {
   const file = join(scratchDir, "settings.json");
-  writeScratch(file, JSON.stringify(locked(mergeSettings(carried?.settings ?? {}, settings))));
+  // The user's own settings may hold a key, in a hook or in `apiKeyHelper`.
+  writeScratch(file, JSON.stringify(locked(mergeSettings(carried?.settings ?? {}, settings))), 0o600);
   return ["--settings", file, ...(carried ? [`--setting-sources=${carried.sources.join(",")}`] : [])];
 }
 

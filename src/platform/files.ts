@@ -16,7 +16,7 @@ export function unusedPath(path: string): string {
 }
 
 /** For a file that is made again when needed, and so is not worth waiting for the disk. */
-export function writeScratch(path: string, content: string | Buffer): void {
+export function writeScratch(path: string, content: string | Buffer, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, content, { fsync: false });
+  writeFileAtomic.sync(path, content, { fsync: false, mode });
 }

@@ -12,9 +12,9 @@ import { describeWidening, splitWidening } from "./widening.js";
 export interface Carried {
   /** The sources that Claude Code may load by itself. */
   sources: FileSource[];
-  /** The others, each with a sentence that says why. */
-  leftOut: { source: FileSource; reason: string }[];
-  /** What is harmless in those, to go beneath cst's own `--settings`. */
+  /** For each file that would widen, a sentence that names the settings. */
+  leftOut: string[];
+  /** What is harmless in the other sources, to go beneath cst's own `--settings`. */
   settings: Settings;
   /** Their variables, which often hold a login, and so go to the process and not into a file. */
   env: Record<string, string>;
@@ -37,11 +37,10 @@ export function carrySettings(survey: SettingsReport, checkout: Checkout, tree: 
       carried.settings = notOverridden(carried.settings, rest);
       continue;
     }
-    const reason =
-      widening.length > 0
-        ? `Agents do not get ${widening.map(describeWidening).join(", ")} from ${users?.file ?? usersFiles[source][0]}.`
-        : `Agents get the checkout's ${source} settings for Claude Code, as the sandbox's differ.`;
-    carried.leftOut.push({ source, reason });
+    if (widening.length > 0)
+      carried.leftOut.push(
+        `Agents do not get ${widening.map(describeWidening).join(", ")} from ${users?.file}.`,
+      );
     // The default agent is defined in the source's own folder, which is not loaded either.
     const { agent, ...settings } = rest;
     // The scripts of hooks that were never committed are not in the tree, and a missing one can block every tool.

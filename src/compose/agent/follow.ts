@@ -15,6 +15,9 @@ type Spend = CallRecord["spend"];
 
 const LOOK_MS = 2000;
 
+/** The tools that reach files, the shell or the network. Those that only steer a conversation may skip hooks. */
+const REACHING = /^(Bash|Monitor|Read|Grep|Glob|Edit|Write|NotebookEdit|WebFetch|mcp__.+)$/;
+
 /**
  * Keeps the books while a session lasts. An interactive Claude Code reports nothing to cst, so its cost is read
  * from its transcript and its tool calls from the guard's log.
@@ -40,7 +43,7 @@ export async function follow<T>(
   const checkTools = tailTranscripts(
     toolRunReader((tool) => {
       // A resumed conversation also holds what it did before, perhaps outside cst.
-      if ((tool.time ?? "") >= record.startedAt) checkAudited(run, session, tool);
+      if ((tool.time ?? "") >= record.startedAt && REACHING.test(tool.name)) checkAudited(run, session, tool);
     }),
   );
   let shown = 0;

@@ -21,7 +21,7 @@ export interface InForce {
 export async function confinementInForce(checkout: Checkout): Promise<InForce> {
   const [machine, survey] = await Promise.all([detectConfinement(), surveyClaude(checkout)]);
   const own = {
-    leftOut: carrySettings(survey, checkout, checkout.root).leftOut.map(({ reason }) => reason),
+    leftOut: carrySettings(survey, checkout, checkout.root).leftOut,
     invalid: survey.errors.map((error) => `Claude Code cannot use ${describeError(error)}`),
   };
   if (machine.level === "rules") return { ...machine, ...own, managed: [] };

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
 import { callClaude } from "../../../src/claude/call.js";
 import { answer, tool } from "../../../src/claude/scripted-model.js";
@@ -11,6 +11,7 @@ import { openRepository } from "../../../src/platform/repository.js";
 import { agentSettings } from "../../../src/sandbox/confine/agent.js";
 import { denialHint } from "../../../src/sandbox/confine/denial.js";
 import { detectConfinement } from "../../../src/sandbox/confine/level.js";
+import { removeTemporary } from "../../../src/sandbox/confine/temporary.js";
 import { readAudit } from "../../../src/sandbox/guard/audit.js";
 import { claudeFolder, testConfined, testWith } from "../../helpers/programs.js";
 import { createWorkspace, writeFiles } from "../../helpers/workspace.js";
@@ -44,6 +45,7 @@ async function act(sandbox, calls, options = {}) {
   for (const [name, value] of Object.entries(sandbox.env)) vi.stubEnv(name, value);
   const repository = await openRepository(sandbox.root);
   const scratchDir = join(repository.stateDir, "call");
+  onTestFinished(() => removeTemporary(scratchDir));
   const auditLog = join(repository.stateDir, "audit.jsonl");
   const { level } = await detectConfinement();
   const settings = await agentSettings({

@@ -1,5 +1,5 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { expect, test } from "vitest";
@@ -326,12 +326,14 @@ for (const [level, testAt] of Object.entries({ os: testConfined, rules: test }))
       p.env.TMPDIR = join(p.scratch, "a-long-name-for-a-temporary-folder");
       writeFiles(p.env.TMPDIR, { keep: "" });
       if (level === "rules") p.env.PATH = pathWith(p, "claude", "node", "git", "sh", "bash", "cat", "sleep");
-      const runs = await Promise.all([p.compose(), p.compose()]);
+      const runs = await Promise.all([1, 2].map(() => p.compose().finally(() => allWritten(false))));
 
-      expect(runs.map(({ json }) => json.confinement)).toEqual([level, level]);
+      for (const { json, stderr } of runs)
+        expect(json, stderr).toMatchObject({ outcome: "blocked", confinement: level });
       expect(seen).toHaveLength(2);
       for (const [session, content] of seen) expect(content).toBe(session);
-      for (const folder of folders.values()) expect(existsSync(dirname(folder)), folder).toBe(false);
+      for (const folder of folders.values())
+        expect(existsSync(folder.replace(/\/claude-.*/, "")), folder).toBe(false);
     },
   );
 }
