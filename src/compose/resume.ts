@@ -24,6 +24,7 @@ import { withPullRequest } from "./plan-steps.js";
 import { consultForge } from "./publish/resume.js";
 import { publishWish, willPublish } from "./publish/wish.js";
 import { pickUpHandoff } from "./run-handoff.js";
+import { noteEditsByHand } from "./undoing.js";
 
 export interface ResumeRequest extends RunOptions {
   /** An answer or more guidance for the role that is next. */
@@ -52,6 +53,7 @@ export function resumeRun(
     else {
       followMove(repository, state.sandbox.worktree);
       refuseBroken(sandboxOf(repository, state));
+      await noteEditsByHand(repository, state);
     }
     const plan = loadPlan(repository, id);
     if (state.inPlace)

@@ -12,7 +12,7 @@ import { followMove, usableWorktree } from "../sandbox/worktrees.js";
 import { closeCalls } from "./agent/assignment.js";
 import { restoreDocuments, snapshotDocuments } from "./documents.js";
 import { sandboxOf } from "./place.js";
-import { planUndoing, undo } from "./undoing.js";
+import { editsBefore, planUndoing, undo } from "./undoing.js";
 
 export interface RewindTarget {
   /** A step's name, or its number from 1. */
@@ -52,6 +52,8 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
           : { name: progress.name, status: "pending" };
       });
       closeCalls(state);
+      // Those made since were kept or set aside.
+      state.editsByHand = await editsBefore(state, moment.commit);
       // Dependencies may have changed with the files.
       Object.assign(state, { head: moment.commit, note: undefined, change: undefined, prepared: false });
       state.ending = { outcome: "paused", code: "rewound", reason: `Rewound to before ${moment.name}.` };

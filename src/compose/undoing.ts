@@ -2,8 +2,8 @@ import { existsSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CstError } from "../core/errors.js";
 import { someLines, someOf } from "../core/text.js";
-import { changedFiles, looseCommit } from "../platform/commits.js";
-import { git, gitList, nulTerminated, tryGit } from "../platform/git.js";
+import { changedFiles, holds, looseCommit } from "../platform/commits.js";
+import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
 import { inScratch } from "../platform/scratch.js";
 import type { Run } from "../runs/schema.js";
@@ -14,6 +14,7 @@ import { type Commit, commitsBetween, describeCommit, movesOf } from "../sandbox
 import { auditLogPath } from "../sandbox/record.js";
 import { commitEverything, describeFiles } from "../sandbox/rescue.js";
 import { inTheWay, takeBackWrites } from "../sandbox/take-back.js";
+import { uncommittedIn } from "../sandbox/uncommitted.js";
 import { unfinishedOperation } from "../sandbox/worktrees.js";
 import { loadPlan } from "./plan.js";
 
@@ -49,13 +50,15 @@ export async function planUndoing(
     sortCommits(state, tip, to),
   ]);
   const byRun = await unfinishedWorkOf(repository, state);
-  const uncommitted = (await changedFiles(worktree, tip, everything)).filter((path) => !byRun(path));
+  const uncommitted = (await changedFiles(worktree, tip, everything)).filter((path) => !byRun?.(path));
   if (uncommitted.length > 0) edits.push([tip, await withOnly(worktree, tip, everything, uncommitted)]);
   const edited = await Promise.all(edits.map(([before, after]) => changedFiles(worktree, before, after)));
 
+  const mixed = await mixedInEdits(state, to, tip, new Set(edited.flat()));
   const operation = unfinishedOperation(worktree);
   const others = [
     ...foreign.map((commit) => `the commit ${describeCommit(commit)}`),
+    ...(mixed.length > 0 ? [`edits to ${describeFiles(mixed)}, which were committed with the run's`] : []),
     ...(operation ? [`an unfinished ${operation}`] : []),
   ];
   const refusal = (lines: string[]) =>
@@ -113,6 +116,34 @@ export async function undo(worktree: string, { everything, tree }: Undoing, to: 
   await git(worktree, ["reset", "--quiet", "--mixed", "--no-recurse-submodules", to]);
 }
 
+/** Notes what a person has edited while a run was stopped in mid-step, as the step's commit will hold that too. */
+export async function noteEditsByHand(repository: Repository, state: Run): Promise<void> {
+  const { worktree } = state.sandbox;
+  const byRun = await unfinishedWorkOf(repository, state);
+  const on = byRun && existsSync(join(worktree, ".git")) && (await resolveCommit(worktree, "HEAD"));
+  if (!byRun || !on) return;
+  const paths = (await uncommittedIn(worktree)).files.filter((path) => !byRun(path));
+  if (paths.length > 0) state.editsByHand = [...(state.editsByHand ?? []), { on, paths }];
+}
+
+/** The notes of edits that were made before the commit `to`. */
+export async function editsBefore({ editsByHand = [], sandbox }: Run, to: string) {
+  const later = await Promise.all(editsByHand.map(({ on }) => holds(sandbox.worktree, on, to)));
+  return editsByHand.filter((_, index) => !later[index]);
+}
+
+/** The files with such edits that going back to `to` would change, except those whose edits stand `apart`. */
+async function mixedInEdits(state: Run, to: string, tip: string, apart: Set<string>) {
+  const { worktree } = state.sandbox;
+  const earlier = await editsBefore(state, to);
+  const mixed = new Set<string>();
+  for (const { on, paths } of state.editsByHand?.filter((each) => !earlier.includes(each)) ?? []) {
+    const changed = new Set(await changedFiles(worktree, on, tip));
+    for (const path of paths) if (on === tip || changed.has(path)) mixed.add(path);
+  }
+  return [...mixed].filter((path) => !apart.has(path));
+}
+
 /** Of the commits since `to`: those of people and other runs, and the two ends of each that holds a person's edits. */
 async function sortCommits({ id, sandbox: { worktree, branch } }: Run, tip: string, to: string) {
   const trailers = ["log", "--no-show-signature", "-z", "--format=%H %(trailers:key=Cst-Run,valueonly)"];
@@ -138,14 +169,17 @@ async function sortCommits({ id, sandbox: { worktree, branch } }: Run, tip: stri
   return { foreign, edits };
 }
 
-/** Tells the uncommitted paths that the run left when it was stopped in the middle of a step. */
-async function unfinishedWorkOf(repository: Repository, state: Run): Promise<(path: string) => boolean> {
+/** Tells the uncommitted paths that the run left when it was stopped in the middle of a step, if it was. */
+async function unfinishedWorkOf(
+  repository: Repository,
+  state: Run,
+): Promise<((path: string) => boolean) | undefined> {
   const index = state.steps.findIndex(({ status }) => status === "running");
   const kind = loadPlan(repository, state.id).steps[index]?.kind;
   const call = state.calls.findLast(({ step }) => step === index);
   const round = state.rounds.findLast(({ step }) => step === index);
   const isMidway = kind === "run" || (call && (kind === "role" || !call.closed || !round?.commit));
-  if (!isMidway || state.ending?.code === "rewound") return () => false;
+  if (!isMidway || state.ending?.code === "rewound") return undefined;
   // A shell command that was killed leaves no sign of when it stopped.
   if (kind === "run" && !state.ending) return () => true;
 
@@ -159,9 +193,7 @@ async function unfinishedWorkOf(repository: Repository, state: Run): Promise<(pa
     // The folder of a deleted file has the time of the deletion.
     let file = join(worktree, path);
     while (!existsSync(file)) file = dirname(file);
-    return (
-      lstatSync(file).ctimeMs <= until || (last?.tool !== "Read" && last?.subject === join(worktree, path))
-    );
+    return lstatSync(file).ctimeMs <= until || (last?.tool !== "Read" && !!last?.subject.includes(path));
   };
 }
 

@@ -165,6 +165,8 @@ export const runSchema = z.object({
   change: z.object({ files: z.number(), insertions: z.number(), deletions: z.number() }).optional(),
   /** Edits in the sandbox that `head` does not hold. */
   leftOut: z.array(leftOutSchema).optional(),
+  /** What a person had edited, on top of the commit `on`, when the run went on from the middle of a step. */
+  editsByHand: z.array(z.object({ on: z.string(), paths: z.array(z.string()) })).optional(),
   /** What only the user's Claude Code hooks wrote, and the folder that it was moved to. */
   hookFiles: z.object({ files: z.array(z.string()), keptIn: z.string() }).optional(),
   /** Time spent working, without pauses. */

@@ -6,6 +6,7 @@ import { answer, text } from "../../../src/claude/scripted-model.js";
 import { editHandoff } from "../../../src/core/handoff-write.js";
 import { bash, blocked, FIXED, hang, WRONG, write } from "../../helpers/agents.js";
 import { testConfined } from "../../helpers/programs.js";
+import { writeFiles } from "../../helpers/workspace.js";
 import { BUG, CAUSE, diagnosis, HANDOFF, project } from "./support.js";
 
 test("takes a bug through suggest, save, debug and teardown, and the next diagnosis gets the lesson", async () => {
@@ -60,6 +61,19 @@ test("debug builds on uncommitted changes, and teardown applies only the fix", a
   expect((await w.handoff("teardown", "--merge")).exitCode).toBe(0);
   expect(w.read("add.js")).toBe(`// mine, edited\n\n\n\n${FIXED}`);
   expect(w.git("status", "--porcelain=v2", "--branch", "--", ":!.cst")).toBe(status);
+});
+
+test("teardown lands the fix without what the base has dropped, and names what it archived", async () => {
+  const w = await project();
+  w.commit({ "dump.sql": "rows", ".gitignore": "out/\n" });
+  w.stand("ready-for-debug");
+  const { json } = await w.handoff("debug");
+  writeFiles(json.worktree, { "out/results.csv": "mine" });
+  w.git("rm", "-q", "dump.sql");
+  w.git("commit", "-q", "--amend", "--no-edit");
+
+  expect((await w.handoff("teardown", "--merge")).json.landed).toContain("out/results.csv");
+  expect([w.git("show", "main:add.js"), w.git("log", "main", "--", "dump.sql")]).toEqual([FIXED.trim(), ""]);
 });
 
 test("the command that teardown leaves applies the fix from any folder", async () => {

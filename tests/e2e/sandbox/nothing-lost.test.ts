@@ -85,6 +85,18 @@ test("a rewind keeps a person's edits, and takes their commits only by force", a
   expect(existsSync(join(run.worktree, "own.txt"))).toBe(false);
 });
 
+test("a rewind names an edit that a resumed turn committed with its own", async () => {
+  const stuck = hang();
+  const w = await scenario({ developer: [[...write("add.js", FIXED), stuck.reply]] });
+  const running = w.cst(["compose", TASK, ...CHECK]);
+  await stuck.asked;
+  running.kill("SIGINT");
+  await running;
+  writeFiles((await w.cstJson(["compose", "show"])).json.worktree, { "notes.txt": "mine" });
+  expect((await w.resume()).json.outcome).toBe("verified");
+  expect((await w.cstJson(["compose", "rewind"])).json.error.message).toContain("edits to notes.txt, which");
+});
+
 test("a rewind of a killed run tells its edits from a person's, and a later run's commits stop it", async () => {
   const stuck = hang();
   const w = await scenario({ developer: [[...write("add.js", WRONG), stuck.reply], write("add.js", FIXED)] });
