@@ -23,19 +23,25 @@ export function isShared(ticket: Ticket, remotes: Remotes | undefined): boolean 
   return ticket.kind === "azure" ? isInProjectOf(ticket, base.path) : samePlace(ticket, base);
 }
 
-/** As `isShared`, on asking the forge again: since a run began, its ticket may have been moved or made confidential. */
-export async function isStillShared(repository: Repository, forge: Forge, ticket: Ticket): Promise<boolean> {
+/**
+ * The ticket as the forge has it now: since a run began, it may have been moved or made confidential.
+ * Undefined when it has to count as private.
+ */
+export async function readAgain(
+  repository: Repository,
+  forge: Forge,
+  ticket: Ticket,
+): Promise<Ticket | undefined> {
   // A saved run may name any server, and the CLI would send its token there.
   const mayAsk = sameSite(ticket, forge.base) || PUBLIC_SITES.test(ticket.site);
-  if (ticket.confidential || ticket.withheld || !mayAsk) return false;
+  if (ticket.confidential || ticket.withheld || !mayAsk) return undefined;
   const { kind, site, path, number } = ticket;
   try {
-    const now = await readTicket({ kind, site, path, number }, loadConfig(repository.root), forge.signal);
-    return isShared(now.ticket, forge);
+    return (await readTicket({ kind, site, path, number }, loadConfig(repository.root), forge.signal)).ticket;
   } catch (error) {
     if (!(error instanceof CstError)) throw error;
     // A token that publishes need have no right to issues. What was known at the start then stands.
-    return error.code !== "forge-not-found" && ticket.withheld === false && isShared(ticket, forge);
+    return error.code !== "forge-not-found" && ticket.withheld === false ? ticket : undefined;
   }
 }
 

@@ -64,8 +64,8 @@ export async function draftPullRequest(
 ): Promise<Draft> {
   const { sandbox, base, commit, task } = input;
   const privateWords = await findPrivateWords(repository, forge, sandbox.name, input.ticket);
-  const isShared = !privateWords;
-  const ticket = input.ticket && (isShared ? shared : withheld)(input.ticket);
+  const isShared = !privateWords || privateWords.onlyFromFork;
+  const ticket = input.ticket && (privateWords ? withheld : shared)(input.ticket);
   // A sandbox is named after its task, and so may be after the ticket.
   const isNamedAfter =
     privateWords && (privateWords.runs.includes(sandbox.name) || repeatsTitle(sandbox.branch, privateWords));
@@ -95,7 +95,7 @@ export async function draftPullRequest(
     summary: safe(receipt?.summary ?? ""),
     receipt: receipt ? receiptLines(receipt, safe) : ["**Not verified.** cst has no run for this commit."],
   };
-  const subject = ticket?.title ?? (isShared ? firstLine(task) : name);
+  const subject = isShared ? (input.ticket?.title ?? firstLine(task)) : (ticket?.title ?? name);
   const title = brief(input.title ?? subject.replace(/^#+\s+/, ""), 200);
   return {
     title: /[\p{L}\p{N}]/u.test(title) ? title : name,

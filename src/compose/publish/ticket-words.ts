@@ -5,18 +5,20 @@ import type { Ticket } from "../../core/ticket.js";
 import { gitList } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { loadSandbox } from "../../sandbox/record.js";
-import { isStillShared } from "./audience.js";
+import { isShared, readAgain } from "./audience.js";
 import type { Draft } from "./draft.js";
 import { runsIn } from "./record.js";
 
 /** What may have got into a sandbox's branch before its ticket was known to be private. */
 export interface TicketWords {
+  /** The pull request's readers can read the ticket, but those of the fork that holds the branch may not. */
+  onlyFromFork: boolean;
   titles: string[];
   /** The runs whose commit messages were written with no care for the ticket. */
   runs: string[];
 }
 
-/** Undefined when the pull request's readers can read every ticket that the sandbox's work came from. */
+/** Undefined when all who will see the work can read every ticket that the sandbox's work came from. */
 export async function findPrivateWords(
   repository: Repository,
   forge: Forge,
@@ -27,11 +29,16 @@ export async function findPrivateWords(
   const runs = sandbox ? runsIn(repository, sandbox) : [];
   const tickets = [ticket, ...runs.map((run) => run.ticket)].filter((each) => each !== undefined);
   const hidden = new Set(tickets.filter((each) => each.withheld).map(({ url }) => url));
-  for (const [url, each] of new Map(tickets.map((each) => [each.url, each])))
-    if (!hidden.has(url) && !(await isStillShared(repository, forge, each))) hidden.add(url);
+  let onlyFromFork = hidden.size === 0;
+  for (const [url, each] of new Map(tickets.map((each) => [each.url, each]))) {
+    const now = hidden.has(url) ? undefined : await readAgain(repository, forge, each);
+    if (!now || !isShared(now, forge)) hidden.add(url);
+    onlyFromFork &&= now !== undefined && isShared(now, { base: forge.base, head: forge.base });
+  }
   if (hidden.size === 0) return undefined;
   const wasUsed = (each: Ticket | undefined) => each && hidden.has(each.url) && !each.withheld;
   return {
+    onlyFromFork,
     titles: tickets.filter(wasUsed).map(({ title }) => title),
     runs: runs.filter((run) => wasUsed(run.ticket)).map(({ id }) => id),
   };
