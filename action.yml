@@ -34,6 +34,9 @@ inputs:
   pr:
     description: Whether to push each finished branch and open a draft pull request
     default: "false"
+  allow-extra-usage:
+    description: Whether to go on when a subscription starts on paid extra usage
+    default: "false"
   load:
     description: A folder of saved runs from an earlier job of yours, for a batch to go on from. They are trusted
   working-directory:
@@ -98,6 +101,7 @@ runs:
         INPUT_MAX_TIME: ${{ inputs.max-time }}
         INPUT_MAX_ITERATIONS: ${{ inputs.max-iterations }}
         INPUT_PR: ${{ inputs.pr }}
+        INPUT_ALLOW_EXTRA_USAGE: ${{ inputs.allow-extra-usage }}
         INPUT_LOAD: ${{ inputs.load }}
       run: exec bash "$GITHUB_ACTION_PATH/templates/action-run.sh"
 

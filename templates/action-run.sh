@@ -12,6 +12,7 @@ while IFS= read -r check; do
 done <<<"${INPUT_CHECKS:-}"
 if [ -n "${INPUT_TASK:-}" ]; then flags+=(--task-file=-); fi
 if [ "${INPUT_PR:-}" = true ]; then flags+=(--pr); fi
+if [ "${INPUT_ALLOW_EXTRA_USAGE:-}" = true ]; then flags+=(--allow-extra-usage); fi
 
 if [ -n "${INPUT_LOAD:-}" ]; then cst compose load --trust -- "$INPUT_LOAD"; fi
 # In this shell's place, so that a cancelled job's signal reaches cst, which then pauses.

@@ -1,15 +1,21 @@
+import { join } from "node:path";
 import * as z from "zod";
 import { CstError } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { firstLine } from "../core/text.js";
+import { digest } from "../platform/digest.js";
 import { supervise } from "../platform/process.js";
+import { ExtraUsage } from "./extra-usage.js";
 import { claudeEnvironment, findClaude } from "./program.js";
+import { managedEnv, settingsFilesEnv } from "./proxy/settings-env.js";
 import { NEUTRAL_ENV } from "./settings/lock.js";
 
 export interface Billing {
   kind: "subscription" | "api-key" | "gateway" | "provider";
   /** Completes "Paid by …". */
   payer: string;
+  /** For a subscription. */
+  extraUsage?: ExtraUsage;
 }
 
 const statusSchema = z.object({
@@ -17,11 +23,17 @@ const statusSchema = z.object({
   authMethod: z.string(),
   apiProvider: z.string().optional(),
   apiKeySource: z.string().optional(),
+  email: z.string().nullish(),
+  orgId: z.string().nullish(),
 });
 
 /** Asks Claude Code who pays for calls made in `cwd`, and refuses when nobody is logged in. */
-export async function findBilling(cwd: string): Promise<Billing> {
-  const env = { ...claudeEnvironment(), ...NEUTRAL_ENV };
+export async function findBilling(cwd: string, commonDir = join(cwd, ".git")): Promise<Billing> {
+  // `auth status` leaves out the credentials in the settings of a project that is not trusted; a run uses them.
+  const credentials = Object.entries({ ...settingsFilesEnv({ commonDir }, cwd), ...managedEnv() }).filter(
+    ([name]) => /^(ANTHROPIC_API_KEY|ANTHROPIC_AUTH_TOKEN|CLAUDE_CODE_OAUTH_TOKEN)$/.test(name),
+  );
+  const env = { ...claudeEnvironment(), ...Object.fromEntries(credentials), ...NEUTRAL_ENV };
   // As in a run: CLAUDE_CODE_SIMPLE, for one, would hide a subscription's login.
   const neutral = ["--settings", JSON.stringify({ env: NEUTRAL_ENV })];
   const { output } = await supervise([findClaude(), ...neutral, "auth", "status"], {
@@ -39,7 +51,7 @@ export async function findBilling(cwd: string): Promise<Billing> {
       "Update Claude Code: npm install -g @anthropic-ai/claude-code",
     );
   }
-  const { loggedIn, authMethod, apiProvider = "firstParty", apiKeySource } = status;
+  const { loggedIn, authMethod, apiProvider = "firstParty", apiKeySource, email, orgId } = status;
   if (apiProvider !== "firstParty") return { kind: "provider", payer: `your ${apiProvider} account` };
   if (!loggedIn) {
     throw new CstError(
@@ -54,5 +66,10 @@ export async function findBilling(cwd: string): Promise<Billing> {
   if (apiKeySource || authMethod.startsWith("api_key")) {
     return { kind: "api-key", payer: `your API key (${apiKeySource ?? authMethod})` };
   }
-  return { kind: "subscription", payer: "your Claude subscription; costs are shown at API prices" };
+  const login = digest(JSON.stringify([email, orgId, env.CLAUDE_CODE_OAUTH_TOKEN]), 16);
+  return {
+    kind: "subscription",
+    payer: "your Claude subscription; costs are shown at API prices",
+    extraUsage: new ExtraUsage(login),
+  };
 }

@@ -1,12 +1,12 @@
 import { PassThrough } from "node:stream";
 import * as z from "zod";
 import { supervise } from "../platform/process.js";
+import { isAccountError } from "./account-errors.js";
 import { type CallEnding, endingOf, type Observed } from "./ending.js";
 import { findClaude } from "./program.js";
 import { type Session, sessionArguments, sessionEnvironment } from "./session.js";
 import { confirmSettings } from "./settings/confirm.js";
 import { ASK_FOR_REPORT, reportReader, STREAM_FLAGS } from "./settings/report.js";
-import { type Spend, SpendMeter } from "./spend.js";
 import { parseStreamLine, type StreamLine } from "./stream.js";
 import { type ToolRun, toolRunReader } from "./tool-runs.js";
 
@@ -19,18 +19,20 @@ export type CallEvent =
   /** One of the hooks began or ended, at this time. */
   | { type: "hook"; id: string; name: string; running: boolean; at: number }
   /** The work is over, and Claude Code is about to exit. */
-  | { type: "closing"; at: number }
-  | { type: "spend"; total: Spend };
+  | { type: "closing"; at: number };
 
 export interface Call extends Session {
   message: string;
   /** The built-in tools that the model is offered. */
   tools: string[];
   answerSchema: z.ZodType;
-  budgetUsd: number;
+  /** Claude Code's own limit, at its own prices. */
+  budgetUsd?: number;
   idleMs: number;
   signal: AbortSignal;
   onEvent(event: CallEvent): void;
+  /** Gets every line, before the events that it gives. */
+  onLine?(line: StreamLine): void;
 }
 
 /** How long Claude Code may stay after its result, for the user's own hooks, before it is ended. */
@@ -39,26 +41,20 @@ const LINGER_MS = 5000;
 /** One unattended turn of Claude Code, from a message to a structured answer. */
 export async function callClaude(call: Call): Promise<CallEnding> {
   const observed: Observed = { started: false };
-  const meter = new SpendMeter();
   const cutShort = new AbortController();
   let linger: NodeJS.Timeout | undefined;
-  let refused = false;
+  let refusal: string | undefined;
 
   const observe = (line: StreamLine) => {
+    call.onLine?.(line);
     switch (line.type) {
       case "assistant":
         observed.apiError = line.error;
-        meter.addResponse(line.message);
-        call.onEvent({ type: "spend", total: meter.total });
         for (const { type, text, name, input = {} } of line.error ? [] : line.message.content) {
           if (type === "text" && text) call.onEvent({ type, text });
           if (type === "tool_use" && name && name !== "StructuredOutput")
             call.onEvent({ type: "tool", name, input });
         }
-        return;
-      case "stream_event":
-        meter.addEvent(line.event);
-        call.onEvent({ type: "spend", total: meter.total });
         return;
       case "user":
         for (const { is_error, content } of line.message.content) {
@@ -66,8 +62,9 @@ export async function callClaude(call: Call): Promise<CallEnding> {
         }
         return;
       case "rate_limit_event": {
-        const { status, resetsAt } = line.rate_limit_info;
-        observed.resetsAt = status === "rejected" && resetsAt ? resetsAt * 1000 : undefined;
+        const { status, resetsAt, isUsingOverage } = line.rate_limit_info;
+        observed.resetsAt =
+          status === "rejected" && !isUsingOverage && resetsAt ? resetsAt * 1000 : undefined;
         return;
       }
       case "system":
@@ -78,16 +75,17 @@ export async function callClaude(call: Call): Promise<CallEnding> {
           call.onEvent({ type: "hook", id, name, running: line.subtype === "hook_started", at });
         }
         if (line.subtype !== "api_retry") return;
-        // Claude Code would retry a bad key for minutes. Its first retry may be a token refresh.
-        refused = line.error_status === 401 && (line.attempt ?? 0) > 1;
-        if (refused) cutShort.abort();
-        else call.onEvent({ type: "retry", status: line.error_status ?? undefined });
+        if (!isAccountError(line.error, line.error_status))
+          call.onEvent({ type: "retry", status: line.error_status ?? undefined });
+        // Claude Code would retry refused credentials for minutes. Its first retry may be a token refresh.
+        else if (line.error_status && (line.attempt ?? 0) > 1) {
+          refusal = `The API refused the credentials (${line.error_status}).`;
+          cutShort.abort();
+        }
         return;
       case "result":
         observed.result = line;
         call.onEvent({ type: "closing", at: line.written_at ? Date.parse(line.written_at) : Date.now() });
-        meter.settle(line);
-        call.onEvent({ type: "spend", total: meter.total });
         linger ??= setTimeout(() => cutShort.abort(), LINGER_MS);
     }
   };
@@ -115,7 +113,7 @@ export async function callClaude(call: Call): Promise<CallEnding> {
       if (line) observe(line);
     },
   }).finally(() => clearTimeout(linger));
-  if (refused) return { kind: "account", message: "The API refused the credentials (401)." };
+  if (refusal) return { kind: "account", message: refusal };
   return endingOf(
     observed,
     cutShort.signal.aborted && !call.signal.aborted ? { ...ran, ended: "exit" } : ran,
@@ -130,7 +128,8 @@ function callArguments(call: Call): string[] {
     "--include-partial-messages",
     "--include-hook-events",
     ...["--permission-mode", "dontAsk", "--strict-mcp-config", `--tools=${call.tools.join(",")}`],
-    ...["--json-schema", JSON.stringify(schema), "--max-budget-usd", String(call.budgetUsd)],
+    ...["--json-schema", JSON.stringify(schema)],
+    ...(call.budgetUsd === undefined ? [] : ["--max-budget-usd", String(call.budgetUsd)]),
     ...sessionArguments(call),
   ];
 }

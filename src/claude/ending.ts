@@ -1,5 +1,6 @@
 import { clip } from "../core/text.js";
 import type { Supervised } from "../platform/process.js";
+import { isAccountError } from "./account-errors.js";
 import type { ResultLine } from "./stream.js";
 
 /** How a call to Claude Code ended. Decided from structured events alone, never from what a model wrote. */
@@ -9,10 +10,10 @@ export type CallEnding =
   | { kind: "budget" | "silent" | "aborted" }
   | {
       /**
-       * `account`: credentials, credit or the model's name. `rate-limit` and `transient` are worth another
+       * `account`: credentials, credit or a spending limit. `model`: its name. `rate-limit` and `transient` are worth another
        * try in the same session, `session-lost` in a new one.
        */
-      kind: "account" | "rate-limit" | "transient" | "session-lost" | "error";
+      kind: "account" | "model" | "rate-limit" | "transient" | "session-lost" | "error";
       message: string;
     };
 
@@ -45,10 +46,10 @@ export function endingOf({ result, apiError, resetsAt, started }: Observed, proc
     case "aborted_streaming":
       return { kind: "transient", message };
     case "api_error":
-      if (apiError === "rate_limit")
-        return resetsAt ? { kind: "usage-limit", resetsAt } : { kind: "rate-limit", message };
-      if (/^(authentication_failed|billing_error|model_not_found)$/.test(apiError ?? ""))
-        return { kind: "account", message };
+      if (apiError === "rate_limit" && resetsAt) return { kind: "usage-limit", resetsAt };
+      if (apiError === "model_not_found") return { kind: "model", message };
+      if (isAccountError(apiError, result.api_error_status, message)) return { kind: "account", message };
+      if (apiError === "rate_limit") return { kind: "rate-limit", message };
       return { kind: isTransient(result, apiError) ? "transient" : "error", message };
     default:
       return { kind: /No conversation found/i.test(said) ? "session-lost" : "error", message };

@@ -12,6 +12,47 @@ const blockSchema = z.object({
   content: z.string().optional().catch(undefined),
 });
 
+const word = z.string().optional().catch(undefined);
+
+const usageSchema = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+  cache_creation: z.object({ ephemeral_1h_input_tokens: count }).optional().catch(undefined),
+  server_tool_use: z.object({ web_search_requests: count }).optional().catch(undefined),
+  speed: word,
+  inference_geo: word,
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+const modelUsageSchema = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  cacheReadInputTokens: count,
+  cacheCreationInputTokens: count,
+  cacheCreationEphemeral1hInputTokens: count,
+  webSearchRequests: count,
+  costUSD: count,
+  /** `unknown` when the cost is Claude Code's guess. */
+  costBasis: word,
+});
+export type ModelUsage = z.infer<typeof modelUsageSchema>;
+
+/** Times are epoch seconds. */
+const rateLimitSchema = z.object({
+  status: z.string(),
+  resetsAt: z.number().optional().catch(undefined),
+  rateLimitType: word,
+  isUsingOverage: z.boolean().nullish(),
+  overageInUse: z.boolean().nullish(),
+  unifiedWindows: z
+    .record(z.string(), z.object({ utilization: count, resetsAt: count }))
+    .optional()
+    .catch(undefined),
+});
+export type RateLimitInfo = z.infer<typeof rateLimitSchema>;
+
 const resultSchema = z.object({
   type: z.literal("result"),
   is_error: z.boolean(),
@@ -23,19 +64,7 @@ const resultSchema = z.object({
   errors: z.array(z.string()).optional(),
   structured_output: z.unknown().optional(),
   // `total_cost_usd` and `modelUsage` also count the earlier calls of a resumed session.
-  model_usage_since_last_result: z
-    .record(
-      z.string(),
-      z.object({
-        inputTokens: count,
-        outputTokens: count,
-        cacheReadInputTokens: count,
-        cacheCreationInputTokens: count,
-        cacheCreationEphemeral1hInputTokens: count,
-        costUSD: count,
-      }),
-    )
-    .optional(),
+  model_usage_since_last_result: z.record(z.string(), modelUsageSchema).optional(),
 });
 export type ResultLine = z.infer<typeof resultSchema>;
 
@@ -43,23 +72,36 @@ const lineSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("assistant"),
     error: z.string().optional(),
+    request_id: word,
+    /** Set on a subagent's lines. */
+    parent_tool_use_id: word,
     message: z.object({
       id: z.string(),
       model: z.string(),
       content: z.array(blockSchema),
-      usage: z.object({
-        input_tokens: count,
-        output_tokens: count,
-        cache_read_input_tokens: count,
-        cache_creation_input_tokens: count,
-      }),
+      stop_reason: z.string().nullish(),
+      usage: usageSchema,
     }),
   }),
   z.object({
     type: z.literal("stream_event"),
     event: z.discriminatedUnion("type", [
-      z.object({ type: z.literal("message_start"), message: z.object({ id: z.string() }) }),
-      z.object({ type: z.literal("message_delta"), usage: z.object({ output_tokens: count }) }),
+      z.object({
+        type: z.literal("message_start"),
+        message: z.object({ id: z.string(), model: z.string().catch(""), usage: usageSchema }),
+      }),
+      z.object({ type: z.literal("content_block_start"), content_block: z.object({ type: z.string() }) }),
+      z.object({
+        type: z.literal("content_block_delta"),
+        delta: z.object({ text: word, partial_json: word, thinking: word }),
+      }),
+      z.object({
+        type: z.literal("message_delta"),
+        delta: z.object({ stop_reason: word }),
+        usage: usageSchema,
+      }),
+      z.object({ type: z.literal("content_block_stop") }),
+      z.object({ type: z.literal("message_stop") }),
     ]),
   }),
   z.object({ type: z.literal("user"), message: z.object({ content: z.array(blockSchema) }) }),
@@ -71,10 +113,14 @@ const lineSchema = z.discriminatedUnion("type", [
     hook_name: z.string().optional(),
     written_at: z.string().optional(),
     error_status: z.number().nullish(),
+    error: word,
+    model: word,
+    fallback_model: word,
+    estimated_tokens_delta: z.number().optional(),
   }),
   z.object({
     type: z.literal("rate_limit_event"),
-    rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().optional() }),
+    rate_limit_info: rateLimitSchema,
   }),
   resultSchema,
 ]);

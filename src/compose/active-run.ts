@@ -13,6 +13,7 @@ import { createVerifier, type Verifier } from "../verify/verifier.js";
 import { WorkClock } from "./clock.js";
 import type { Frontend, Person } from "./frontend.js";
 import { setAsideHookFiles } from "./hook-files/set-aside.js";
+import type { RunOptions } from "./new-run.js";
 import { notify } from "./notify.js";
 import type { Plan } from "./plan.js";
 import { RunPrivacy } from "./privacy.js";
@@ -40,9 +41,9 @@ export class ActiveRun {
     readonly plan: Plan,
     readonly state: Run,
     readonly frontend: Frontend,
-    /** Whether to sleep through a usage limit instead of pausing. */
-    readonly waits: boolean,
-    readonly billing = frontend.account?.billing ?? findBilling(repository.root),
+    /** What this command may do at a usage limit instead of pausing. */
+    readonly consent: Pick<RunOptions, "wait" | "allowExtraUsage">,
+    readonly billing = frontend.account?.billing ?? findBilling(repository.root, repository.commonDir),
   ) {
     // A fault in it is reported when the run is prepared.
     billing.catch(() => {});

@@ -1,4 +1,5 @@
 import prettyMs from "pretty-ms";
+import { AccountError } from "../claude/account-errors.js";
 import { CstError, hasCode, messageOf } from "../core/errors.js";
 import { Halt, halt } from "../runs/halt.js";
 import { holdSandbox, watchForStop } from "../runs/liveness.js";
@@ -76,8 +77,10 @@ export async function drive(run: ActiveRun): Promise<unknown> {
 
 export function endingFor(error: unknown): Ending {
   if (error instanceof Halt) return error.ending;
-  if (error instanceof CstError)
-    return { outcome: "failed", code: error.code, reason: error.message, hint: error.hint };
+  if (error instanceof CstError) {
+    const outcome = error instanceof AccountError ? "paused" : "failed";
+    return { outcome, code: error.code, reason: error.message, hint: error.hint };
+  }
   if (hasCode(error, "ENOSPC", "EDQUOT")) {
     return {
       outcome: "failed",

@@ -1,3 +1,4 @@
+import type { AccountError } from "../claude/account-errors.js";
 import type { Billing } from "../claude/billing.js";
 import type { Finding } from "../core/answers.js";
 import type { TestChange } from "../core/evidence.js";
@@ -24,6 +25,8 @@ export interface SharedAccount {
   billing: Promise<Billing>;
   /** When the usage limit that one of them met resets, in epoch milliseconds. */
   resetsAt: number;
+  /** Set once the account has refused one of them. */
+  refusal?: AccountError;
   budget(): { leftUsd: number; exhausted: Halt };
 }
 

@@ -67,9 +67,9 @@ export function resumeRun(
     if (repository.root !== state.sandbox.worktree) {
       // A denial tells the user what to allow; the run must then see it. Its judges stay as they were.
       const today = loadConfig(repository.root);
-      const { sandbox, roles, notify, privacy, forge, allowLargeFiles } = today;
+      const { sandbox, roles, notify, prices, privacy, forge, allowLargeFiles } = today;
       warnOfLaterChanges(repository.root, plan.config, today);
-      plan.config = { ...plan.config, sandbox, roles, notify, privacy, forge, allowLargeFiles };
+      plan.config = { ...plan.config, sandbox, roles, notify, prices, privacy, forge, allowLargeFiles };
     }
     await refuseUnshielded(repository, plan.config);
     applyDecisions(state, request);
@@ -81,7 +81,7 @@ export function resumeRun(
     reopen(plan, state);
     const publishing = state.steps[plan.steps.findLastIndex(({ kind }) => kind === "pr")];
     if (request.pr && publishing) publishing.status = "pending";
-    await drive(new ActiveRun(repository, plan, state, frontend, request.wait ?? false));
+    await drive(new ActiveRun(repository, plan, state, frontend, request));
     return state;
   });
 }

@@ -38,7 +38,7 @@ export async function startRun(opened: Repository, given: StartRequest, frontend
   await refuseOldClaude(repository.root);
   // The slowest parts of the set-up, so they start first and are awaited later.
   surveyClaude(repository).catch(() => {});
-  const billing = frontend.account?.billing ?? findBilling(repository.root);
+  const billing = frontend.account?.billing ?? findBilling(repository.root, repository.commonDir);
   billing.catch(() => {});
   const written = await withTicket(repository, given, frontend.signal);
   if (given.sandbox) refuseBroken(given.sandbox);
@@ -62,7 +62,7 @@ export async function startRun(opened: Repository, given: StartRequest, frontend
   return ownRun(repository, state.id, async () => {
     savePlan(repository, state.id, plan);
     pickUpHandoff(repository, plan, state, frontend.person !== undefined);
-    const run = new ActiveRun(repository, plan, state, frontend, request.wait ?? false, billing);
+    const run = new ActiveRun(repository, plan, state, frontend, request, billing);
     run.save();
     run.emit("info", `Run ${state.id} starts from ${describeBase(base)}.`);
     if (request.ticket) run.emit("info", `Ticket: ${request.ticket.title} (${request.ticket.url})`);

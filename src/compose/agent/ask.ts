@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import prettyMs from "pretty-ms";
 import type * as z from "zod";
+import { AccountError } from "../../claude/account-errors.js";
 import { CstError } from "../../core/errors.js";
 import { halt } from "../../runs/halt.js";
 import type { ActiveRun } from "../active-run.js";
-import { type Assignment, budgetFor, closeCalls } from "./assignment.js";
+import { awaitAllowance, tightestBudget, waitForReset } from "./allowance.js";
+import { type Assignment, closeCalls } from "./assignment.js";
 import { attempt } from "./attempt.js";
 
 export interface Reply<Answer> {
@@ -26,12 +28,7 @@ export async function askAgent<Schema extends z.ZodType>(
   const { account } = run.frontend;
   const backoff = [...BACKOFF_MS];
   for (;;) {
-    run.signal.throwIfAborted();
-    if (account && account.resetsAt > Date.now()) await waitForReset(run, account.resetsAt);
-    const own = budgetFor(run.state, assignment.step);
-    const shared = account?.budget();
-    const { leftUsd, exhausted } = shared && shared.leftUsd <= own.leftUsd ? shared : own;
-    if (leftUsd <= 0) throw exhausted;
+    const leftUsd = await awaitAllowance(run, assignment);
     const ending = await attempt(run, assignment, assignment.answerSchema, leftUsd);
     // After an error, whatever was refused may be in the session's history, and would be refused again.
     if (["completed", "session-lost", "error"].includes(ending.kind)) closeCalls(run.state);
@@ -40,19 +37,26 @@ export async function askAgent<Schema extends z.ZodType>(
         return { answer: assignment.answerSchema.safeParse(ending.answer).data, text: ending.text };
       case "aborted":
         throw run.signal.reason;
+      case "held":
+        break;
       case "budget":
-        throw exhausted;
+        throw tightestBudget(run, assignment).exhausted;
       case "silent":
         throw halt(
           "paused",
           "silent",
           `Claude Code was silent for ${prettyMs(limits.idleMs)}, the idle time limit.`,
         );
-      case "account":
+      case "account": {
+        const refusal = new AccountError(ending.message);
+        if (account) account.refusal = refusal;
+        throw refusal;
+      }
+      case "model":
         throw new CstError(
           "account",
           `Claude Code cannot use your account: ${ending.message}`,
-          "Check the login or API key (claude auth status), its credit, and the model's name.",
+          "Check the model's name, and that your account may use it.",
         );
       case "error":
         throw new CstError(
@@ -69,7 +73,7 @@ export async function askAgent<Schema extends z.ZodType>(
       case "transient":
       case "session-lost": {
         const limited = ending.kind === "rate-limit";
-        const delay = backoff.shift() ?? (limited && run.waits ? RATE_LIMIT_WAIT_MS : undefined);
+        const delay = backoff.shift() ?? (limited && run.consent.wait ? RATE_LIMIT_WAIT_MS : undefined);
         if (delay === undefined) {
           throw limited
             ? halt("paused", "usage-limit", `The API's rate limit was reached: ${ending.message}`)
@@ -81,18 +85,4 @@ export async function askAgent<Schema extends z.ZodType>(
       }
     }
   }
-}
-
-async function waitForReset(run: ActiveRun, resetsAt: number): Promise<void> {
-  const when = new Date(resetsAt).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "short" });
-  const reason = `Your usage limit was reached; it resets ${when}.`;
-  if (!run.waits) throw halt("paused", "usage-limit", reason, { resetsAt: new Date(resetsAt).toISOString() });
-  run.emit("step", `waiting: the usage limit resets ${when}`);
-  run.save();
-  // In short naps against the wall clock, as a timer stands still while a laptop sleeps.
-  const until = Math.max(resetsAt + 1000, Date.now() + 5000);
-  await run.clock.excluding(async () => {
-    while (Date.now() < until)
-      await sleep(Math.min(until - Date.now(), 30_000), undefined, { signal: run.signal });
-  });
 }

@@ -12,20 +12,23 @@ import type { ActiveRun } from "../active-run.js";
 import { callWithoutHookFiles } from "../hook-files/watch.js";
 import type { Assignment } from "./assignment.js";
 import { checkAudited, refuseUnguarded, sandboxOpen } from "./audited.js";
+import { CallBooks } from "./books.js";
 import { withSession } from "./shielded.js";
 
 const CONTINUE = "You were interrupted. Your edits so far are in place. Go on from where you stopped.";
 
-/** One unattended call to Claude Code. */
+/** One unattended call to Claude Code. It is `held` when cst stopped it before a reply that it may not buy. */
 export async function attempt(
   run: ActiveRun,
   assignment: Assignment,
   answerSchema: z.ZodType,
   budgetUsd: number,
-): Promise<CallEnding> {
-  const { state } = run;
+): Promise<CallEnding | { kind: "held" }> {
+  const { state, plan } = run;
+  const { extraUsage } = await run.billing;
   return withSession(run, assignment, false, async ({ session, record, tools, redact, count }) => {
     run.save();
+    const books = new CallBooks(run, assignment, record, extraUsage);
     const ending = await callWithoutHookFiles(run, assignment.role, {
       ...session,
       message: redact(
@@ -35,17 +38,19 @@ export async function attempt(
       ),
       tools,
       answerSchema,
-      budgetUsd,
+      // Claude Code does not know the user's prices, so with those it could stop too soon.
+      budgetUsd: Object.keys(plan.config.prices).length > 0 ? undefined : budgetUsd,
       idleMs: state.limits.idleMs,
-      signal: run.signal,
-      onEvent(event) {
+      signal: AbortSignal.any([run.signal, books.signal]),
+      onLine(line) {
         count();
-        observe(run, session, record, event);
+        books.add(line);
       },
-    });
-    record.durationMs = Date.now() - Date.parse(record.startedAt);
+      onEvent: (event) => observe(run, session, record, event),
+    }).finally(() => books.close());
     // The result may have come before the call could be ended.
     refuseUnguarded(state);
+    if (ending.kind === "aborted" && !run.signal.aborted) return { kind: "held" };
     // What a model says goes on into commits, receipts and pull requests.
     return redactStrings(ending, run.privacy.redact);
   });
@@ -53,13 +58,6 @@ export async function attempt(
 
 function observe(run: ActiveRun, session: Session, record: CallRecord, event: CallEvent): void {
   switch (event.type) {
-    case "spend": {
-      const isNewRequest = event.total.requests > record.spend.requests;
-      record.spend = event.total;
-      record.durationMs = Date.now() - Date.parse(record.startedAt);
-      if (isNewRequest) run.save();
-      return;
-    }
     case "text":
       run.emit("say", event.text, record.round);
       return;

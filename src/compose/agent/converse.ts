@@ -1,7 +1,8 @@
 import { confirmTerminalSession, terminalSession } from "../../claude/interactive.js";
 import { halt } from "../../runs/halt.js";
 import type { ActiveRun } from "../active-run.js";
-import { type Assignment, budgetFor, closeCalls } from "./assignment.js";
+import { awaitAllowance } from "./allowance.js";
+import { type Assignment, closeCalls } from "./assignment.js";
 import { follow } from "./follow.js";
 import { withSession } from "./shielded.js";
 
@@ -9,8 +10,7 @@ import { withSession } from "./shielded.js";
 export async function converse(run: ActiveRun, assignment: Assignment): Promise<void> {
   const { state, plan } = run;
   const { role, message, step } = assignment;
-  const { leftUsd, exhausted } = budgetFor(state, step);
-  if (leftUsd <= 0) throw exhausted;
+  await awaitAllowance(run, assignment);
   await withSession(run, assignment, true, async ({ session, record, redact }) => {
     // In the system prompt, the task is plain text and has no size limit.
     const system = { text: `${session.system.text}\n\n${redact(message)}`, replacesBuiltIn: false };

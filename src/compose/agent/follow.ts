@@ -3,6 +3,7 @@ import { conversationsOf } from "../../claude/interactive.js";
 import type { Session } from "../../claude/session.js";
 import { noSpend } from "../../claude/spend.js";
 import { toolRunReader } from "../../claude/tool-runs.js";
+import { sessionSpend } from "../../explore/ledger/session-spend.js";
 import type { CallRecord } from "../../runs/schema.js";
 import { readAudit } from "../../sandbox/guard/audit.js";
 import { auditLogPath } from "../../sandbox/record.js";
@@ -10,6 +11,7 @@ import type { ActiveRun } from "../active-run.js";
 import type { Current } from "../steps/current.js";
 import { budgetFor } from "./assignment.js";
 import { checkAudited } from "./audited.js";
+import { noteUnpriced } from "./unpriced.js";
 
 type Spend = CallRecord["spend"];
 
@@ -32,8 +34,7 @@ export async function follow<T>(
   const { state, plan, repository } = run;
   const over = new AbortController();
   lasting.finally(() => over.abort()).catch(() => {});
-  const { sessionSpend } = await import("../../explore/ledger/session-spend.js");
-  const spentIn = (id: string) => sessionSpend(id, { prices: plan.config.prices });
+  const spentIn = (id: string) => sessionSpend(id, { prices: plan.config.prices, model: record.model });
   const earlier = state.calls.filter((call) => call !== record && call.session === record.session);
   // Each conversation has a record of its own, which leaves out what it had cost before.
   const books = new Map<string, { call: CallRecord; before: Spend[] }>([
@@ -58,6 +59,7 @@ export async function follow<T>(
     }
     for (const [id, { call, before }] of books) {
       const total = spentIn(id);
+      noteUnpriced(run, call, total.unpricedModels);
       for (const key of Object.keys(call.spend) as (keyof Spend)[])
         call.spend[key] = before.reduce((rest, spend) => Math.max(0, rest - spend[key]), total[key]);
     }

@@ -1,3 +1,4 @@
+import type { AccountError } from "../../claude/account-errors.js";
 import type { Billing } from "../../claude/billing.js";
 import { sumUsd } from "../../core/prices.js";
 import { formatUsd } from "../../core/text.js";
@@ -8,6 +9,7 @@ import type { SharedAccount } from "../frontend.js";
 /** One budget and one usage limit for runs that work side by side. */
 export class BatchAccount implements SharedAccount {
   resetsAt = 0;
+  refusal?: AccountError;
   /** Each working run, with the cost that `settledUsd` already holds of it. */
   readonly #working = new Map<Run, number>();
 

@@ -1,4 +1,5 @@
 import prettyMs from "pretty-ms";
+import { AccountError } from "../../claude/account-errors.js";
 import { findBilling } from "../../claude/billing.js";
 import { CstError } from "../../core/errors.js";
 import { succeeded } from "../../core/outcome.js";
@@ -26,7 +27,7 @@ export interface BatchFrontend {
 }
 
 /** Endings that every other task would meet too. */
-const GENERAL = ["usage-limit", "account", "not-logged-in", "disk-full"];
+const GENERAL = ["usage-limit", "extra-usage", "account", "not-logged-in", "disk-full"];
 
 /** Takes each task as far as it can go, and gives their receipts in the file's order. */
 export async function runBatch(batch: Batch, frontend: BatchFrontend): Promise<TaskReceipt[]> {
@@ -66,8 +67,9 @@ class BatchRun {
       else waiting.add(task);
     }
     if (waiting.size > 0) {
-      const billing = findBilling(batch.repository.root);
+      const billing = findBilling(batch.repository.root, batch.repository.commonDir);
       await billing;
+      batch.rememberTasks();
       const account = new BatchAccount(billing, batch.budgetUsd, batch.spentUsd);
       this.#account = account;
       frontend.signal.addEventListener("abort", () => {
@@ -113,8 +115,6 @@ class BatchRun {
     const onEvent = (event: RunEvent, run: Run) => {
       followed = run;
       account.follow(run);
-      // A tool call means another request. A reply that ends the call is paid for, so it is kept.
-      if (event.type === "tool" && account.budget().leftUsd <= 0) abort.abort(account.budget().exhausted);
       this.frontend.onEvent(task, event, run);
     };
     let receipt: TaskReceipt;
@@ -127,11 +127,18 @@ class BatchRun {
     }
     this.#aborts.delete(abort);
     if (followed) account.settle(followed);
-    const { code, reason, resetsAt } = receipt;
+    const { code, reason, hint, resetsAt } = receipt;
     // The account also refuses a model that does not exist, which may be this task's alone.
-    const isOwnModel = code === "account" && (task.entry.model ?? task.entry.composition) !== undefined;
+    const isOwnModel =
+      code === "account" && !account.refusal && (task.entry.model ?? task.entry.composition) !== undefined;
     if (GENERAL.includes(code) && !isOwnModel)
-      this.#pause ??= { outcome: "paused", code, reason, resetsAt: resetsAt ?? undefined };
+      this.#pause ??= {
+        outcome: "paused",
+        code,
+        reason,
+        hint: hint ?? undefined,
+        resetsAt: resetsAt ?? undefined,
+      };
     this.frontend.onEnded(receipt);
   }
 
@@ -161,7 +168,7 @@ class BatchRun {
 
   #endingFor(task: Task, error: unknown): Ending {
     const ending = endingFor(error);
-    if (!(error instanceof CstError)) return ending;
+    if (!(error instanceof CstError) || error instanceof AccountError) return ending;
     const { issue, checks, composition, model } = task.entry;
     const isOwn =
       issue ?? checks ?? composition ?? model ?? task.needs[0] ?? this.batch.earlier.get(task.key);

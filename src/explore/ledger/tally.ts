@@ -97,20 +97,27 @@ export class Tally {
     copy[Row.CACHE_READ] = sighting.cacheRead;
     copy[Row.WEB_SEARCHES] = sighting.webSearches;
     reading.lastTime = Math.max(reading.lastTime ?? 0, sighting.time);
-    const end = this.#length;
-    const first = this.#places.get(key);
-    if (first === undefined) this.#places.set(key, end);
-    const at =
-      first === undefined
-        ? end
-        : this.#sharedIds.placeOf({ rows: this.#rows, at: first }, { rows: copy, at: 0 }, end);
-    if (at === end) this.#append(sighting.time);
+    const at = this.#placeOf(key, sighting.flags & Row.REQUEST_TAG);
+    if (at === this.#length) this.#append(sighting.time);
     else if (Row.mergeCopy(this.#rows, at, copy, 0)) this.#rows[at + Row.MODEL] = Row.cell(copy, Row.MODEL);
   }
 
   finish(): Reading {
     this.reading.rows = this.#rows.slice(0, this.#length);
     return this.reading;
+  }
+
+  /** Where the request in `copy` stands; for a new one, the end of the rows. */
+  #placeOf(key: number, tag: number): number {
+    const rows = this.#rows;
+    const first = this.#places.get(key);
+    if (first === undefined) {
+      this.#places.set(key, this.#length);
+      return this.#length;
+    }
+    // Nearly always a further line of the same response.
+    if (tag !== 0 && tag === ((rows[first + Row.FLAGS] as number) & Row.REQUEST_TAG)) return first;
+    return this.#sharedIds.placeOf({ rows, at: first }, { rows: copy, at: 0 }, this.#length);
   }
 
   #append(time: number): void {

@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Spell } from "../../claude/extra-usage.js";
+import { loadConfig } from "../../platform/config/load.js";
+import { type Halt, halt } from "../../runs/halt.js";
+import type { ActiveRun } from "../active-run.js";
+import { type Assignment, budgetFor } from "./assignment.js";
+
+/** What is left under the tightest of the step's, the run's and the batch's cost limits. */
+export function tightestBudget(run: ActiveRun, { step }: Assignment): { leftUsd: number; exhausted: Halt } {
+  const own = budgetFor(run.state, step);
+  const shared = run.frontend.account?.budget();
+  return shared && shared.leftUsd <= own.leftUsd ? shared : own;
+}
+
+export function allowsExtraUsage(run: ActiveRun): boolean {
+  // From the user's own file alone: a repository cannot spend the money of whoever clones it.
+  return run.consent.allowExtraUsage || loadConfig(undefined).allowExtraUsage;
+}
+
+/** Returns once a call may start, with the dollars that it may spend. Otherwise it ends the run. */
+export async function awaitAllowance(run: ActiveRun, assignment: Assignment): Promise<number> {
+  const { account } = run.frontend;
+  const { extraUsage } = await run.billing;
+  for (;;) {
+    run.signal.throwIfAborted();
+    if (account?.refusal) throw account.refusal;
+    const { leftUsd, exhausted } = tightestBudget(run, assignment);
+    if (leftUsd <= 0) throw exhausted;
+    const spell = extraUsage?.spellFor(assignment.model);
+    if (account && account.resetsAt > Date.now()) await waitForReset(run, account.resetsAt);
+    else if (spell && !allowsExtraUsage(run)) await sitOut(run, spell);
+    else return leftUsd;
+  }
+}
+
+/** Sleeps through a usage limit, or without `--wait` pauses the run. */
+export async function waitForReset(run: ActiveRun, resetsAt: number): Promise<void> {
+  if (run.consent.wait) return sleepUntil(run, resetsAt);
+  throw halt("paused", "usage-limit", `Your usage limit was reached; it resets ${moment(resetsAt)}.`, {
+    resetsAt: new Date(resetsAt).toISOString(),
+  });
+}
+
+async function sitOut(run: ActiveRun, { resetsAt, until, model }: Spell): Promise<void> {
+  if (resetsAt && run.consent.wait) return sleepUntil(run, until);
+  const cause = `Your subscription has started on paid extra usage${model ? ` for ${model}` : ""}`;
+  const pay = "To pay for it, add --allow-extra-usage; for good: cst config set allowExtraUsage true --user";
+  throw resetsAt
+    ? halt("paused", "extra-usage", `${cause}; its limit resets ${moment(resetsAt)}.`, {
+        hint: `--wait sleeps until then. ${pay}`,
+        resetsAt: new Date(resetsAt).toISOString(),
+      })
+    : halt("paused", "extra-usage", `${cause}, and Claude Code gave no reset time.`, {
+        hint: `Going on after ${moment(until)} asks again, which may cost one reply. ${pay}`,
+      });
+}
+
+async function sleepUntil(run: ActiveRun, resetsAt: number): Promise<void> {
+  run.emit("step", `waiting: the usage limit resets ${moment(resetsAt)}`);
+  run.save();
+  // In short naps against the wall clock, as a timer stands still while a laptop sleeps.
+  const until = Math.max(resetsAt + 1000, Date.now() + 5000);
+  await run.clock.excluding(async () => {
+    while (Date.now() < until)
+      await sleep(Math.min(until - Date.now(), 30_000), undefined, { signal: run.signal });
+  });
+}
+
+function moment(time: number): string {
+  return new Date(time).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "short" });
+}
