@@ -15,7 +15,7 @@ const issueSchema = z.object({
 
 const projectSchema = z.object({
   visibility: textOrNone,
-  /** `enabled` for all who can see the project, or `private` for its members. */
+  /** `enabled` for all who can see the project, or `private` for its members. Absent for a reader with no login. */
   issues_access_level: textOrNone,
   repository_access_level: textOrNone,
 });
@@ -29,7 +29,7 @@ export async function readGitlabIssue(address: TicketAddress, signal?: AbortSign
     api.filteredList(`read the comments on ${name}`, `${path}/notes?sort=asc`, noteSchema),
     api.get(`read the project ${address.path}`, projectPath(address.path), projectSchema),
   ]);
-  const isForMembers = project.issues_access_level !== "enabled";
+  const isForMembers = project.issues_access_level === "private";
   const isCodeForMembers = project.visibility === "private" || project.repository_access_level === "private";
   const readers = {
     confidential: issue.confidential || (isForMembers && !isCodeForMembers),
