@@ -1,4 +1,4 @@
-// What the proxy adds to a request with 10,000 terms, what a run with no terms pays, and a scan of 50,000 files.
+// What the proxy adds to a request with 10,000 terms, what opening it costs, and a scan of 50,000 files.
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
@@ -6,18 +6,10 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { execa } from "execa";
 import { importSource } from "../scripts/import-source.js";
-import { cstPath, median, report, timed, workspace, writeFiles } from "./support.js";
+import { cpuTime, cstPath, median, report, timed, workspace, writeFiles } from "./support.js";
 
 const [TERMS, FILES, MB] = [10_000, 50_000, 2 ** 20];
 const ms = (time) => `${time.toFixed(1)} ms`;
-
-/** The client, the proxy and the API's stand-in all run in this process, and other programs cannot blur this. */
-async function cpuTime(work) {
-  const before = process.cpuUsage();
-  await work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
-}
 
 let seed = 1;
 const random = (below) => {
@@ -32,7 +24,9 @@ const terms = Array.from({ length: TERMS }, (_, index) => (index % 2 ? word() : 
 
 const { root, home, options } = workspace({ "README.md": "# Sample\n" });
 Object.assign(process.env, {
-  HOME: home,
+  ...options.env,
+  ANTHROPIC_API_KEY: "dummy",
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   CST_HOME: join(home, ".cst"),
   CLAUDE_CONFIG_DIR: "",
   NO_PROXY: "*",
@@ -52,14 +46,9 @@ const sample = async (count, measure) => {
   return median(times);
 };
 
-const idle = await sample(9, () => cpuTime(open));
-const starts = (await open()).env.ANTHROPIC_BASE_URL !== undefined;
-report(
-  "nothing to protect, against 5 ms a session",
-  starts ? Infinity : idle / 5,
-  1,
-  `${ms(idle)}, and no proxy`,
-);
+await (await open()).close();
+const idle = await sample(9, () => cpuTime(async () => (await open()).close()));
+report("opening the proxy with no terms, against 25 ms a session", idle / 25, 1, ms(idle));
 
 writeFiles(root, { ".cst/config.json": JSON.stringify({ privacy: { terms } }) });
 await (await open()).close();

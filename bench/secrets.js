@@ -1,16 +1,16 @@
 // How many published sample secrets are recognised, how often ordinary code raises an alarm, and the speed.
-// Usage: node bench/secrets.js --samples DIR... --code DIR... [--gitleaks PROGRAM] [--secretlint DIR] [--show]
+// Usage: node bench/secrets.js --samples DIR... --code DIR... [--gitleaks RULES.toml] [--secretlint DIR] [--show]
 // A samples folder holds the YAML rules of Nosey Parker or Kingfisher, each with its `examples`. A later folder
 // is judged without the samples of an earlier one. --secretlint names a folder where its preset is installed.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { execaSync } from "execa";
 import glob from "fast-glob";
 import { parse } from "yaml";
 import { importSource } from "../scripts/import-source.js";
-import { report, timed, workspace, writeFiles } from "./support.js";
+import { gitleaksRules } from "./gitleaks-rules.js";
+import { cpuTime, report } from "./support.js";
 
 const MB = 2 ** 20;
 const folders = { type: "string", multiple: true, default: [] };
@@ -35,19 +35,9 @@ const scanners = {
         shown: text.slice(Math.max(0, start - 40), Math.min(end, start + 70)),
       })),
     ),
-  ...(given.gitleaks && { gitleaks }),
+  ...(given.gitleaks && { gitleaks: (texts) => texts.map(gitleaksRules(given.gitleaks)) }),
   ...(given.secretlint && { secretlint }),
 };
-
-function gitleaks(texts) {
-  const folder = join(workspace({ README: "" }).scratch, "texts");
-  writeFiles(folder, Object.fromEntries(texts.map((text, index) => [index, text])));
-  const flags = ["--no-banner", "--exit-code=0", "--report-format=json", "--report-path=-"];
-  const found = texts.map(() => []);
-  for (const { File, RuleID } of JSON.parse(execaSync(given.gitleaks, ["dir", folder, ...flags]).stdout))
-    found[Number(relative(folder, File))].push({ kind: RuleID });
-  return found;
-}
 
 async function secretlint(texts) {
   const resolve = createRequire(join(given.secretlint, "package.json")).resolve;
@@ -108,7 +98,7 @@ for (const cwd of given.code) {
   console.log(`${cwd}: ${texts.length} files, ${size.toFixed(0)} MB`);
   for (const [name, scan] of Object.entries(scanners)) {
     let found;
-    const time = await timed(async () => {
+    const time = await cpuTime(async () => {
       found = await scan(texts);
     });
     const files = (counts) => found.filter((each) => each.some(counts)).length;
@@ -143,7 +133,7 @@ const HOSTILE = [
   "-----BEGIN PRIVATE KEY-----",
   `${"aB3".repeat(21)}a\n`,
 ]);
-const cost = (unit, size) => timed(() => findSecrets(unit.repeat(size / unit.length)));
+const cost = (unit, size) => cpuTime(() => findSecrets(unit.repeat(size / unit.length)));
 let worst = { ratio: 0 };
 for (const unit of HOSTILE) {
   await cost(unit, MB / 16);

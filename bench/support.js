@@ -59,3 +59,11 @@ export function report(name, ratio, target, detail) {
   if (!met) process.exitCode = 1;
   console.log(`${met ? "ok  " : "MISS"} ${name}: ${ratio.toFixed(2)}x (target ${target}x); ${detail}`);
 }
+
+/** In milliseconds, for work that is all in this process. Other programs cannot blur it. */
+export async function cpuTime(work) {
+  const before = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}

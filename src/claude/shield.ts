@@ -8,8 +8,11 @@ import type { Replacements } from "../privacy/mask.js";
 import { readSecretFiles } from "../privacy/secrets/env-files.js";
 import { listedTerms, termsIn } from "../privacy/terms.js";
 import { type Billing, findBilling } from "./billing.js";
+import { claudeEnvironment } from "./program.js";
 import { findObstacle, type Obstacle, routeEnv } from "./proxy/route.js";
-import { type Env, managedEnv, settingsFilesEnv } from "./proxy/settings-env.js";
+import { servedSettingsObstacle } from "./proxy/served-settings.js";
+import { type Env, envOf, settingsFilesEnv } from "./proxy/settings-env.js";
+import { askForReport, surveyClaude } from "./settings/survey.js";
 
 export interface Shield {
   /** To merge last into the `env` of the one `--settings`. Empty when no proxy runs. */
@@ -30,14 +33,14 @@ export interface ShieldOptions {
   repository: Repository;
   /** A run's own copy, whose terms count as well as today's. */
   config?: Config;
-  /** Where Claude Code will run; its settings files name the user's gateway. */
+  /** Where Claude Code will run. */
   cwd: string;
   billing: Billing;
   /** Absolute paths of the env and credential files within the agent's reach. */
   envFiles: string[];
   /** Variables from a `--settings` of the user's own. */
   settingsEnv?: Env;
-  /** Refuses where the proxy cannot be used, even with no terms. */
+  /** For a person's own conversation: refuses where the proxy cannot be used, even with no terms. */
   required?: boolean;
 }
 
@@ -45,7 +48,7 @@ export interface ShieldOptions {
 export async function openShield(options: ShieldOptions): Promise<Shield> {
   const terms = [...new Set([...listedTerms(options.repository, options.config), ...termsIn(options.cwd)])];
   const { secrets, files, opaque } = readSecretFiles(options.envFiles);
-  const { env, obstacle } = surveyRoute(options, terms);
+  const { env, obstacle } = await surveyRoute(options, terms);
   if (obstacle) {
     const replacements = () => ({ names: 0, secrets: 0 });
     return { env: {}, denyRead: files, obstacle, aliases: false, replacements, close: async () => {} };
@@ -72,18 +75,27 @@ export async function refuseUnshielded(
 ): Promise<void> {
   const terms = listedTerms(repository, config);
   const cwd = repository.root;
-  if (terms.length > 0) surveyRoute({ repository, cwd, billing: await (billing ?? findBilling(cwd)) }, terms);
+  if (terms.length === 0) return;
+  await surveyRoute({ repository, cwd, billing: await (billing ?? findBilling(cwd)) }, terms);
 }
 
-function surveyRoute(
+async function surveyRoute(
   { repository, cwd, billing, settingsEnv, required }: Omit<ShieldOptions, "envFiles">,
   terms: string[],
 ) {
-  const managed = managedEnv();
-  const env = { ...process.env, ...settingsFilesEnv(repository, cwd), ...settingsEnv, ...managed };
+  // Only Claude Code knows what macOS's managed preferences and an organisation's server set. A person's own
+  // conversation has no agent to confine, so it is spared the survey's refusals.
+  const { sources } = await (required
+    ? askForReport(cwd, ["--settings", JSON.stringify({ disableAllHooks: true })], claudeEnvironment())
+    : surveyClaude(repository));
+  const managed = envOf(sources.managed);
+  // An agent could write another gateway into its sandbox's settings.
+  const files = settingsFilesEnv(repository, required ? cwd : repository.root);
+  const env = { ...process.env, ...files, ...settingsEnv, ...managed };
   // From the user's own file alone: a repository cannot make this choice for whoever clones it.
   const obstacle = findObstacle(billing, env, managed, loadConfig(undefined).privacy.proxySubscription);
-  if (!obstacle || (terms.length === 0 && !required)) return { env, obstacle };
+  if (terms.length === 0 && !required) return { env, obstacle: obstacle ?? servedSettingsObstacle(env) };
+  if (!obstacle) return { env, obstacle };
   const duty =
     terms.length > 0 ? `${plural(terms.length, "privacy term")} must be aliased` : "secrets must be replaced";
   throw new CstError(

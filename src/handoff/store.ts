@@ -8,6 +8,7 @@ import { writeAtomic } from "../platform/files.js";
 import { documentPath } from "../platform/paths.js";
 import { MB, tooLarge } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
+import { redactStrings } from "../privacy/secrets/redact.js";
 import { type Archived, type ArchiveKind, archiveHandoff } from "./archive.js";
 import { HANDOFF_FILE, type Handoff, handoffBytes, readHandoff } from "./read.js";
 
@@ -27,6 +28,8 @@ export function updateHandoff(
   const after = event ? transition(status, event, problem) : edit.status;
   const text = editHandoff(handoffBytes(root)?.toString() ?? "", {
     ...edit,
+    replace: edit.replace && redactStrings(edit.replace),
+    append: edit.append && redactStrings(edit.append),
     status: after === status ? undefined : after,
     fields: { ...edit.fields, updated: fields.updated && new Date().toISOString().replace(/\.\d+/, "") },
   });
@@ -37,7 +40,12 @@ export function updateHandoff(
 }
 
 export function newHandoff(root: string, branch: string, texts: Texts): string {
-  const text = renderHandoff(basename(root), branch, new Date().toLocaleDateString("sv"), texts);
+  const text = renderHandoff(
+    basename(root),
+    branch,
+    new Date().toLocaleDateString("sv"),
+    redactStrings(texts),
+  );
   if (Buffer.byteLength(text) <= MOST_NEW_BYTES) return text;
   throw new CstError(
     "too-large",

@@ -66,5 +66,6 @@ async function shell(run: ActiveRun, step: Current, template: string) {
   signal.throwIfAborted();
   if (result.ended === "idle")
     throw halt("paused", "silent", `The step "${step.name}" was silent for the idle time limit.`);
-  return result;
+  // Before it is cut short, as half of a secret would not be found.
+  return { ...result, output: run.privacy.redact(result.output) };
 }

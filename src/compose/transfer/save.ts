@@ -87,6 +87,7 @@ async function stateOf(repository: Repository, run: Run, plan: Plan): Promise<Sa
   const hasTree = existsSync(join(worktree, ".git"));
   if (hasTree) privacy.findEnvFiles(run);
   const note = [run.note, hasTree && takeBack(repository, plan, run)?.note].filter(Boolean).join("\n\n");
+  const { task, guidance, scaffold, documents, skills } = plan;
   const log = runPath(repository, run.id, "events.jsonl");
   return savedSchema.parse({
     version: 1,
@@ -96,7 +97,8 @@ async function stateOf(repository: Repository, run: Run, plan: Plan): Promise<Sa
       checkout: "",
       sandbox: { ...run.sandbox, worktree: "" },
     },
-    plan,
+    // Its commands and roles stay as they are: loading compares them with the repository's.
+    plan: { ...plan, ...redactStrings({ task, guidance, scaffold, documents, skills }) },
     documents: filesIn(documentPath(worktree, ""), privacy.redact),
     snapshots: filesIn(runPath(repository, run.id, "before"), privacy.redact),
     events: existsSync(log) ? readFileSync(log, "utf8") : "",

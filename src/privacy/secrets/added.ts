@@ -7,7 +7,7 @@ import { heldBy } from "./checkout.js";
 import { isEnvFile, secretsIn } from "./env-files.js";
 import { OFTEN_HARMLESS } from "./formats.js";
 import { knownSecrets, learnFolder } from "./known.js";
-import { isSample } from "./looks.js";
+import { isSample, looksRandom } from "./looks.js";
 import { eachHunk, type Hunk } from "./patches.js";
 import { PRIVATE_KEY } from "./private-keys.js";
 import { type SecretFinder, secretFinder } from "./replace.js";
@@ -96,6 +96,6 @@ function isHarmless(kind: string, value: string, following: string): boolean {
   return (
     OFTEN_HARMLESS.includes(kind) ||
     isSample(value) ||
-    (kind === "URL password" && SAMPLE_HOST.test(following))
+    (kind === "URL password" && (!looksRandom(value) || SAMPLE_HOST.test(following)))
   );
 }

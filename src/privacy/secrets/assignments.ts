@@ -5,17 +5,19 @@ const QUOTE = String.raw`\\{0,3}["'\x60]`;
 /** What joins a name to its value. */
 const JOINTS = [
   // `a = b`, `"a": b`, `a["b"] => c`, `a: str = b`
-  String.raw`(?:${QUOTE})?\]?[ \t]{0,40}(?::[ \t]?&?[A-Za-z]{3,9}[ \t]=|[:?]=|[!=]==?|=>|[:=])[ \t]{0,40}`,
+  String.raw`(?:${QUOTE})?\]?[ \t]{0,40}(?::[ \t]?&?[A-Za-z]{3,9}[ \t]=|[:?]=|[!=]==?|=>|:(?!:)|=)[ \t]{0,40}`,
   // `<add key="a" value="b">`, and `name: a` above `value: b`
   String.raw`(?:${QUOTE})?(?:,| \{)?\s{1,40}(?:${QUOTE})?(?:value|default)(?:${QUOTE})?[ \t]{0,9}[:=][ \t]?`,
   // `define("a", "b")`, `setA("b")`, `a "b"`
   String.raw`(?:${QUOTE},[ \t]?|\(|[ \t]{1,40}| is )(?=${QUOTE})`,
   // `<a>b</a>`
-  String.raw`>(?=[^\s<]{6,500}<\/)`,
+  String.raw`>(?=[^\s<>]{6,500}<\/)`,
   // `--a b`, `ENV A b`
   String.raw`[ \t](?<=(?:\s-|ENV )[\w-]{1,60}.)`,
 ];
-const NAME_END = /(?:secret|token|pa(?:ss|t\b)|pw|key|credential|auth|salt|pepper)[\w.-]*/gi;
+/** Part of every name that `kindOfName` knows, for a quick first search. */
+export const NAME_HINT = String.raw`secret|token|pa(?:ss|t\b)|pw|key|credential|auth|salt|pepper`;
+const NAME_END = new RegExp(String.raw`(?:${NAME_HINT})[\w.-]*`, "gi");
 const JOINT = new RegExp(JOINTS.join("|"), "y");
 const QUOTED = new RegExp(String.raw`([bru@]?(${QUOTE}))((?:(?!\2)\S){6,4000})(?:\2|$)`, "y");
 const BARE = /[^\s"'`,;<>(){}[\]\\]+/y;
@@ -28,7 +30,7 @@ const QUALIFIER =
   /(?:_(?:\d+|v\d|base(?:64)?|b64|hex|value|data|string|str|prod(?:uction)?|live|dev|staging|test|old|new))+$/;
 const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)|(?:^|_)(?:pass|pwd?))$/;
 const SECRET_NAME =
-  /(?:secret|token|credentials?|(?:^|_)(?:auth|salt|pepper|pat)|(?:api|access|private|secret|auth|client|app|application|licen[cs]e|signing|encryption|master|service|account|admin|subscription|shared|preshared|consumer)_?key)$/;
+  /(?:secret|token|credentials?|(?:^|_)(?:auth|salt|pepper)|._pat|(?:api|access|private|secret|auth|client|app|application|licen[cs]e|signing|encryption|master|service|account|admin|subscription|shared|preshared|consumer)_?key)$/;
 const PUBLIC_NAME =
   /(?:public|pub|publishable|site|cache|primary|foreign|sort|partition|idempotency|object|storage|page|next|continuation|sync|gpg|host)_?(?:key|token)/;
 

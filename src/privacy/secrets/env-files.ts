@@ -64,7 +64,8 @@ export function secretsIn(path: string, text: string): KnownSecret[] {
   const values = [...Object.entries(parseEnv(text)), ...shown].flatMap(([name = "", value = ""]) =>
     judge(name, value, isNamedSecret(name, value)),
   );
-  return [...values, ...logins.filter((login) => !values.some(({ value }) => value.includes(login.value)))];
+  const seen = new Set(values.map(({ value }) => value));
+  return [...values, ...logins.filter(({ value }) => !seen.has(value))];
 }
 
 function unquoted(raw: string): string {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { kindOfName } from "./assignments.js";
+import { kindOfName, NAME_HINT } from "./assignments.js";
 import { findSecrets } from "./find.js";
 import { isCode, isReference, looksLikePassword, looksRandom } from "./looks.js";
 import { secretsOf } from "./variables.js";
@@ -12,11 +12,11 @@ interface Login {
 const VALUE = String.raw`("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,{["'<][^\s<]*)`;
 /** A name and its value in JSON, YAML, TOML, INI, a script, XML, NuGet's XML and the fish shell. */
 const FIELDS = [
-  String.raw`(?<![\w.-])([\w.-]+)["']?\]?[ \t]*(?:=>|[=:])[ \t]*(?=${VALUE})`,
+  String.raw`(?<![\w.-])(?=[\w.-]{0,60}(?:${NAME_HINT}))([\w.-]+)["']?\]?[ \t]*(?:=>|[=:])[ \t]*(?=${VALUE})`,
   String.raw`<([\w.-]+)>([^<\n]+)<`,
   String.raw`key="([\w.-]+)"\s+value=${VALUE}`,
   String.raw`^[ \t]*set(?:[ \t]+-\S+)*[ \t]+(\w+)[ \t]+${VALUE}`,
-].map((source) => new RegExp(source, "gm"));
+].map((source) => new RegExp(source, "gim"));
 /** Formats that give a password no `=`, by the name of their file. */
 const PASSWORD_FILES: [name: RegExp, password: RegExp][] = [
   [/netrc|authinfo/i, /(?:^|\s)password\s+("[^"\n]*"|\S+)/g],

@@ -4,7 +4,7 @@ const WORD =
   /^(?=.*[aeiouy])(?!.*(?:[^aeiouy]{5}|q[^ul]|[jvxz][^aeiouyptc]))(?![a-f]+$).{3,}$|^(?:https?|html|xml|ss[hl]|tls|jwt|db|id)$/i;
 /** A variable, a template's slot, a format or a regular expression, standing where a value would. */
 const REFERENCE =
-  /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d*|[a-z]+(?:[A-Z][a-z]+)+)$|^[$#]\{|^\$\(|\$\{\w+[:}]|\{\{ ?[\w.$]|^\{\w*\}|^%[\w(]+[%)]|^<.*>$|^\^.*\$$|\[(?:a-z|A-Z|0-9)|^\[redacted|CST_SECRET_/;
+  /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d*|[a-z]+(?:[A-Z][a-z]+)+)$|^[$#]\{|^\$\(|\$\{\w+[:}]|\{\{ ?[\w.$]|^\{\w*\}|^%[\w(]+[%)]|^<.*>$|^\^.*\$$|\[(?:a-z|A-Z|0-9)|\\[dsw][{+*]|^\[redacted|CST_SECRET_/;
 const SAMPLE = /example|placeholder|your[_-]|dummy|redacted|change[_-]?me|x{6}|^<.*>$|(.)\1{11}/i;
 /** The start of a long value says as much as all of it. */
 const JUDGED_LENGTH = 200;

@@ -4,7 +4,9 @@ import type { FoundSecret } from "./secret.js";
 export const PRIVATE_KEY = "private key";
 
 const FULL_LINE = /(?:(?<![A-Za-z0-9/\\])|(?<=\\[nrt]))[A-Za-z0-9/][A-Za-z0-9+/=]{38,}/g;
-/** A key's last line is as long as what was left over. */
+/** A key's last line is as long as what was left over. It follows at once, or before the line that ends the key. */
+const NEXT_LINE =
+  /(?<=^(?:\r?\n|\\r?\\?n)(?:[ \t]{0,9}\d{1,6}[\t→:]|[+-])?[ \t]{0,20})(?:[A-Za-z0-9+/=]{4}){1,9}(?=\r?\n|\\[rn]|$)/;
 const LAST_LINE = /(?<=\s|\\n|[:→+"'-])[A-Za-z0-9/][A-Za-z0-9+/=]{3,37}(?=(?:\\[rn]|[^A-Za-z]){1,12}$)/;
 /** Room between two lines of a key for headers, line numbers or the file name that grep prints. */
 const GAP = 200;
@@ -23,6 +25,8 @@ type Line = Omit<FoundSecret, "kind">;
 export function privateKeyLines(text: string): FoundSecret[] {
   return blocksIn(text).flatMap((lines) => {
     const [start, end] = [lines[0]?.start ?? 0, lines.at(-1)?.end ?? 0];
+    // A long name or a commit's id may stand beside a mention of a key.
+    if (!lines.some((line) => isBase64(text.slice(line.start, line.end)))) return [];
     const before = text.slice(Math.max(0, start - GAP), start);
     const after = text.slice(end, end + GAP);
     const opening = [...before.matchAll(/-----(BEGIN|END) [A-Z\d ]{1,40}-----|Private-Lines: \d/g)].at(-1);
@@ -31,7 +35,7 @@ export function privateKeyLines(text: string): FoundSecret[] {
       Boolean,
     );
     if (marks.length > 0 ? /private/i.test(marks.join()) : FIRST_LINE.test(text.slice(start, start + 40))) {
-      const last = closing && LAST_LINE.exec(after.slice(0, closing.index));
+      const last = closing ? LAST_LINE.exec(after.slice(0, closing.index)) : NEXT_LINE.exec(after);
       const rest = last ? [{ start: end + last.index, end: end + last.index + last[0].length }] : [];
       return [...lines, ...rest].map((line) => ({ ...line, kind: PRIVATE_KEY }));
     }
@@ -61,8 +65,10 @@ function isMiddleLine(text: string, { start, end }: Line): boolean {
     /^(?:\r?\n|\\[rn]|$)/.test(text.slice(end, end + 2)) &&
     // Not the digest in a lockfile.
     !/sha\d+-\+?$/.test(text.slice(Math.max(0, start - 8), start)) &&
-    /[a-z]/.test(line) &&
-    /[G-Z]/.test(line) &&
-    looksRandom(line)
+    isBase64(line)
   );
+}
+
+function isBase64(line: string): boolean {
+  return /[a-z]/.test(line) && /[G-Z]/.test(line) && looksRandom(line);
 }

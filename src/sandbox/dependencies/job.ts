@@ -4,6 +4,7 @@ import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { gitList } from "../../platform/git.js";
 import type { Supervised } from "../../platform/process.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
+import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { denialHint } from "../confine/denial.js";
 import { runExplained } from "../confine/explained.js";
 import type { Provided } from "./record.js";
@@ -43,7 +44,12 @@ export function expectSuccess(
 ): void {
   job.signal?.throwIfAborted();
   if (exitCode === 0 && ended === "exit") return;
-  const excerpt = output.trimEnd().split("\n").slice(-EXCERPT_LINES).join("\n").slice(-EXCERPT_CHARACTERS);
+  const excerpt = redactSecrets(output)
+    .trimEnd()
+    .split("\n")
+    .slice(-EXCERPT_LINES)
+    .join("\n")
+    .slice(-EXCERPT_CHARACTERS);
   const how = ended === "idle" ? "went silent and was stopped" : "failed";
   throw failure(`${what} ${how}${excerpt ? `:\n${excerpt}` : "."}`, denialHint(output) ?? hint);
 }

@@ -1,13 +1,17 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { findObstacle } from "../../../src/claude/proxy/route.js";
 import { startProxy } from "../../../src/claude/proxy/server.js";
 import { managedEnv } from "../../../src/claude/proxy/settings-env.js";
 import { Mask } from "../../../src/privacy/mask.js";
 import { NameCodec } from "../../../src/privacy/names/codec.js";
+import { certificateFor } from "../../helpers/company.js";
+import { testWith } from "../../helpers/programs.js";
 import { githubToken } from "../../helpers/secrets.js";
 import { scratchFolder, writeFiles } from "../../helpers/workspace.js";
 
@@ -185,4 +189,28 @@ test("a request past 64 MB is refused, and nothing of it is sent", async () => {
   const reply = await post({ messages: [says("x".repeat(64 * 2 ** 20))] });
   expect([reply.status, await reply.text()]).toEqual([413, expect.stringContaining("larger than 64 MB")]);
   expect(received).toEqual([]);
+});
+
+test("a gateway's own redirect is followed with the aliases, and its compressed reply is read", async () => {
+  const { post, received } = await proxied((response) =>
+    response.req.url.startsWith("/moved")
+      ? response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync('{"text":"Zq1x"}'))
+      : json(response, {}, 308, { location: "/moved" }),
+  );
+  const response = await post({ messages: [says("Falcon")] });
+  expect([await response.json(), received[1].body]).toEqual([{ text: "Falcon" }, received[0].body]);
+});
+
+testWith("openssl")("a company's certificate is trusted from the system's bundle or by name", async () => {
+  const { path: cert, ...identity } = certificateFor("IP:127.0.0.1");
+  const gateway = createTlsServer(identity, (_, response) => json(response, {}));
+  await once(gateway.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void gateway.close());
+  const ANTHROPIC_BASE_URL = `https://127.0.0.1:${Object(gateway.address()).port}`;
+  const statusWith = async (env) =>
+    (await (await proxied(undefined, () => ({ ANTHROPIC_BASE_URL, ...env }))).post({ messages: [] })).status;
+
+  expect(await statusWith({})).toBe(502);
+  expect(await statusWith({ NODE_EXTRA_CA_CERTS: cert })).toBe(200);
+  if (process.platform === "linux") expect(await statusWith({ SSL_CERT_FILE: cert })).toBe(200);
 });

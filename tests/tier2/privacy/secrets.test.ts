@@ -6,6 +6,7 @@ import { addedSecrets } from "../../../src/privacy/secrets/added.js";
 import { readSecretFiles } from "../../../src/privacy/secrets/env-files.js";
 import { redactor } from "../../../src/privacy/secrets/replace.js";
 import { writeSkill } from "../../../src/skills/write.js";
+import { sandboxProject } from "../../helpers/sandboxes.js";
 import { githubToken, noise } from "../../helpers/secrets.js";
 import { createWorkspace, scratchFolder, writeFiles } from "../../helpers/workspace.js";
 
@@ -121,4 +122,15 @@ test("a skill is saved without its keys", () => {
   expect(w.read(`.cst/skills/${id}.md`)).toBe(
     "# Use [redacted GitHub token]\n\nIt is [redacted GitHub token].\n",
   );
+});
+
+test("merge --commit refuses before it commits an env file or a key", async () => {
+  const sandbox = await (await sandboxProject()).add("login", { "a.txt": "two\n" });
+  sandbox.write({ ".env": `SESSION_SECRET=${VALUE}\n`, "b.txt": KEY });
+
+  await expect(sandbox.merge({ uncommitted: "commit" })).rejects.toMatchObject({
+    code: "secrets-added",
+    message: expect.stringMatching(/\.env:1 .*b\.txt:1/),
+  });
+  expect(sandbox.git("rev-parse", "HEAD")).toBe(sandbox.tip);
 });
