@@ -16,7 +16,16 @@ const CLIENTS: [wanted: RegExp, words: string[]][] = [
   [/^5672$/, ["amqp", "amqplib", "pika"]],
   [
     /(docker|podman).*\.sock$/,
-    ["testcontainers", "dockerode", "dockertest", "docker.from_env", "docker run", "docker compose"],
+    [
+      "testcontainers",
+      "dockerode",
+      "dockertest",
+      "docker.from_env",
+      "docker run",
+      "docker info",
+      '"docker"',
+      "docker compose",
+    ],
   ],
   [/^AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)$/, ["boto3", "aws-sdk"]],
 ];
