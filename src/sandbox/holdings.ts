@@ -5,6 +5,7 @@ import { isCredentialFile } from "../privacy/secrets/credential-files.js";
 import { isEnvFile } from "../privacy/secrets/env-files.js";
 import { newFiles } from "./commit.js";
 import { irreplaceable, likelyOutputIn } from "./generated.js";
+import { tooLargeToCommit } from "./large-files.js";
 import { uncommittedIn, withFrankIndex } from "./uncommitted.js";
 import { unfinishedOperation } from "./worktrees.js";
 
@@ -38,12 +39,12 @@ export async function holdingsOf(worktree: string, checkout: string, path = ".")
   const unseen = submodules.filter((name) => !isRepository(name)).map((name) => `${name}/`);
   const unexplained = irreplaceable(tree, [...others, ...unseen], theirs);
   const output = unexplained.filter(likelyOutputIn(tree));
-  const secrets = files.length > 0 ? await newSecretFiles(tree) : [];
-  const ignored = [...unexplained, ...secrets];
+  const unfit = files.length > 0 ? await newFilesUnfitForGit(tree) : [];
+  const ignored = [...unexplained, ...unfit];
   const holdings: Holding[] = [
     {
       path,
-      files: files.filter((file) => !secrets.includes(file)),
+      files: files.filter((file) => !unfit.includes(file)),
       ignored,
       output,
       commits,
@@ -55,11 +56,11 @@ export async function holdingsOf(worktree: string, checkout: string, path = ".")
   return holdings;
 }
 
-/** Untracked env and credential files. No ref of cst's gets them, since `git push --mirror` would publish it. */
-export async function newSecretFiles(tree: string): Promise<string[]> {
-  return (await newFiles(tree)).filter(
-    (path) => !path.endsWith("/") && (isEnvFile(path) || isCredentialFile(join(tree, path))),
-  );
+/** Untracked files that no ref of cst's gets: very large ones, and credentials, which `git push --mirror` would publish. */
+export async function newFilesUnfitForGit(tree: string): Promise<string[]> {
+  const files = (await newFiles(tree)).filter((path) => !path.endsWith("/"));
+  const large = new Set((await tooLargeToCommit(tree, files, [])).map(({ file }) => file));
+  return files.filter((path) => large.has(path) || isEnvFile(path) || isCredentialFile(join(tree, path)));
 }
 
 /** The tips and stashes of an inner repository that neither the user's copy of it nor a remote has. */

@@ -6,7 +6,7 @@ import { looseCommit } from "../platform/commits.js";
 import { git, resolveCommit } from "../platform/git.js";
 import { WORK_FOLDER } from "../platform/paths.js";
 import { filesBelow } from "./generated.js";
-import { type Holding, newSecretFiles } from "./holdings.js";
+import { type Holding, newFilesUnfitForGit } from "./holdings.js";
 import { snapshotTrees } from "./uncommitted.js";
 import { rebaseNote } from "./worktrees.js";
 
@@ -91,7 +91,7 @@ export function describeFiles(paths: readonly string[]): string {
 export async function commitEverything(tree: string, tips: string[] = []): Promise<string> {
   const [head, { files, staged }] = await Promise.all([
     resolveCommit(tree, "HEAD"),
-    snapshotTrees(tree, await newSecretFiles(tree)),
+    snapshotTrees(tree, await newFilesUnfitForGit(tree)),
   ]);
   const index = staged && (await looseCommit(tree, staged, [head], "Staged work"));
   const setAside = [rebaseNote(tree, "autostash"), await resolveCommit(tree, "MERGE_AUTOSTASH")];

@@ -120,12 +120,13 @@ test("a submodule that was checked out by hand keeps its edits when a run provid
   expect(readFileSync(join(s.worktree, "lib/lib.txt"), "utf8")).toBe("mine");
 });
 
-test("an untracked env file goes to the archive, and into no ref", async () => {
+test("new env files and very large ones go to the archive, and into no ref", async () => {
   const w = await sandboxProject();
   const s = await w.add("login");
-  s.write({ ".env": "A=1", "notes.txt": "mine" });
+  s.write({ ".env": "A=1", "heap.bin": "", "notes.txt": "mine" });
+  truncateSync(join(s.worktree, "heap.bin"), 150 * MB);
   const { archivedFiles, rescued } = await s.remove({ force: true });
-  expect(archivedFiles).toEqual([".env"]);
+  expect(archivedFiles).toEqual([".env", "heap.bin"]);
   expect(w.git("ls-tree", "--name-only", rescued[0].ref)).toBe("a.txt\nb.txt\nnotes.txt");
 });
 
