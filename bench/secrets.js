@@ -1,5 +1,5 @@
 // How many published sample secrets are recognised, how often ordinary code raises an alarm, and the speed.
-// Usage: node bench/secrets.js --samples DIR... --code DIR... [--gitleaks RULES.toml] [--secretlint DIR] [--show]
+// Usage: node bench/secrets.js [--samples DIR]... [--code DIR]... [--gitleaks RULES.toml] [--secretlint DIR] [--show]
 // A samples folder holds the YAML rules of Nosey Parker or Kingfisher, each with its `examples`. A later folder
 // is judged without the samples of an earlier one. --secretlint names a folder where its preset is installed.
 import { readFileSync } from "node:fs";

@@ -1,5 +1,6 @@
 import { assignedSecrets } from "./assignments.js";
 import { CONTEXT_FORMATS, KEY_FORMATS } from "./formats.js";
+import { longWordSearch } from "./long-words.js";
 import { looksLikePassword, looksRandom } from "./looks.js";
 import { privateKeyLines } from "./private-keys.js";
 import { type FoundSecret, withoutOverlaps } from "./secret.js";
@@ -20,13 +21,15 @@ const CONTEXTS = Object.entries(CONTEXT_FORMATS).map(([kind, { source, flags }])
 
 /** The secrets that a text gives away by itself, in order and without overlaps. */
 export function findSecrets(text: string): FoundSecret[] {
-  const found = privateKeyLines(text);
-  for (const match of text.matchAll(KEYS)) {
+  const inLongWords = longWordSearch(text);
+  const found = privateKeyLines(text, inLongWords);
+  for (const match of inLongWords(KEYS)) {
     const kind = KINDS[match.indexOf(match[0], 1) - 1] ?? "key";
     found.push({ start: match.index, end: match.index + match[0].length, kind });
   }
   for (const { kind, pattern, looksRight } of CONTEXTS) {
-    for (const { 0: whole, 1: value = "", index } of text.matchAll(pattern)) {
+    const matches = kind === "prefixed token" ? inLongWords(pattern) : text.matchAll(pattern);
+    for (const { 0: whole, 1: value = "", index } of matches) {
       const end = index + whole.length;
       if (looksRight(value)) found.push({ start: end - value.length, end, kind });
     }

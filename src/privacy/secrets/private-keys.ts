@@ -1,3 +1,4 @@
+import type { WordSearch } from "./long-words.js";
 import { looksRandom } from "./looks.js";
 import type { FoundSecret } from "./secret.js";
 
@@ -22,8 +23,8 @@ type Line = Omit<FoundSecret, "kind">;
  * Line by line, so that a key is found behind line numbers, in a diff or a JSON string, and when it is shown
  * without its start, its end or both.
  */
-export function privateKeyLines(text: string): FoundSecret[] {
-  return blocksIn(text).flatMap((lines) => {
+export function privateKeyLines(text: string, inLongWords: WordSearch): FoundSecret[] {
+  return blocksIn(text, inLongWords).flatMap((lines) => {
     const [start, end] = [lines[0]?.start ?? 0, lines.at(-1)?.end ?? 0];
     // A long name or a commit's id may stand beside a mention of a key.
     if (!lines.some((line) => isBase64(text.slice(line.start, line.end)))) return [];
@@ -47,10 +48,10 @@ export function privateKeyLines(text: string): FoundSecret[] {
 }
 
 /** Long runs of base64, grouped with those close by. */
-function blocksIn(text: string): Line[][] {
+function blocksIn(text: string, inLongWords: WordSearch): Line[][] {
   const blocks: Line[][] = [];
   let reached = Number.NEGATIVE_INFINITY;
-  for (const { 0: line, index: start } of text.matchAll(FULL_LINE)) {
+  for (const { 0: line, index: start } of inLongWords(FULL_LINE)) {
     if (start - reached > GAP || text.slice(reached, start).includes("-----")) blocks.push([]);
     reached = start + line.length;
     blocks.at(-1)?.push({ start, end: reached });
