@@ -3,16 +3,16 @@ import { join } from "node:path";
 import type { LeftOut } from "../core/evidence.js";
 import { kindOf } from "../core/file-kind.js";
 import { gitList } from "../platform/git.js";
-import { filesBelow, handMade } from "./generated.js";
+import { filesBelow, handMade, likelyOutputIn } from "./generated.js";
 import { uncommittedIn, withFrankIndex } from "./uncommitted.js";
 
 /**
  * The edits in a tree that committing everything would not carry. Ignored source counts where it was written
- * after `since`, and is not the same in the user's `checkout`.
+ * after `since`. For a sandbox, give the user's `checkout`, whose own files it may have copies of.
  */
 export async function leftOutOf(
   tree: string,
-  ignored?: { since: number; checkout: string },
+  { since, checkout }: { since: number; checkout?: string },
 ): Promise<LeftOut[]> {
   const [entries, seen] = await Promise.all([
     gitList(tree, ["ls-files", "-z", "-v", "--stage"]),
@@ -23,11 +23,10 @@ export async function leftOutOf(
   const marked = new Set(pathsOf(/^[a-zS]/));
   const hidden = marked.size > 0 ? (await changesIn(tree)).files.filter((file) => marked.has(file)) : [];
   const inSubmodules = await Promise.all(pathsOf(/^. 160000 /).map((path) => editsInSubmodule(tree, path)));
-  const source = ignored
-    ? handMade(tree, seen.others, ignored.checkout).filter(
-        (file) => kindOf(file) === "source" && lstatSync(join(tree, file)).ctimeMs >= ignored.since,
-      )
-    : [];
+  const ignored = checkout ? handMade(tree, seen.others, checkout) : outsideOutput(tree, seen.others);
+  const source = ignored.filter(
+    (file) => kindOf(file) === "source" && lstatSync(join(tree, file)).ctimeMs >= since,
+  );
   const as = (why: LeftOut["why"], files: string[]) => files.map((file) => ({ file, why }));
   return [
     ...as("submodule", inSubmodules.flat()),
@@ -38,6 +37,16 @@ export async function leftOutOf(
     ),
     ...as("ignored", source),
   ];
+}
+
+/** cst has not seen the tools at work in a user's own checkout, so it goes by where they usually write. */
+function outsideOutput(tree: string, paths: string[]): string[] {
+  const isOutput = likelyOutputIn(tree);
+  return paths
+    .filter((path) => !isOutput(path))
+    .flatMap((path) =>
+      path.endsWith("/") ? filesBelow(tree, path).filter((file) => !isOutput(file)) : path,
+    );
 }
 
 function changesIn(tree: string) {

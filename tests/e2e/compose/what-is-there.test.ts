@@ -73,7 +73,7 @@ test("edits that no commit holds go to the developer, then to the user", async (
     exitCode: 1,
     json: {
       reason: expect.stringContaining("submodule"),
-      leftOut: expect.arrayContaining(leftOut.slice(0, 4)),
+      leftOut: expect.arrayContaining(leftOut),
     },
   });
 
