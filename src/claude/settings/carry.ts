@@ -50,12 +50,24 @@ export function carrySettings(survey: SettingsReport, checkout: Checkout, tree: 
       anchored(settings, source === "user" ? userFolder() : tree),
     );
   }
+  // Behind cst's proxy, Claude Code does not apply the settings that an organization serves.
+  carried.settings = mergeSettings(carried.settings, anchored(denialsIn(survey.sources.managed ?? {}), tree));
   // A file's variable beats the process's, so one that a loaded source sets too must stay in `--settings`.
   const loaded = carried.sources.flatMap((source) => Object.keys(envOf(survey.sources[source])));
   const variables = Object.entries(envOf(carried.settings)).filter(([name]) => !(name in NEUTRAL_ENV));
   carried.settings.env = Object.fromEntries(variables.filter(([name]) => loaded.includes(name)));
   carried.env = Object.fromEntries(variables.filter(([name]) => !loaded.includes(name)));
   return carried;
+}
+
+/** Only the lists that refuse a tool, a path or a host. */
+function denialsIn(settings: Settings): Settings {
+  const denials = Object.entries(settings).flatMap(([key, value]) => {
+    if (/^(permissions|sandbox|filesystem|network)$/.test(key) && isRecord(value))
+      return [[key, denialsIn(value)]];
+    return /^(deny(Read|Write)?|deniedDomains|ask)$/.test(key) ? [[key, value]] : [];
+  });
+  return Object.fromEntries(denials);
 }
 
 /** The last of a source's files that exists. */

@@ -1,3 +1,4 @@
+import { PassThrough } from "node:stream";
 import { CstError } from "../../core/errors.js";
 import { firstLine } from "../../core/text.js";
 import { supervise } from "../../platform/process.js";
@@ -42,13 +43,19 @@ export async function askForReport(
 ): Promise<SettingsReport> {
   const reports: SettingsReport[] = [];
   const bare = ["--strict-mcp-config", "--tools=", "--no-session-persistence"];
+  // At the end of its input, a Claude Code that still waits for an organization's settings exits with no answer.
+  const input = new PassThrough();
+  input.write(ASK_FOR_REPORT);
   const { output } = await supervise([findClaude(), ...STREAM_FLAGS, ...bare, ...args], {
     cwd,
     env,
-    input: ASK_FOR_REPORT,
+    input,
     idleMs: 60_000,
     stderrOnly: true,
-    onLine: reportReader((report) => reports.push(report)),
+    onLine: reportReader((report) => {
+      reports.push(report);
+      input.end();
+    }),
   });
   if (!reports[0]) throw noReport(firstLine(output) || "it printed nothing.");
   return reports[0];

@@ -4,6 +4,7 @@ import { CHECK, FIXED, put, scenario } from "../../helpers/agents.js";
 import { companyNetwork } from "../../helpers/company.js";
 import { testWith } from "../../helpers/programs.js";
 import { everyByte, githubToken } from "../../helpers/secrets.js";
+import { writeFiles } from "../../helpers/workspace.js";
 
 const test = testWith("openssl");
 const KEY = githubToken();
@@ -37,4 +38,22 @@ test("with terms, a base URL in server-managed settings stops the run before any
     ".cst/config.json": { privacy: { terms: ["Osprey"] } },
   });
   expect(run).toEqual({ ending: "privacy-managed", sent: "" });
+});
+
+test("with terms, the proxy runs and server-managed deny rules still hold", async () => {
+  const { ending, sent } = await runWith(() => ({ permissions: { deny: ["Read(./plan.txt)"] } }), {
+    ".cst/config.json": { privacy: { terms: ["Osprey"] } },
+  });
+  expect([ending, sent.includes("Use CST_SECRET_"), sent.includes("Buy the rival")]).toEqual([
+    "verified",
+    true,
+    false,
+  ]);
+});
+
+test("a run goes on with the stored copy of server-managed settings when they cannot be fetched", async () => {
+  const { ending } = await runWith(({ home }) =>
+    writeFiles(home, { ".claude/remote-settings.json": { permissions: { deny: ["Read(./plan.txt)"] } } }),
+  );
+  expect(ending).toBe("verified");
 });
