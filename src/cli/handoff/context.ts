@@ -1,15 +1,12 @@
 import { readHandoff, standing } from "../../handoff/read.js";
 import { findRoot } from "../../platform/find-root.js";
-import { rememberAliasedSession } from "../../privacy/unaliased.js";
 import type { Context } from "../context.js";
-import { hookNotice } from "../privacy/unaliased.js";
 import { printable } from "../style.js";
 
 /** This runs at the start of every conversation, so without a handoff it loads little. */
 export async function run(context: Context): Promise<void> {
   const { CST_HOOK } = process.env;
-  if (CST_HOOK) rememberAliasedSession();
-  const notice = CST_HOOK && hookNotice(context.cwd, CST_HOOK);
+  const notice = CST_HOOK && (await import("../privacy/unaliased.js")).answerHook(context.cwd, CST_HOOK);
   if (notice) return context.result(notice, JSON.stringify);
   // A conversation that is under way has had the handoff.
   if (CST_HOOK === "resume" || CST_HOOK === "prompt") return;

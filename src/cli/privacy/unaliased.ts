@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import type { Command } from "commander";
 import { CstError } from "../../core/errors.js";
-import { exposedTerms, nameBlanker } from "../../privacy/unaliased.js";
+import { exposedTerms, nameBlanker, rememberAliasedSession } from "../../privacy/unaliased.js";
 
 const CAUSE = "Private names are listed here, and this conversation does not alias them";
 const REMEDY = "Start one that does, in a terminal: cst privacy run -- claude";
@@ -33,7 +33,8 @@ export function keepNamesFromClaude(command: Command): void {
 }
 
 /** What one of the plugin's hooks answers in place of the handoff; undefined where names are safe. */
-export function hookNotice(cwd: string, hook: string): object | undefined {
+export function answerHook(cwd: string, hook: string): object | undefined {
+  rememberAliasedSession();
   if (exposedTerms(cwd).length === 0) return undefined;
   if (hook === "prompt") {
     const reason = `cst: Nothing was sent: this conversation was aliased, and its history holds the real names. Leave it, then: cst privacy run -- claude --resume ${process.env.CLAUDE_CODE_SESSION_ID}`;
