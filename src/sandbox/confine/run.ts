@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { gitDirOf } from "../../platform/find-root.js";
 import { type Supervised, supervise } from "../../platform/process.js";
@@ -31,8 +31,8 @@ export interface ConfinedOptions extends CheckSearch {
   onRefused?(ports: number[]): void;
 }
 
-/** The server ended just before bwrap could cover its socket, so the command has not started. */
-const SOCKET_VANISHED = /^bwrap: Can't create file at .*\n$/;
+/** All that bwrap prints when it could not set up, and so has not started the command. */
+const NOT_STARTED = /^bwrap: .*\n$/;
 
 /**
  * Runs a shell command in a tree, without credentials and, where the OS can, unable to write elsewhere
@@ -77,21 +77,26 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
   }
 
   const kind = await networkKind(config);
-  const attempt = () =>
+  const attempt = (closed: string[]) =>
     inShortFolder("cst-net-", (folder) =>
       withStandIns(folder, options.standIns, (standIns) => {
         const args = bubblewrapArguments(
           { writable, readOnly, hidden },
           [...neededPaths(command, tree, env), gatewayProgram()],
-          { closed: hostSockets(tree, config), open: allowedSockets(tree, config), standIns },
+          { closed, open: allowedSockets(tree, config), standIns },
         );
         if (kind === "host") return run([program, ...args], "/tmp");
         const network = { ...options, kind, bwrap: program, args, checkout, env, folder, standIns };
         return inPrivateNetwork(network, (wrapper, more) => run(wrapper, "/tmp", more));
       }),
     );
-  const result = await attempt();
-  return SOCKET_VANISHED.test(result.output) ? attempt() : result;
+  for (;;) {
+    const closed = hostSockets(tree, config);
+    const result = await attempt(closed);
+    // A server may end, and delete its socket, just before bwrap covers that.
+    const vanished = closed.some((path) => result.output.includes(path) && !existsSync(path));
+    if (!(vanished && NOT_STARTED.test(result.output))) return result;
+  }
 }
 
 /** What the command is likely to read: the repository, HOME, toolchains, and programs that it names. */

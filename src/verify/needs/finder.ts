@@ -6,6 +6,7 @@ import { writeScratch } from "../../platform/files.js";
 import { removedVariables } from "../../sandbox/confine/check-access.js";
 import { findSandboxProgram } from "../../sandbox/confine/level.js";
 import { expandPath } from "../../sandbox/confine/user-settings.js";
+import { fetchPorts } from "../../sandbox/network/fetch-ports.js";
 import { listeningPorts } from "../../sandbox/network/host.js";
 import { networkKind } from "../../sandbox/network/kind.js";
 import { type Needs, unmetNeeds } from "../../sandbox/network/needs.js";
@@ -69,10 +70,16 @@ export class NeedsFinder {
     const { root } = repository;
     const { hostServices, doWithout } = config.sandbox;
     const ports = (await networkKind(config.sandbox)) === "host" ? [] : [...listeningPorts()];
+    const registries = await fetchPorts(root, new Set(ports));
     const sockets =
       "program" in (await findSandboxProgram()) ? hostSockets(this.runner.tree.path, config.sandbox) : [];
     const paths = doWithout.map((item) => expandPath(String(item), root)).filter((path) => existsSync(path));
-    const settled = [...hostServices, ...doWithout, ...paths.map((path) => realpathSync(path))];
+    const settled = [
+      ...hostServices,
+      ...registries,
+      ...doWithout,
+      ...paths.map((path) => realpathSync(path)),
+    ];
     const open = (item: HostService) => !settled.includes(item);
     return {
       services: [...ports, ...sockets].filter(open),

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { sandboxConfigSchema } from "../../../src/platform/config/sandbox.js";
+import { findProgram } from "../../../src/platform/programs.js";
 import { runConfined } from "../../../src/sandbox/confine/run.js";
 import { packetBytes, parsePacket } from "../../../src/sandbox/network/gateway/packet.js";
 import { pathWith, testWith } from "../../helpers/programs.js";
@@ -72,6 +73,18 @@ testPrivate("the user's sockets are closed unless config opens them, and a test'
   expect(await run(command, { hostServices: ["~/daemon.sock"] })).toBe("user's");
   vi.stubEnv("SSH_AUTH_SOCK", server.path);
   expect(await run(command, { passEnv: ["SSH_AUTH_SOCK"] })).toBe("user's");
+});
+
+testPrivate("a socket that vanishes as the sandbox is made fails no command", async () => {
+  const { run, home, scratch } = createTree();
+  const { path } = await usersServer("", join(home, "brief.sock"));
+  const bin = join(scratch, "bin");
+  writeFiles(bin, {
+    bwrap: `#!/bin/sh\ncase "$*" in *brief.sock*) rm -f ${path};; esac\nexec ${findProgram("bwrap")} "$@"`,
+  });
+  chmodSync(join(bin, "bwrap"), 0o755);
+  vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
+  expect([await run("echo ran"), existsSync(path)]).toEqual(["ran\n", false]);
 });
 
 test("build tools are told to use no daemon of the user's", async () => {
