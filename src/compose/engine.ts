@@ -46,6 +46,8 @@ export async function drive(run: ActiveRun): Promise<unknown> {
     failure = run.signal.aborted ? run.signal.reason : error;
     ending = endingFor(failure);
   }
+  // It may quote a command's output, and goes into the record and to the user's notifier.
+  ending = { ...ending, reason: run.privacy.redact(ending.reason) };
   ending = await publishUnfinished(run, ending);
   for (const release of releases) release();
   clock.stop();
