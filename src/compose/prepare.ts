@@ -36,7 +36,7 @@ async function announcePayer(run: ActiveRun): Promise<void> {
 async function preparePlace(run: ActiveRun): Promise<void> {
   const { state, plan } = run;
   if (!state.inPlace) await prepareSandbox(run);
-  await run.privacy.findEnvFiles(state);
+  run.privacy.findEnvFiles(state);
   ensureWorkFolder(state.sandbox.worktree);
   if (state.steps.some(({ from }) => from)) return;
   for (const [name, text] of Object.entries(plan.documents))
