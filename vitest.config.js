@@ -2,7 +2,8 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["tests/{tier1,tier2,e2e}/**/*.test.ts"],
+    include: ["tests/**/*.test.ts"],
+    exclude: ["tests/fixtures/**"],
     globalSetup: "tests/helpers/build.ts",
     setupFiles: "tests/helpers/setup.ts",
     testTimeout: 120_000,

@@ -1,8 +1,8 @@
 import { readFileSync, writeSync } from "node:fs";
-import { messageOf } from "../src/core/errors.js";
-import { clip } from "../src/core/text.js";
 import { judge, record, type ToolCall } from "../src/sandbox/guard/judge.js";
 import type { Policy } from "../src/sandbox/guard/policy.js";
+import { messageOf } from "../src/text/errors.js";
+import { clip } from "../src/text/text.js";
 
 // Claude Code runs this before every tool call. To pass, it prints nothing: an explicit "allow" would grant
 // what the permission rules refuse. It exits 2, which also stops the call, unless it reaches its end.

@@ -8,8 +8,8 @@ const jsonSchema = (schema) =>
   `${JSON.stringify(z.toJSONSchema(schema, { io: "input", target: "draft-7" }), null, 2)}\n`;
 
 const { configSchema } = await importSource("src/platform/config/schema.ts");
-const { compositionSchema } = await importSource("src/compose/composition/format.ts");
-const { batchSchema } = await importSource("src/compose/batch/yaml.ts");
+const { compositionSchema } = await importSource("src/engine/plan/composition/format.ts");
+const { batchSchema } = await importSource("src/workflows/batch/yaml.ts");
 
 const { buildProgram } = await importSource("src/cli/program.ts");
 

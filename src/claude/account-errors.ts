@@ -1,4 +1,4 @@
-import { CstError } from "../core/errors.js";
+import { CstError } from "../text/errors.js";
 
 /** No fault of the task's: the work goes on once the account is in order. */
 export class AccountError extends CstError {

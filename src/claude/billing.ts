@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { CstError } from "../core/errors.js";
-import { parseJson } from "../core/json.js";
-import { firstLine } from "../core/text.js";
 import { digest } from "../platform/digest.js";
 import { supervise } from "../platform/process.js";
+import { CstError } from "../text/errors.js";
+import { parseJson } from "../text/json.js";
+import { firstLine } from "../text/text.js";
 import { ExtraUsage } from "./extra-usage.js";
 import { claudeEnvironment, findClaude } from "./program.js";
 import { managedEnv, settingsFilesEnv } from "./proxy/settings-env.js";

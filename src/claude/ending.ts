@@ -1,5 +1,5 @@
-import { clip } from "../core/text.js";
 import type { Supervised } from "../platform/process.js";
+import { clip } from "../text/text.js";
 import { isAccountError } from "./account-errors.js";
 import type { ResultLine } from "./stream.js";
 

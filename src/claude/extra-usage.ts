@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import * as z from "zod";
-import { orNothing } from "../core/errors.js";
 import { userPath } from "../platform/paths.js";
 import { readState, writeState } from "../platform/state.js";
+import { orNothing } from "../text/errors.js";
 import type { RateLimitInfo } from "./stream.js";
 
 /** The windows that all of a subscription's models share. */

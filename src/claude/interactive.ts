@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { isRecord, parseJson } from "../core/json.js";
 import { writeScratch } from "../platform/files.js";
 import { readText } from "../platform/read-text.js";
 import type { TerminalSession } from "../platform/terminal.js";
+import { isRecord, parseJson } from "../text/json.js";
 import { findClaude, STAY_IN_FOREGROUND } from "./program.js";
 import { type Session, sessionArguments, sessionEnvironment, settingsArguments } from "./session.js";
 import { confirmSettings } from "./settings/confirm.js";

@@ -5,7 +5,7 @@ import {
   type PriceOverrides,
   type Surcharges,
   type Tokens,
-} from "../core/prices.js";
+} from "./prices.js";
 import { addSpend, noSpend, type Spend } from "./spend.js";
 import type { ModelUsage, ResultLine, StreamLine, Usage } from "./stream.js";
 

@@ -1,6 +1,6 @@
-import { CstError } from "../core/errors.js";
 import { withoutGitLocation } from "../platform/git.js";
 import { findProgram } from "../platform/programs.js";
+import { CstError } from "../text/errors.js";
 
 /** Otherwise the ← key hands a conversation to Claude Code's daemon, which outlives cst's limits and its proxy. */
 export const STAY_IN_FOREGROUND = { CLAUDE_CODE_DISABLE_AGENT_VIEW: "1" };

@@ -1,5 +1,3 @@
-import { CstError } from "../core/errors.js";
-import { plural } from "../core/text.js";
 import { loadConfig } from "../platform/config/load.js";
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
@@ -7,6 +5,8 @@ import { aliasedEnv } from "../privacy/aliased.js";
 import type { Replacements } from "../privacy/mask.js";
 import { readSecretFiles } from "../privacy/secrets/env-files.js";
 import { listedTerms, termsIn } from "../privacy/terms.js";
+import { CstError } from "../text/errors.js";
+import { plural } from "../text/text.js";
 import { type Billing, findBilling } from "./billing.js";
 import { claudeEnvironment } from "./program.js";
 import { findObstacle, type Obstacle, routeEnv } from "./proxy/route.js";

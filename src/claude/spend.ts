@@ -1,4 +1,4 @@
-import type { Tokens } from "../core/prices.js";
+import type { Tokens } from "./prices.js";
 
 export interface Spend extends Tokens {
   requests: number;

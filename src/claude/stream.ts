@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJson } from "../core/json.js";
+import { parseJson } from "../text/json.js";
 
 const count = z.number().catch(0);
 

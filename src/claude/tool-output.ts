@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
-import { isRecord, parseJson } from "../core/json.js";
 import { packagePath } from "../platform/paths.js";
 import { MB } from "../platform/read-text.js";
 import { inShortFolder } from "../platform/scratch.js";
+import { isRecord, parseJson } from "../text/json.js";
 import type { ClaudeSettings } from "./session.js";
 import { mergeSettings } from "./settings/merge.js";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJson } from "../core/json.js";
+import { parseJson } from "../text/json.js";
 
 /** A tool call that was carried out, whether or not it then failed. */
 export interface ToolRun {

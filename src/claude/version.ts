@@ -1,7 +1,7 @@
-import { CstError } from "../core/errors.js";
-import { firstLine } from "../core/text.js";
-import { isOlder, versionIn } from "../core/version.js";
 import { supervise } from "../platform/process.js";
+import { CstError } from "../text/errors.js";
+import { firstLine } from "../text/text.js";
+import { isOlder, versionIn } from "../text/version.js";
 import { claudeEnvironment, findClaude } from "./program.js";
 
 /** Older ones ignore settings that confine an agent, or do not report what a call cost. */

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import { CstError, hasCode, messageOf } from "../core/errors.js";
 import { decodeText, tooLarge } from "../platform/read-text.js";
+import { CstError, hasCode, messageOf } from "../text/errors.js";
 
 /** A file named on the command line. Read as a stream, so that `-` and `<(command)` work and an endless one is refused. */
 export async function readInput(file: string, maxBytes: number): Promise<string> {

@@ -1,6 +1,6 @@
 import { type Command, CommanderError } from "commander";
-import { CstError, hasCode, messageOf } from "../core/errors.js";
 import { Halt } from "../runs/halt.js";
+import { CstError, hasCode, messageOf } from "../text/errors.js";
 import { errorStyle, jsonText, printable } from "./style.js";
 
 /** Prints a failure as its cause and the next step, logs it, and gives the exit code. */
@@ -22,7 +22,7 @@ export async function reportError(program: Command, thrown: unknown, json: boole
 
 /** Undefined where the private terms cannot be read, and so cannot be taken out. */
 function redacted(message: string): Promise<string | undefined> {
-  return import("../operations/doctor/redact.js")
+  return import("../workflows/doctor/redact.js")
     .then(({ redactMessage }) => redactMessage(message, process.cwd(), process.argv.slice(2)))
     .catch(() => undefined);
 }

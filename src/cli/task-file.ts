@@ -1,5 +1,5 @@
-import { withoutTerminalCodes } from "../core/text.js";
 import { MB } from "../platform/read-text.js";
+import { withoutTerminalCodes } from "../text/text.js";
 import { readInput } from "./read-input.js";
 
 export async function readTaskFile(file: string): Promise<string> {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { CstError } from "../core/errors.js";
+import { CstError } from "../text/errors.js";
 
 /** The rest start programs through /bin/sh and end them by process group, or lead to commands that do. */
 const PORTABLE = /^(route|skills|explore|config|completion|handoff (status|context))( |$)/;

@@ -1,4 +1,4 @@
-import { CstError } from "./errors.js";
+import { CstError } from "../text/errors.js";
 
 /** Where a piece of work stands, spelled as in `handoff.md`. */
 export const STORED_STATUSES = [

@@ -1,4 +1,4 @@
-import { isRecord } from "../core/json.js";
+import { isRecord } from "../text/json.js";
 
 /** Any field of a transcript can be null, absent or of another type. These read one and never throw. */
 export type Fields = Record<string, unknown>;

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type HandoffContent, parseHandoff, titleOf } from "../core/handoff-read.js";
-import { pickByPrefix } from "../core/pick-by-prefix.js";
-import { slugify } from "../core/text.js";
 import { writeAtomic } from "../platform/files.js";
 import { listFolder } from "../platform/folders.js";
 import type { Repository } from "../platform/repository.js";
+import { pickByPrefix } from "../text/pick-by-prefix.js";
+import { slugify } from "../text/text.js";
+import { type HandoffContent, parseHandoff, titleOf } from "./format/read.js";
 
 /** Why a handoff was copied to the archive. */
 export type ArchiveKind = "checkpoint" | "completed" | "unfinished" | "replaced" | "imported";

@@ -1,8 +1,8 @@
-import { SECTIONS, type Section } from "../core/handoff-outline.js";
-import type { HandoffContent } from "../core/handoff-read.js";
-import { sections } from "../core/markdown.js";
-import { clip } from "../core/text.js";
 import { redactSecrets } from "../privacy/secrets/redact.js";
+import { sections } from "../text/markdown.js";
+import { clip } from "../text/text.js";
+import { SECTIONS, type Section } from "./format/outline.js";
+import type { HandoffContent } from "./format/read.js";
 
 type Topic = Section | "others";
 

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { CstError } from "../core/errors.js";
-import { type PathList, parsePaths } from "../core/handoff-paths.js";
-import { type HandoffContent, parseHandoff } from "../core/handoff-read.js";
 import { STATES } from "../core/handoff-status.js";
 import { documentPath } from "../platform/paths.js";
 import { readText } from "../platform/read-text.js";
+import { CstError } from "../text/errors.js";
+import { type PathList, parsePaths } from "./format/paths.js";
+import { type HandoffContent, parseHandoff } from "./format/read.js";
 
 export const HANDOFF_FILE = "handoff.md";
 

@@ -1,15 +1,15 @@
 import { rmSync } from "node:fs";
 import { basename } from "node:path";
-import { CstError } from "../core/errors.js";
 import { type HandoffEvent, transition } from "../core/handoff-status.js";
-import { editHandoff, type HandoffEdit, renderHandoff, type Texts } from "../core/handoff-write.js";
 import { ensureWorkFolder, writeDocument } from "../platform/documents.js";
 import { writeAtomic } from "../platform/files.js";
 import { documentPath } from "../platform/paths.js";
 import { MB, tooLarge } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
 import { redactStrings } from "../privacy/secrets/redact.js";
+import { CstError } from "../text/errors.js";
 import { type Archived, type ArchiveKind, archiveHandoff } from "./archive.js";
+import { editHandoff, type HandoffEdit, renderHandoff, type Texts } from "./format/write.js";
 import { HANDOFF_FILE, type Handoff, handoffBytes, readHandoff } from "./read.js";
 
 /** Half of what can be read, so that later steps have room to add theirs. */

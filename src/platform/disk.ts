@@ -1,5 +1,5 @@
 import { statfsSync } from "node:fs";
-import { CstError } from "../core/errors.js";
+import { CstError } from "../text/errors.js";
 
 /** A program that fails for want of space deletes what it had begun, which leaves a little. */
 const FULL_BYTES = 256 * 1024;

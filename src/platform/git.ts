@@ -1,6 +1,6 @@
 import { execa } from "execa";
 import { quote } from "shlex";
-import { CstError, hasCode } from "../core/errors.js";
+import { CstError, hasCode } from "../text/errors.js";
 import { diskFull, ranOutOfSpace } from "./disk.js";
 import { leaseStdio } from "./lease.js";
 

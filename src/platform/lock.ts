@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "fs-native-extensions";
-import { CstError } from "../core/errors.js";
+import { CstError } from "../text/errors.js";
 
 /** A kernel lock: it is free the moment its holder dies, however it dies. */
 export interface Lock {

@@ -3,7 +3,7 @@ import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
-import { hasCode } from "../core/errors.js";
+import { hasCode } from "../text/errors.js";
 import { leaseStdio } from "./lease.js";
 import { LineSplitter } from "./lines.js";
 import { OutputBuffer } from "./output-buffer.js";

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { CstError, hasCode, messageOf } from "../core/errors.js";
+import { CstError, hasCode, messageOf } from "../text/errors.js";
 
 export const MB = 1024 * 1024;
 

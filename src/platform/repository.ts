@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { CstError } from "../core/errors.js";
+import { CstError } from "../text/errors.js";
 import { findStateDir } from "./find-root.js";
 import { tryGit } from "./git.js";
 

@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { orNothing } from "../core/errors.js";
+import { orNothing } from "../text/errors.js";
 
 /** Gives `work` a temporary folder that only this user can enter, and deletes it afterwards. */
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import type * as z from "zod";
-import { CstError, hasCode } from "../core/errors.js";
-import { parseJson } from "../core/json.js";
+import { CstError, hasCode } from "../text/errors.js";
+import { parseJson } from "../text/json.js";
 import { unusedPath, writeAtomic, writeScratch } from "./files.js";
 import { warn } from "./warn.js";
 

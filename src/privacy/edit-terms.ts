@@ -1,6 +1,4 @@
 import { join } from "node:path";
-import { CstError } from "../core/errors.js";
-import { clip } from "../core/text.js";
 import { parseConfigText } from "../platform/config/document.js";
 import { setConfigValue } from "../platform/config/edit.js";
 import { configFile } from "../platform/config/files.js";
@@ -9,6 +7,8 @@ import { configSchema } from "../platform/config/schema.js";
 import { withLock } from "../platform/lock.js";
 import { readText } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
+import { CstError } from "../text/errors.js";
+import { clip } from "../text/text.js";
 import { keyOf } from "./names/letters.js";
 import { listedTerms } from "./terms.js";
 

@@ -1,4 +1,4 @@
-import { blocking, type Finding, type Review } from "../core/answers.js";
+import { blocking, type Finding, type Review } from "../evidence/answers.js";
 import type { Round, Run } from "./schema.js";
 
 /** The share of words that two findings in one file have in common when they say the same thing. */

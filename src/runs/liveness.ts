@@ -1,10 +1,10 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CstError } from "../core/errors.js";
 import { withLease } from "../platform/lease.js";
 import { acquireLock, isLocked, withLock } from "../platform/lock.js";
 import type { Repository } from "../platform/repository.js";
+import { CstError } from "../text/errors.js";
 import { runPath } from "./store.js";
 
 /** Long enough to outlast another command that only looks at the lock. */

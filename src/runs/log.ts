@@ -1,9 +1,9 @@
 import { appendFileSync, createReadStream, existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { parseJson } from "../core/json.js";
 import { LineSplitter } from "../platform/lines.js";
 import type { Repository } from "../platform/repository.js";
+import { parseJson } from "../text/json.js";
 import { isLive } from "./liveness.js";
 import { runPath } from "./store.js";
 

@@ -1,6 +1,6 @@
 import { quote } from "shlex";
-import { filesOf } from "../core/evidence.js";
-import { succeeded } from "../core/outcome.js";
+import { filesOf } from "../evidence/evidence.js";
+import { succeeded } from "../evidence/outcome.js";
 import type { Ending, Run } from "./schema.js";
 import { unacceptedChanges } from "./test-changes.js";
 

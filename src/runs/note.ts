@@ -1,4 +1,4 @@
-import { bullets } from "../core/markdown.js";
+import { bullets } from "../text/markdown.js";
 import type { Run } from "./schema.js";
 
 /** Opens a pull request's feedback in a note. All that follows it is other people's, whatever it claims. */

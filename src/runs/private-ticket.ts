@@ -1,5 +1,5 @@
-import type { Finding, Review } from "../core/answers.js";
-import { succeeded } from "../core/outcome.js";
+import type { Finding, Review } from "../evidence/answers.js";
+import { succeeded } from "../evidence/outcome.js";
 import type { Receipt } from "./receipt.js";
 import type { Run } from "./schema.js";
 

@@ -1,5 +1,5 @@
-import { networkOf } from "../core/evidence.js";
-import { succeeded } from "../core/outcome.js";
+import { networkOf } from "../evidence/evidence.js";
+import { succeeded } from "../evidence/outcome.js";
 import { documentPath } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
 import { redactSecrets, redactStrings } from "../privacy/secrets/redact.js";

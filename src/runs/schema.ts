@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { findingSchema, reportSchema, reviewSchema } from "../core/answers.js";
+import { sumUsd } from "../claude/prices.js";
+import { publicationSchema, ticketSchema } from "../core/ticket.js";
+import { findingSchema, reportSchema, reviewSchema } from "../evidence/answers.js";
 import {
   checkResultSchema,
   confinementLevelSchema,
@@ -7,10 +9,8 @@ import {
   leftOutSchema,
   testChangeSchema,
   verificationSchema,
-} from "../core/evidence.js";
-import { OUTCOMES } from "../core/outcome.js";
-import { sumUsd } from "../core/prices.js";
-import { publicationSchema, ticketSchema } from "../core/ticket.js";
+} from "../evidence/evidence.js";
+import { OUTCOMES } from "../evidence/outcome.js";
 
 const endingSchema = z.object({
   outcome: z.enum(OUTCOMES),

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CstError } from "../core/errors.js";
-import { pickByPrefix } from "../core/pick-by-prefix.js";
 import { listFolder } from "../platform/folders.js";
 import type { Repository } from "../platform/repository.js";
 import { readState, writeState } from "../platform/state.js";
+import { CstError } from "../text/errors.js";
+import { pickByPrefix } from "../text/pick-by-prefix.js";
 import { type Run, runSchema } from "./schema.js";
 
 /** A path in a run's folder. */

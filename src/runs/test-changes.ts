@@ -1,5 +1,5 @@
-import { isAccepted } from "../core/accept.js";
-import type { TestChange } from "../core/evidence.js";
+import { isAccepted } from "../evidence/accept.js";
+import type { TestChange } from "../evidence/evidence.js";
 import type { Round, Run } from "./schema.js";
 
 /** The round's changed tests that the user has accepted neither by a pattern nor at the terminal. */

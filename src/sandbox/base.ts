@@ -1,7 +1,7 @@
-import { CstError } from "../core/errors.js";
-import { plural, someOf } from "../core/text.js";
 import { resolveCommit, tryGit } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
+import { CstError } from "../text/errors.js";
+import { plural, someOf } from "../text/text.js";
 
 export interface Base {
   /** The branch's name, or the commit where there is none. */

@@ -1,7 +1,7 @@
-import { CstError } from "../core/errors.js";
 import { looseCommit } from "../platform/commits.js";
 import { git, gitList, tryGit } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
+import { CstError } from "../text/errors.js";
 import type { Sandbox } from "./record.js";
 
 export interface Branch {

@@ -1,8 +1,8 @@
-import { CstError } from "../core/errors.js";
-import type { LargeFile } from "../core/evidence.js";
-import { withoutTerminalCodes } from "../core/text.js";
+import type { LargeFile } from "../evidence/evidence.js";
 import { AS_CST } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
+import { CstError } from "../text/errors.js";
+import { withoutTerminalCodes } from "../text/text.js";
 import { providedPaths } from "./dependencies/record.js";
 import { LITTER } from "./generated.js";
 import { tooLargeToCommit } from "./large-files.js";

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { dirname, join } from "node:path";
-import { CstError } from "../core/errors.js";
 import { git, resolveCommit, tryGit } from "../platform/git.js";
 import { withLock } from "../platform/lock.js";
 import { openFolders } from "../platform/open-folders.js";
 import type { Repository } from "../platform/repository.js";
+import { CstError } from "../text/errors.js";
 import {
   dropRecord,
   type Sandbox,

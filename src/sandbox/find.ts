@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { CstError } from "../core/errors.js";
-import { pickByPrefix } from "../core/pick-by-prefix.js";
-import { slugify } from "../core/text.js";
 import type { Repository } from "../platform/repository.js";
+import { CstError } from "../text/errors.js";
+import { pickByPrefix } from "../text/pick-by-prefix.js";
+import { slugify } from "../text/text.js";
 import {
   currentSandbox,
   lastRemoval,

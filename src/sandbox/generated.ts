@@ -8,10 +8,10 @@ import {
   type Stats,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { hasCode } from "../core/errors.js";
-import { matcher } from "../core/matcher.js";
 import { WORK_FOLDER } from "../platform/paths.js";
 import { MB } from "../platform/read-text.js";
+import { hasCode } from "../text/errors.js";
+import { matcher } from "../text/matcher.js";
 import { Provided, providedPaths } from "./dependencies/record.js";
 import { isDuring, isMadeDuring, readSeen } from "./origin/seen.js";
 import { markedIn } from "./origin/tool-marks.js";

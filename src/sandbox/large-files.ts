@@ -1,11 +1,16 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { CstError } from "../core/errors.js";
-import { describeLargeFile, LARGE_FILE_MB, LARGE_FILES_ADVICE, type LargeFile } from "../core/evidence.js";
-import { matcher } from "../core/matcher.js";
-import { someOf } from "../core/text.js";
+import {
+  describeLargeFile,
+  LARGE_FILE_MB,
+  LARGE_FILES_ADVICE,
+  type LargeFile,
+} from "../evidence/evidence.js";
 import { git, gitList, nulTerminated, tryGit } from "../platform/git.js";
 import { MB } from "../platform/read-text.js";
+import { CstError } from "../text/errors.js";
+import { matcher } from "../text/matcher.js";
+import { someOf } from "../text/text.js";
 
 const LARGE_BYTES = LARGE_FILE_MB * MB;
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { LeftOut } from "../core/evidence.js";
-import { kindOf } from "../core/file-kind.js";
+import { kindOf } from "../ecosystems/file-kind.js";
+import type { LeftOut } from "../evidence/evidence.js";
 import { gitList } from "../platform/git.js";
 import { filesBelow, handMade, likelyOutputIn } from "./generated.js";
 import { uncommittedIn, withFrankIndex } from "./uncommitted.js";

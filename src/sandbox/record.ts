@@ -1,13 +1,13 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { CstError } from "../core/errors.js";
-import { slugify } from "../core/text.js";
 import { digest } from "../platform/digest.js";
 import { listFolder } from "../platform/folders.js";
 import { userPath } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
 import { readState, sparePath, writeState } from "../platform/state.js";
+import { CstError } from "../text/errors.js";
+import { slugify } from "../text/text.js";
 
 const sandboxSchema = z.object({
   version: z.literal(1),

@@ -1,10 +1,10 @@
 import { cpSync, existsSync, linkSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { CstError } from "../core/errors.js";
-import { plural, slugify, someOf } from "../core/text.js";
 import { looseCommit } from "../platform/commits.js";
 import { git, resolveCommit } from "../platform/git.js";
 import { WORK_FOLDER } from "../platform/paths.js";
+import { CstError } from "../text/errors.js";
+import { plural, slugify, someOf } from "../text/text.js";
 import { filesBelow } from "./generated.js";
 import { type Holding, newFilesUnfitForGit } from "./holdings.js";
 import { snapshotTrees } from "./uncommitted.js";

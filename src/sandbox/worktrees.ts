@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { CstError } from "../core/errors.js";
 import { writeAtomic } from "../platform/files.js";
 import { findStateDir, gitDirOf } from "../platform/find-root.js";
 import { listFolder } from "../platform/folders.js";
@@ -8,6 +7,7 @@ import { git } from "../platform/git.js";
 import { withLock } from "../platform/lock.js";
 import { readText } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
+import { CstError } from "../text/errors.js";
 import { type Sandbox, sandboxLockPath } from "./record.js";
 
 export interface Worktree {

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { hasCode, messageOf } from "../core/errors.js";
 import { userPath } from "../platform/paths.js";
+import { hasCode, messageOf } from "../text/errors.js";
 
 export type Scope = "repository" | "user";
 

@@ -1,4 +1,4 @@
-import { CstError } from "../core/errors.js";
+import { CstError } from "../text/errors.js";
 import { readCache, writeCache } from "./cache.js";
 import { type SkillFile, scanSkills } from "./folders.js";
 import { invert, type Postings, vectorsOf } from "./postings.js";

@@ -1,5 +1,5 @@
-import { CstError } from "../core/errors.js";
 import type { Config } from "../platform/config/schema.js";
+import { CstError } from "../text/errors.js";
 import { type Library, openLibrary, type Skill } from "./library.js";
 import { scoreAll } from "./rank.js";
 import { readLesson } from "./skill.js";

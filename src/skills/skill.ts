@@ -1,9 +1,9 @@
 import { parse } from "yaml";
-import { CstError, messageOf } from "../core/errors.js";
-import { splitFrontMatter } from "../core/front-matter.js";
-import { isRecord } from "../core/json.js";
-import { clip, firstLine, plainIndents } from "../core/text.js";
 import { readText } from "../platform/read-text.js";
+import { CstError, messageOf } from "../text/errors.js";
+import { splitFrontMatter } from "../text/front-matter.js";
+import { isRecord } from "../text/json.js";
+import { clip, firstLine, plainIndents } from "../text/text.js";
 
 export interface Lesson {
   title: string;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import fastGlob from "fast-glob";
-import { plural, someOf } from "../core/text.js";
 import { loadConfig } from "../platform/config/load.js";
 import type { Repository } from "../platform/repository.js";
+import { plural, someOf } from "../text/text.js";
 import { findDuplicates } from "./duplicates.js";
 import type { Scope } from "./folders.js";
 import { openLibrary, type Skill } from "./library.js";

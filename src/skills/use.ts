@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { CstError } from "../core/errors.js";
 import { withLock } from "../platform/lock.js";
 import { userPath } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
 import { readState, writeState } from "../platform/state.js";
+import { CstError } from "../text/errors.js";
 import { type Scope, scanSkills } from "./folders.js";
 
 const useSchema = z.object({

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { CstError } from "../core/errors.js";
 import { digest } from "../platform/digest.js";
 import { acquireLock } from "../platform/lock.js";
 import { expandTilde } from "../platform/paths.js";
 import { readState, writeState } from "../platform/state.js";
 import { listeningPorts } from "../sandbox/network/host.js";
+import { CstError } from "../text/errors.js";
 import {
   type CheckRun,
   checkRunSchema,

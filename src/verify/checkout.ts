@@ -1,7 +1,7 @@
 import { cpSync, existsSync } from "node:fs";
-import { CstError } from "../core/errors.js";
 import { looseCommit } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
+import { CstError } from "../text/errors.js";
 
 /** Untracked, these are the user's tools and settings, not their work. */
 const NOT_WORK = [

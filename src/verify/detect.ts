@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import fg from "fast-glob";
 import { quote } from "shlex";
-import { pnpmWorkspaces } from "../core/pnpm.js";
+import { pnpmWorkspaces } from "../ecosystems/node/pnpm.js";
 import type { Config } from "../platform/config/schema.js";
 import { findProgram } from "../platform/programs.js";
 import { MB, readText } from "../platform/read-text.js";

@@ -1,4 +1,4 @@
-import { someOf } from "../core/text.js";
+import { someOf } from "../text/text.js";
 import { comparable, hollowPass, testsNotRun } from "./hollow-pass.js";
 import type { Inspection } from "./inspect.js";
 import type { Court } from "./judge.js";

@@ -1,5 +1,5 @@
-import type { TestChange } from "../core/evidence.js";
-import { plural, someOf } from "../core/text.js";
+import type { TestChange } from "../evidence/evidence.js";
+import { plural, someOf } from "../text/text.js";
 import { keyOf, keysOf, type Report } from "./results/report.js";
 import { type CheckRun, passed } from "./runner.js";
 

@@ -1,5 +1,5 @@
-import type { TestChange } from "../core/evidence.js";
-import { firstLine } from "../core/text.js";
+import type { TestChange } from "../evidence/evidence.js";
+import { firstLine } from "../text/text.js";
 import { type Change, type Edit, readBlobs, SYMLINK } from "./changes.js";
 import { manifestRestorer } from "./judges/manifests.js";
 import { findRoles, type Role, type Roles, type Subject } from "./judges/roles.js";

@@ -1,4 +1,4 @@
-import type { TestChange, Verification } from "../core/evidence.js";
+import type { TestChange, Verification } from "../evidence/evidence.js";
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
 import { addedSecrets } from "../privacy/secrets/added.js";

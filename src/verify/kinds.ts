@@ -1,5 +1,5 @@
-import type { TestChange } from "../core/evidence.js";
-import { clip, someOf } from "../core/text.js";
+import type { TestChange } from "../evidence/evidence.js";
+import { clip, someOf } from "../text/text.js";
 import type { ChangedJudge } from "./inspect.js";
 import { keyOf, keysOf, type TestResult } from "./results/report.js";
 import { type CheckRun, passed } from "./runner.js";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { parseJson } from "../core/json.js";
-import { someOf } from "../core/text.js";
+import { parseJson } from "../text/json.js";
+import { someOf } from "../text/text.js";
 import { type Change, readBlobs } from "./changes.js";
 import type { CheckTree } from "./check-tree.js";
 

@@ -1,13 +1,13 @@
 import { chmodSync, existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { vi } from "vitest";
-import { createSandbox } from "../../src/operations/sandbox/create.js";
-import { listSandboxes } from "../../src/operations/sandbox/list.js";
-import { mergeSandbox } from "../../src/operations/sandbox/merge.js";
-import { removeSandbox } from "../../src/operations/sandbox/remove.js";
 import { loadConfig } from "../../src/platform/config/load.js";
 import { findProgram } from "../../src/platform/programs.js";
 import { openRepository } from "../../src/platform/repository.js";
+import { mergeSandbox } from "../../src/workflows/land/merge.js";
+import { createSandbox } from "../../src/workflows/sandboxes/create.js";
+import { listSandboxes } from "../../src/workflows/sandboxes/list.js";
+import { removeSandbox } from "../../src/workflows/sandboxes/remove.js";
 import { createWorkspace, writeFiles } from "./workspace.js";
 
 /** A workspace whose sandboxes are made, listed, merged and removed in this process. */

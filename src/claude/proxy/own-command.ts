@@ -1,8 +1,8 @@
 import { basename, resolve } from "node:path";
 import { quote } from "shlex";
-import { CstError } from "../../core/errors.js";
-import { isRecord, parseJson } from "../../core/json.js";
 import { readText } from "../../platform/read-text.js";
+import { CstError } from "../../text/errors.js";
+import { isRecord, parseJson } from "../../text/json.js";
 import type { Env } from "./settings-env.js";
 
 /** These move the conversation to another process or machine, where the proxy is not in its way. */

@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
-import { isRecord, parseJson } from "../../core/json.js";
 import type { Mask } from "../../privacy/mask.js";
 import { splitUnfinished } from "../../privacy/names/alias.js";
+import { isRecord, parseJson } from "../../text/json.js";
 import { type Rewriting, rewrite, rewriteData } from "./rewrite.js";
 
 /**

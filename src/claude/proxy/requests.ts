@@ -1,8 +1,8 @@
 import { randomInt } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { isRecord, parseJson } from "../../core/json.js";
 import { MB } from "../../platform/read-text.js";
 import type { Mask, Replacements } from "../../privacy/mask.js";
+import { isRecord, parseJson } from "../../text/json.js";
 import { MessageCache } from "./message-cache.js";
 import { type Rewriting, rewrite } from "./rewrite.js";
 

@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../text/json.js";
 
 type Change = (text: string) => string;
 

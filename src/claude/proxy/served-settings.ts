@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isRecord, parseJson } from "../../core/json.js";
 import { readText } from "../../platform/read-text.js";
+import { isRecord, parseJson } from "../../text/json.js";
 import type { Obstacle } from "./route.js";
 import type { Env } from "./settings-env.js";
 

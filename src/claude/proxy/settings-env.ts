@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { isRecord, parseJson } from "../../core/json.js";
 import { listFolder } from "../../platform/folders.js";
 import { MB, readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
+import { isRecord, parseJson } from "../../text/json.js";
 
 export type Env = Record<string, string | undefined>;
 

@@ -2,7 +2,7 @@ import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http"
 import https from "node:https";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
-import { CstError } from "../../core/errors.js";
+import { CstError } from "../../text/errors.js";
 import { secureContextFor } from "./certificates.js";
 import { bypassesProxy, httpProxyOf } from "./route.js";
 import type { Env } from "./settings-env.js";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { isRecord, parseJson } from "../../core/json.js";
+import { isRecord, parseJson } from "../../text/json.js";
 import { envOf } from "../proxy/settings-env.js";
 import { type Checkout, settingsFiles, settingsText, userFolder } from "./files.js";
 import { NEUTRAL_ENV } from "./lock.js";

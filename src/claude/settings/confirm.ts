@@ -1,5 +1,5 @@
-import { CstError } from "../../core/errors.js";
-import { valueAt } from "../../core/json.js";
+import { CstError } from "../../text/errors.js";
+import { valueAt } from "../../text/json.js";
 import { managedRefusal, managedWidening, refuseLocks } from "./managed.js";
 import { FILE_SOURCES, type Settings, type SettingsReport } from "./report.js";
 import { describeError } from "./survey.js";

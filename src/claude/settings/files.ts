@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { orNothing } from "../../core/errors.js";
 import { listFolder } from "../../platform/folders.js";
 import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
+import { orNothing } from "../../text/errors.js";
 import type { FileSource } from "./report.js";
 
 const MANAGED =

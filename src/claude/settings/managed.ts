@@ -1,5 +1,5 @@
-import { CstError } from "../../core/errors.js";
-import { valueAt } from "../../core/json.js";
+import { CstError } from "../../text/errors.js";
+import { valueAt } from "../../text/json.js";
 import { managedPlace } from "./files.js";
 import type { SettingsReport } from "./report.js";
 import { describeWidening, splitWidening, type Widening, widensNetwork } from "./widening.js";

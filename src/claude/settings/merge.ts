@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../text/json.js";
 import type { Settings } from "./report.js";
 
 /** Merges as Claude Code does: lists are joined, and of two single values the later wins. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { CstError } from "../../core/errors.js";
-import { parseJson } from "../../core/json.js";
+import { CstError } from "../../text/errors.js";
+import { parseJson } from "../../text/json.js";
 
 export type Settings = Record<string, unknown>;
 

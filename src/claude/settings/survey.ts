@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
-import { CstError } from "../../core/errors.js";
-import { firstLine } from "../../core/text.js";
 import { supervise } from "../../platform/process.js";
+import { CstError } from "../../text/errors.js";
+import { firstLine } from "../../text/text.js";
 import { claudeEnvironment, findClaude } from "../program.js";
 import { refuseOldClaude } from "../version.js";
 import { type Checkout, settingsFiles, settingsText } from "./files.js";

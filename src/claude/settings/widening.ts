@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../text/json.js";
 import type { FileSource, Settings } from "./report.js";
 
 type Source = FileSource | "managed";

@@ -63,11 +63,11 @@ const SOURCES = {
   },
   timezone: () => plain(["UTC", ...Intl.supportedValuesOf("timeZone")]),
   async setting() {
-    const { settingFields } = await import("../../operations/config/fields.js");
+    const { settingFields } = await import("../../workflows/config/fields.js");
     return settingFields().map(({ key, field }) => ({ value: key, description: field.description }));
   },
   async value({ operands: [key = ""] }) {
-    const { choicesOf } = await import("../../operations/config/fields.js");
+    const { choicesOf } = await import("../../workflows/config/fields.js");
     return plain(choicesOf(key));
   },
 } satisfies Record<string, (request: Request) => Candidate[] | Promise<Candidate[]>>;
@@ -97,7 +97,7 @@ async function catalogued(
   root: string | undefined,
   folder: "prompts" | "compositions",
 ): Promise<Candidate[]> {
-  const { catalog, namesIn } = await import("../../compose/catalog.js");
+  const { catalog, namesIn } = await import("../../engine/plan/catalog.js");
   return plain(namesIn(catalog(root ?? userPath(), folder)));
 }
 

@@ -1,5 +1,5 @@
-import type { Frontend } from "../../compose/frontend.js";
-import { EXIT_CODES } from "../../core/outcome.js";
+import type { Frontend } from "../../engine/frontend.js";
+import { EXIT_CODES } from "../../evidence/outcome.js";
 import type { Repository } from "../../platform/repository.js";
 import { receiptOf } from "../../runs/receipt.js";
 import type { Run } from "../../runs/schema.js";

@@ -1,6 +1,6 @@
-import { plural, someOf } from "../../core/text.js";
-import { type CleanRunsOptions, cleanRuns } from "../../operations/sandbox/clean-runs.js";
 import { openRepository } from "../../platform/repository.js";
+import { plural, someOf } from "../../text/text.js";
+import { type CleanRunsOptions, cleanRuns } from "../../workflows/sandboxes/clean-runs.js";
 import type { Context } from "../context.js";
 import { reportCleaning } from "../sandbox/removal.js";
 

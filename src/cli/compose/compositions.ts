@@ -1,4 +1,4 @@
-import { listCompositions } from "../../compose/composition/load.js";
+import { listCompositions } from "../../engine/plan/composition/load.js";
 import { findRoot } from "../../platform/find-root.js";
 import type { Context } from "../context.js";
 import { table } from "../table.js";

@@ -1,8 +1,8 @@
 import prettyMs from "pretty-ms";
-import { type Preview, previewRun } from "../../compose/dry-run.js";
-import type { StartRequest } from "../../compose/new-run.js";
-import { clip, formatUsd, plural } from "../../core/text.js";
+import { type Preview, previewRun } from "../../engine/dry-run.js";
+import type { StartRequest } from "../../engine/new-run.js";
 import type { Repository } from "../../platform/repository.js";
+import { clip, formatUsd, plural } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { labelled } from "../labelled.js";
 import { printable, style } from "../style.js";

@@ -1,4 +1,4 @@
-import { eject } from "../../compose/composition/load.js";
+import { eject } from "../../engine/plan/composition/load.js";
 import { openRepository } from "../../platform/repository.js";
 import type { Context } from "../context.js";
 

@@ -1,5 +1,5 @@
-import { formatUsd } from "../../core/text.js";
 import { costOf } from "../../runs/schema.js";
+import { formatUsd } from "../../text/text.js";
 import { errorStyle, printable } from "../style.js";
 import { truncate } from "../width.js";
 import { eventLine, type View } from "./event-line.js";

@@ -1,7 +1,7 @@
-import type { Frontend, Person } from "../../compose/frontend.js";
-import { describeTestChange } from "../../core/evidence.js";
-import { bullets } from "../../core/markdown.js";
+import type { Frontend, Person } from "../../engine/frontend.js";
+import { describeTestChange } from "../../evidence/evidence.js";
 import { runOnTerminal } from "../../platform/terminal.js";
+import { bullets } from "../../text/markdown.js";
 import { printable } from "../style.js";
 import { askLine } from "./ask-line.js";
 import type { View } from "./event-line.js";

@@ -1,4 +1,4 @@
-import type { Draft } from "../../compose/publish/draft.js";
+import type { Draft } from "../../workflows/publish/draft.js";
 import { printable } from "../style.js";
 
 /** What would be pushed and said, as the forge would show it. */

@@ -1,8 +1,8 @@
 import prettyMs from "pretty-ms";
-import { describeFinding, type Finding } from "../../core/answers.js";
-import { failedChecks, filesOf } from "../../core/evidence.js";
-import { clip, formatUsd, plural, someOf } from "../../core/text.js";
+import { describeFinding, type Finding } from "../../evidence/answers.js";
+import { failedChecks, filesOf } from "../../evidence/evidence.js";
 import type { Receipt } from "../../runs/receipt.js";
+import { clip, formatUsd, plural, someOf } from "../../text/text.js";
 import { labelled } from "../labelled.js";
 import { describeReplacements } from "../privacy/replacements.js";
 import { printable, style } from "../style.js";

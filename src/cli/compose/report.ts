@@ -1,5 +1,4 @@
-import { shortModelName } from "../../core/prices.js";
-import { clip, formatUsd } from "../../core/text.js";
+import { shortModelName } from "../../claude/prices.js";
 import { describeTools, type RunLine, runLines } from "../../explore/api/run-lines.js";
 import { formatSpan } from "../../explore/api/span.js";
 import { reportRedactor } from "../../explore/report/redactor.js";
@@ -7,6 +6,7 @@ import { type RunReport, reportRun } from "../../explore/report/run.js";
 import { openRepository } from "../../platform/repository.js";
 import { redactStrings } from "../../privacy/secrets/redact.js";
 import { findRun } from "../../runs/store.js";
+import { clip, formatUsd } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { tokenColumns } from "../explore/columns.js";
 import { writeReport } from "../explore/write-report.js";

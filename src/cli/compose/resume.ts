@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { resumeRun } from "../../compose/resume.js";
-import { succeeded } from "../../core/outcome.js";
+import { resumeRun } from "../../engine/resume.js";
+import { succeeded } from "../../evidence/outcome.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { findRun } from "../../runs/store.js";
 import type { Context } from "../context.js";
@@ -34,6 +34,6 @@ function isFile(query: string): boolean {
 }
 
 async function load(repository: Repository, file: string, { trust = false }: Flags): Promise<string> {
-  const { importRun } = await import("../../compose/transfer/load.js");
+  const { importRun } = await import("../../workflows/saved-runs/load.js");
   return (await importRun(repository, resolve(file), trust)).id;
 }

@@ -1,6 +1,6 @@
-import type { RunOptions } from "../../compose/new-run.js";
-import { DURATION_EXPECTED, parseDuration } from "../../core/duration.js";
-import { CstError, refuseBlank } from "../../core/errors.js";
+import type { RunOptions } from "../../engine/new-run.js";
+import { DURATION_EXPECTED, parseDuration } from "../../text/duration.js";
+import { CstError, refuseBlank } from "../../text/errors.js";
 
 /** As `withRunOptions` declares them. */
 export interface RunFlags {

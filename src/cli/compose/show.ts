@@ -1,4 +1,4 @@
-import { currentReceipts } from "../../compose/current-receipts.js";
+import { currentReceipts } from "../../engine/current-receipts.js";
 import { openRepository } from "../../platform/repository.js";
 import { findRun } from "../../runs/store.js";
 import type { Context } from "../context.js";

@@ -1,8 +1,8 @@
-import { compositionNames } from "../../compose/catalog.js";
-import type { StartRequest } from "../../compose/new-run.js";
-import { startRun } from "../../compose/start.js";
-import { CstError } from "../../core/errors.js";
+import type { StartRequest } from "../../engine/new-run.js";
+import { compositionNames } from "../../engine/plan/catalog.js";
+import { startRun } from "../../engine/start.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
+import { CstError } from "../../text/errors.js";
 import type { Context } from "../context.js";
 import { askText } from "../prompts.js";
 import { attend } from "./attend.js";

@@ -1,8 +1,8 @@
 import prettyMs from "pretty-ms";
-import type { RoundChoice, RoundChoices, StepChoice } from "../../compose/frontend.js";
-import { parseRanges } from "../../core/ranges.js";
-import { formatUsd } from "../../core/text.js";
+import type { RoundChoice, RoundChoices, StepChoice } from "../../engine/frontend.js";
 import { costOf, type Run } from "../../runs/schema.js";
+import { parseRanges } from "../../text/ranges.js";
+import { formatUsd } from "../../text/text.js";
 import { errorStyle, printable } from "../style.js";
 
 /** Shows `text` and reads a line; with `countdown`, silence is an empty one. */

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
-import { bothGiven, CstError, orNothing } from "../../core/errors.js";
-import { splitFrontMatter } from "../../core/front-matter.js";
-import { didYouMean, nearest } from "../../core/suggest.js";
-import { withoutTerminalCodes } from "../../core/text.js";
 import { warn } from "../../platform/warn.js";
+import { bothGiven, CstError, orNothing } from "../../text/errors.js";
+import { splitFrontMatter } from "../../text/front-matter.js";
+import { didYouMean, nearest } from "../../text/suggest.js";
+import { withoutTerminalCodes } from "../../text/text.js";
 import { readTaskFile } from "../task-file.js";
 import { isDetached } from "./detach.js";
 

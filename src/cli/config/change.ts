@@ -1,8 +1,8 @@
-import { CstError } from "../../core/errors.js";
-import { configRoot } from "../../operations/config/checkout.js";
-import { findSetting, type Setting } from "../../operations/config/fields.js";
-import { openSettings } from "../../operations/config/read.js";
-import { type Change, changeSetting, settingToUnset } from "../../operations/config/write.js";
+import { CstError } from "../../text/errors.js";
+import { configRoot } from "../../workflows/config/checkout.js";
+import { findSetting, type Setting } from "../../workflows/config/fields.js";
+import { openSettings } from "../../workflows/config/read.js";
+import { type Change, changeSetting, settingToUnset } from "../../workflows/config/write.js";
 import type { Context } from "../context.js";
 import { valueText } from "./value.js";
 

@@ -1,6 +1,6 @@
-import { configRoot } from "../../operations/config/checkout.js";
-import { findSetting } from "../../operations/config/fields.js";
-import { openSettings } from "../../operations/config/read.js";
+import { configRoot } from "../../workflows/config/checkout.js";
+import { findSetting } from "../../workflows/config/fields.js";
+import { openSettings } from "../../workflows/config/read.js";
 import type { Context } from "../context.js";
 import { valueText } from "./value.js";
 

@@ -1,5 +1,5 @@
-import { configRoot } from "../../operations/config/checkout.js";
-import { openSettings } from "../../operations/config/read.js";
+import { configRoot } from "../../workflows/config/checkout.js";
+import { openSettings } from "../../workflows/config/read.js";
 import type { Context } from "../context.js";
 import { style } from "../style.js";
 import { table } from "../table.js";

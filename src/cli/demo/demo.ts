@@ -1,7 +1,7 @@
 import { execa } from "execa";
-import { stageDemo } from "../../operations/demo/stage.js";
-import { DEMO_TASK } from "../../operations/demo/story.js";
 import { packagePath } from "../../platform/paths.js";
+import { stageDemo } from "../../workflows/demo/stage.js";
+import { DEMO_TASK } from "../../workflows/demo/story.js";
 import type { Context } from "../context.js";
 
 export async function run(context: Context): Promise<void> {

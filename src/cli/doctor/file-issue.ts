@@ -1,7 +1,7 @@
-import { CstError } from "../../core/errors.js";
-import { diagnose } from "../../operations/doctor/diagnose.js";
-import { fileIssue, findTracker } from "../../operations/doctor/file-issue.js";
-import { buildReport } from "../../operations/doctor/report.js";
+import { CstError } from "../../text/errors.js";
+import { diagnose } from "../../workflows/doctor/diagnose.js";
+import { fileIssue, findTracker } from "../../workflows/doctor/file-issue.js";
+import { buildReport } from "../../workflows/doctor/report.js";
 import type { Context } from "../context.js";
 import { askYesNo } from "../prompts.js";
 

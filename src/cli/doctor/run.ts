@@ -1,8 +1,8 @@
-import { CstError } from "../../core/errors.js";
-import { plural } from "../../core/text.js";
-import { diagnose } from "../../operations/doctor/diagnose.js";
-import type { Finding } from "../../operations/doctor/finding.js";
-import { buildReport } from "../../operations/doctor/report.js";
+import { CstError } from "../../text/errors.js";
+import { plural } from "../../text/text.js";
+import { diagnose } from "../../workflows/doctor/diagnose.js";
+import type { Finding } from "../../workflows/doctor/finding.js";
+import { buildReport } from "../../workflows/doctor/report.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
 

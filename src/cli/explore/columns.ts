@@ -1,4 +1,4 @@
-import { promptSize } from "../../core/prices.js";
+import { promptSize } from "../../claude/prices.js";
 import { formatTokens } from "../../explore/api/format.js";
 import { type Counts, TOKEN_COLUMNS } from "../../explore/api/wording.js";
 import type { Column } from "../table.js";

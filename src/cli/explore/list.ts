@@ -1,9 +1,9 @@
-import { shortModelName } from "../../core/prices.js";
-import { plural } from "../../core/text.js";
+import { shortModelName } from "../../claude/prices.js";
 import { folderName } from "../../explore/api/format.js";
 import { formatCost } from "../../explore/api/wording.js";
 import { RunTitles } from "../../explore/catalog/run-titles.js";
 import { rowOf, titleOf } from "../../explore/catalog/sessions.js";
+import { plural } from "../../text/text.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { style } from "../style.js";

@@ -1,7 +1,7 @@
-import { clip, firstLine } from "../../core/text.js";
 import { within } from "../../explore/api/format.js";
 import type { Item } from "../../explore/api/timeline.js";
 import { Calendar } from "../../explore/usage/calendar.js";
+import { clip, firstLine } from "../../text/text.js";
 import { printable, style } from "../style.js";
 
 /** Prompts and replies in full, and a line for each tool call. */

@@ -1,10 +1,10 @@
-import { shortModelName } from "../../core/prices.js";
-import { plural } from "../../core/text.js";
+import { shortModelName } from "../../claude/prices.js";
 import { formatTokens, within } from "../../explore/api/format.js";
 import type { Overview } from "../../explore/api/session.js";
 import { formatSpan } from "../../explore/api/span.js";
 import { describeWaste, formatCost, WASTE_NAMES } from "../../explore/api/wording.js";
 import { Calendar } from "../../explore/usage/calendar.js";
+import { plural } from "../../text/text.js";
 import { printable, style } from "../style.js";
 import { type Column, table } from "../table.js";
 import { counted, tokenColumns } from "./columns.js";

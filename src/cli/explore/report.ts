@@ -1,6 +1,6 @@
-import { slugify } from "../../core/text.js";
 import { caveatsOf } from "../../explore/api/wording.js";
 import { sessionHtml } from "../../explore/report/session.js";
+import { slugify } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { readSession } from "./sessions.js";
 import { writeReport } from "./write-report.js";

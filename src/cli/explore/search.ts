@@ -1,9 +1,9 @@
-import { plural } from "../../core/text.js";
 import { folderName } from "../../explore/api/format.js";
 import { RunTitles } from "../../explore/catalog/run-titles.js";
 import { rowOf, titleOf } from "../../explore/catalog/sessions.js";
 import type { Hit } from "../../explore/search/hits.js";
 import { searchSessions } from "../../explore/search/search.js";
+import { plural } from "../../text/text.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";

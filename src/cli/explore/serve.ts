@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import open from "open";
-import { CstError } from "../../core/errors.js";
-import { didYouMean } from "../../core/suggest.js";
 import { findSession } from "../../explore/catalog/sessions.js";
 import { loadLedger } from "../../explore/ledger/load.js";
 import { serveExplorer } from "../../explore/server/serve.js";
+import { CstError } from "../../text/errors.js";
+import { didYouMean } from "../../text/suggest.js";
 import type { Context } from "../context.js";
 import { usageConfig } from "./usage-config.js";
 

@@ -1,7 +1,7 @@
-import { pickByPrefix } from "../../core/pick-by-prefix.js";
 import { MAIN } from "../../explore/api/timeline.js";
 import { caveatsOf } from "../../explore/api/wording.js";
 import { readItem } from "../../explore/session/items.js";
+import { pickByPrefix } from "../../text/pick-by-prefix.js";
 import type { Context } from "../context.js";
 import { renderConversation } from "./render-conversation.js";
 import { renderOverview } from "./render-overview.js";

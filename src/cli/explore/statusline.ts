@@ -1,9 +1,9 @@
 import { text as readAll } from "node:stream/consumers";
 import prettyMs from "pretty-ms";
-import { CstError } from "../../core/errors.js";
-import { isRecord, parseJson } from "../../core/json.js";
-import { firstLine, formatUsd } from "../../core/text.js";
 import { type Limit, recentSpend, type SessionStatus, sessionStatus } from "../../explore/usage/status.js";
+import { CstError } from "../../text/errors.js";
+import { isRecord, parseJson } from "../../text/json.js";
+import { firstLine, formatUsd } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 import { usageConfig } from "./usage-config.js";

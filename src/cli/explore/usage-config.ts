@@ -1,4 +1,4 @@
-import type { PriceOverrides } from "../../core/prices.js";
+import type { PriceOverrides } from "../../claude/prices.js";
 import { checkoutAround } from "../../explore/ledger/projects.js";
 import { loadConfigIfPresent } from "../../platform/config/if-present.js";
 

@@ -1,5 +1,5 @@
-import { formatUsd } from "../../core/text.js";
 import type { Totals } from "../../explore/usage/totals.js";
+import { formatUsd } from "../../text/text.js";
 
 /** A cost that lacks some model's price never looks complete. */
 export function costText({

@@ -1,11 +1,11 @@
-import { promptSize } from "../../core/prices.js";
-import { formatCount, formatUsd, plural } from "../../core/text.js";
+import { promptSize } from "../../claude/prices.js";
 import { folderName, formatTokens } from "../../explore/api/format.js";
 import type { Calendar } from "../../explore/usage/calendar.js";
 import type { RunRow, RunUsage } from "../../explore/usage/runs.js";
 import type { Grouping, Usage, UsageRow } from "../../explore/usage/summarise.js";
 import type { Totals } from "../../explore/usage/totals.js";
 import { withTilde } from "../../platform/paths.js";
+import { formatCount, formatUsd, plural } from "../../text/text.js";
 import { paintOutcome } from "../compose/outcome.js";
 import { style } from "../style.js";
 import { type Column, table, tableWidth } from "../table.js";

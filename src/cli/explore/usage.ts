@@ -1,4 +1,3 @@
-import { plural, someOf } from "../../core/text.js";
 import type { Ledger } from "../../explore/ledger/ledger.js";
 import { loadLedger } from "../../explore/ledger/load.js";
 import { describeProblems } from "../../explore/ledger/problems.js";
@@ -7,6 +6,7 @@ import type { RunUsage } from "../../explore/usage/runs.js";
 import { type Grouping, summarise, type Usage } from "../../explore/usage/summarise.js";
 import type { SplitTotals } from "../../explore/usage/totals.js";
 import { userPath } from "../../platform/paths.js";
+import { plural, someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { usageConfig } from "./usage-config.js";
 

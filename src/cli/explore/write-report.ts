@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { CstError, messageOf } from "../../core/errors.js";
+import { CstError, messageOf } from "../../text/errors.js";
 import type { Context } from "../context.js";
 
 /** Writes a report to `out`, or to stdout for `-`, and says where it went. */

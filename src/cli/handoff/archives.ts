@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
-import { CstError } from "../../core/errors.js";
-import { titleOf } from "../../core/handoff-read.js";
 import { type Archived, findArchive, listArchives, readArchive } from "../../handoff/archive.js";
-import { restoreHandoff } from "../../operations/handoff/keep.js";
+import { titleOf } from "../../handoff/format/read.js";
 import { openRepository } from "../../platform/repository.js";
+import { CstError } from "../../text/errors.js";
+import { restoreHandoff } from "../../workflows/handoff/keep.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";

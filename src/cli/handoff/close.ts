@@ -1,8 +1,8 @@
-import { CstError, refuseBlank } from "../../core/errors.js";
-import { clip, firstLine, plural } from "../../core/text.js";
-import { type Closed, closeHandoff } from "../../operations/handoff/close.js";
-import type { Landing } from "../../operations/handoff/land-fix.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
+import { CstError, refuseBlank } from "../../text/errors.js";
+import { clip, firstLine, plural } from "../../text/text.js";
+import { type Closed, closeHandoff } from "../../workflows/handoff/close.js";
+import type { Landing } from "../../workflows/handoff/land-fix.js";
 import { type CheckFlags, checksOf } from "../compose/run-flags.js";
 import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";

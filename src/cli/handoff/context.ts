@@ -14,6 +14,6 @@ export async function run(context: Context): Promise<void> {
   const text =
     handoff.status === "no-handoff"
       ? ""
-      : await (await import("../../operations/handoff/context.js")).conversationContext(handoff);
+      : await (await import("../../workflows/handoff/context.js")).conversationContext(handoff);
   context.result({ ...standing(handoff), text }, () => printable(text));
 }

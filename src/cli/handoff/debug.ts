@@ -1,10 +1,10 @@
 import { readHandoff, standing } from "../../handoff/read.js";
-import { beginInPlace, handBack } from "../../operations/handoff/in-place.js";
-import { admit } from "../../operations/handoff/own.js";
-import { concerns } from "../../operations/handoff/preflight.js";
-import { debug } from "../../operations/handoff/runs.js";
 import { openRepository } from "../../platform/repository.js";
 import { receiptOf } from "../../runs/receipt.js";
+import { beginInPlace, handBack } from "../../workflows/handoff/in-place.js";
+import { admit } from "../../workflows/handoff/own.js";
+import { concerns } from "../../workflows/handoff/preflight.js";
+import { debug } from "../../workflows/handoff/runs.js";
 import { watchRun } from "../compose/attend.js";
 import { detach, isDetached } from "../compose/detach.js";
 import { renderReceipt } from "../compose/receipt.js";

@@ -1,12 +1,12 @@
-import { succeeded } from "../../core/outcome.js";
-import { formatUsd } from "../../core/text.js";
+import { succeeded } from "../../evidence/outcome.js";
 import { brief } from "../../handoff/brief.js";
 import { readHandoff, standing } from "../../handoff/read.js";
-import { saveHandoff } from "../../operations/handoff/keep.js";
-import { diagnose } from "../../operations/handoff/runs.js";
 import type { Repository } from "../../platform/repository.js";
 import { receiptOf } from "../../runs/receipt.js";
 import { costOf } from "../../runs/schema.js";
+import { formatUsd } from "../../text/text.js";
+import { saveHandoff } from "../../workflows/handoff/keep.js";
+import { diagnose } from "../../workflows/handoff/runs.js";
 import { watchRun } from "../compose/attend.js";
 import { type RunFlags, runOptions } from "../compose/run-flags.js";
 import type { Context } from "../context.js";

@@ -1,6 +1,6 @@
-import { CstError } from "../../core/errors.js";
-import { runExperiment } from "../../operations/handoff/experiment.js";
 import { openRepository } from "../../platform/repository.js";
+import { CstError } from "../../text/errors.js";
+import { runExperiment } from "../../workflows/handoff/experiment.js";
 import type { Context } from "../context.js";
 import { watchInterrupts } from "../interrupts.js";
 

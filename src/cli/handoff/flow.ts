@@ -1,9 +1,9 @@
 import { refuseOldClaude } from "../../claude/version.js";
-import { CstError } from "../../core/errors.js";
 import { allows } from "../../core/handoff-status.js";
 import { readHandoff } from "../../handoff/read.js";
-import { setupHandoff } from "../../operations/handoff/setup.js";
 import { openRepository } from "../../platform/repository.js";
+import { CstError } from "../../text/errors.js";
+import { setupHandoff } from "../../workflows/handoff/setup.js";
 import { runOptions } from "../compose/run-flags.js";
 import { readTask } from "../compose/task.js";
 import type { Context } from "../context.js";

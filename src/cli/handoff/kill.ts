@@ -1,5 +1,5 @@
-import { killHandoff } from "../../operations/handoff/keep.js";
 import { openRepository } from "../../platform/repository.js";
+import { killHandoff } from "../../workflows/handoff/keep.js";
 import type { Context } from "../context.js";
 import { archivedLine, renderStanding } from "./render.js";
 

@@ -1,5 +1,5 @@
-import { type Operation, preflight } from "../../operations/handoff/preflight.js";
 import { openRepository } from "../../platform/repository.js";
+import { type Operation, preflight } from "../../workflows/handoff/preflight.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
 

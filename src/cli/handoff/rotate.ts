@@ -1,7 +1,7 @@
-import { plural, someOf } from "../../core/text.js";
 import type { Repository } from "../../platform/repository.js";
 import { archiveSkill } from "../../skills/archive.js";
 import { type StaleSkill, staleSkills } from "../../skills/stale.js";
+import { plural, someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { askSome } from "../prompts.js";
 import { printable } from "../style.js";

@@ -1,7 +1,7 @@
 import { readHandoff } from "../../handoff/read.js";
-import { saveHandoff } from "../../operations/handoff/keep.js";
-import { concerns } from "../../operations/handoff/preflight.js";
 import { openRepository } from "../../platform/repository.js";
+import { saveHandoff } from "../../workflows/handoff/keep.js";
+import { concerns } from "../../workflows/handoff/preflight.js";
 import type { Context } from "../context.js";
 import { renderStanding } from "./render.js";
 

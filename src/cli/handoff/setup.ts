@@ -1,5 +1,5 @@
-import { type SetupRequest, setupHandoff } from "../../operations/handoff/setup.js";
 import { openRepository } from "../../platform/repository.js";
+import { type SetupRequest, setupHandoff } from "../../workflows/handoff/setup.js";
 import type { Context } from "../context.js";
 import { askText } from "../prompts.js";
 import { archivedLine, renderStanding } from "./render.js";

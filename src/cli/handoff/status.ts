@@ -1,7 +1,7 @@
-import { openIssues, titleOf } from "../../core/handoff-read.js";
-import { clip, firstLine, plural } from "../../core/text.js";
+import { openIssues, titleOf } from "../../handoff/format/read.js";
 import { readHandoff, standing } from "../../handoff/read.js";
 import { findRoot, headBranch } from "../../platform/find-root.js";
+import { clip, firstLine, plural } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { renderStanding } from "./render.js";
 

@@ -1,6 +1,6 @@
-import { recordDiagnosis } from "../../operations/handoff/in-place.js";
-import { saveHandoff } from "../../operations/handoff/keep.js";
 import { openRepository } from "../../platform/repository.js";
+import { recordDiagnosis } from "../../workflows/handoff/in-place.js";
+import { saveHandoff } from "../../workflows/handoff/keep.js";
 import type { Context } from "../context.js";
 import { attendDiagnosis, type DiagnosisFlags } from "./diagnose.js";
 import { renderStanding } from "./render.js";

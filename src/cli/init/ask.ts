@@ -1,4 +1,4 @@
-import type { Lot } from "../../operations/init/import/index.js";
+import type { Lot } from "../../workflows/init/import/index.js";
 import { askText, askYesNo } from "../prompts.js";
 import { printable } from "../style.js";
 import { describeLot } from "./render.js";

@@ -1,8 +1,8 @@
 import { relative } from "node:path";
-import { plural, someOf } from "../../core/text.js";
-import type { Lot } from "../../operations/init/import/index.js";
-import type { Initialised, InitPlugin } from "../../operations/init/init.js";
-import { SCAFFOLD_BYTES } from "../../operations/init/scaffold.js";
+import { plural, someOf } from "../../text/text.js";
+import type { Lot } from "../../workflows/init/import/index.js";
+import type { Initialised, InitPlugin } from "../../workflows/init/init.js";
+import { SCAFFOLD_BYTES } from "../../workflows/init/scaffold.js";
 import { printable, style } from "../style.js";
 
 const MARGIN = 10;

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { initialise } from "../../operations/init/init.js";
-import { unlinkPlugin } from "../../operations/plugin.js";
 import { openRepository } from "../../platform/repository.js";
+import { initialise } from "../../workflows/init/init.js";
+import { unlinkPlugin } from "../../workflows/init/plugin.js";
 import type { Context } from "../context.js";
 import { agreeToImport, askForCheck } from "./ask.js";
 import { renderInit } from "./render.js";

@@ -1,10 +1,10 @@
-import { CstError } from "../../core/errors.js";
-import { listedLines, plural, someLines, someOf } from "../../core/text.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { addTerms, type TermScope } from "../../privacy/edit-terms.js";
 import { needsWholeWord } from "../../privacy/names/spellings.js";
 import { listedTerms } from "../../privacy/terms.js";
 import { openTokenMap } from "../../privacy/token-map.js";
+import { CstError } from "../../text/errors.js";
+import { listedLines, plural, someLines, someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 import { readMaterial } from "./input.js";

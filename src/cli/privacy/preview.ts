@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { CstError } from "../../core/errors.js";
 import { openRepository } from "../../platform/repository.js";
 import { openMask } from "../../privacy/mask.js";
 import { listedTerms } from "../../privacy/terms.js";
+import { CstError } from "../../text/errors.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 import { readMaterial } from "./input.js";

@@ -1,8 +1,8 @@
-import { someOf } from "../../core/text.js";
 import { openRepository } from "../../platform/repository.js";
 import { removeTerms } from "../../privacy/edit-terms.js";
 import { keyOf } from "../../privacy/names/letters.js";
 import { listedTerms } from "../../privacy/terms.js";
+import { someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 

@@ -1,4 +1,4 @@
-import { runShielded } from "../../operations/privacy-run.js";
+import { runShielded } from "../../workflows/privacy/run.js";
 import type { Context } from "../context.js";
 import { describeReplacements } from "./replacements.js";
 

@@ -1,8 +1,8 @@
-import { plural } from "../../core/text.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { openRepository } from "../../platform/repository.js";
 import { scanNames } from "../../privacy/scan/scan.js";
 import { listedTerms } from "../../privacy/terms.js";
+import { plural } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { table } from "../table.js";
 import { addAndReport } from "./add.js";

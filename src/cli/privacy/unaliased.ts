@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import type { Command } from "commander";
-import { CstError } from "../../core/errors.js";
 import { exposedTerms, nameBlanker, rememberAliasedSession } from "../../privacy/unaliased.js";
+import { CstError } from "../../text/errors.js";
 
 const CAUSE = "Private names are listed here, and this conversation does not alias them";
 const REMEDY = "Start one that does, in a terminal: cst privacy run -- claude";

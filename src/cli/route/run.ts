@@ -1,8 +1,8 @@
 import { classify } from "../../core/classify.js";
-import { bothGiven, CstError } from "../../core/errors.js";
 import { CELLS, type Cell, overrideFor, type RouteOverrides, route } from "../../core/route.js";
 import { loadConfigIfPresent } from "../../platform/config/if-present.js";
 import { findRoot } from "../../platform/find-root.js";
+import { bothGiven, CstError } from "../../text/errors.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
 

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
-import type { Draft } from "../../compose/publish/draft.js";
-import { publishSandbox, type SandboxPublishing } from "../../compose/publish/sandbox.js";
-import { refuseBlank } from "../../core/errors.js";
-import { someOf } from "../../core/text.js";
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
 import { handMade } from "../../sandbox/generated.js";
 import { userSide } from "../../sandbox/record.js";
 import { describeFiles } from "../../sandbox/rescue.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
+import { refuseBlank } from "../../text/errors.js";
+import { someOf } from "../../text/text.js";
+import type { Draft } from "../../workflows/publish/draft.js";
+import { publishSandbox, type SandboxPublishing } from "../../workflows/publish/sandbox.js";
 import { publishQuestion, renderDraft } from "../compose/pr-preview.js";
 import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";

@@ -1,8 +1,8 @@
-import { startRun } from "../../compose/start.js";
-import { succeeded } from "../../core/outcome.js";
-import { formatUsd } from "../../core/text.js";
-import { appendToGuidance, keepLessons, retroRequest } from "../../operations/agents/retro.js";
+import { startRun } from "../../engine/start.js";
+import { succeeded } from "../../evidence/outcome.js";
 import { receiptOf } from "../../runs/receipt.js";
+import { formatUsd } from "../../text/text.js";
+import { appendToGuidance, keepLessons, retroRequest } from "../../workflows/agents/retro.js";
 import { watchRun } from "../compose/attend.js";
 import { renderReceipt } from "../compose/receipt.js";
 import { type RunFlags, runOptions } from "../compose/run-flags.js";

@@ -1,4 +1,4 @@
-import { listRoles } from "../../compose/roles.js";
+import { listRoles } from "../../engine/plan/roles.js";
 import { findRoot } from "../../platform/find-root.js";
 import type { Context } from "../context.js";
 import { table } from "../table.js";

@@ -1,7 +1,7 @@
-import { clip, plural } from "../../core/text.js";
-import { type Audit, auditSandbox } from "../../operations/sandbox/audit.js";
 import { openRepository } from "../../platform/repository.js";
 import { findSandbox } from "../../sandbox/find.js";
+import { clip, plural } from "../../text/text.js";
+import { type Audit, auditSandbox } from "../../workflows/sandboxes/audit.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";

@@ -1,5 +1,5 @@
-import { type CleanOptions, cleanSandboxes } from "../../operations/sandbox/clean.js";
 import { openRepository } from "../../platform/repository.js";
+import { type CleanOptions, cleanSandboxes } from "../../workflows/sandboxes/clean.js";
 import type { Context } from "../context.js";
 import { reportCleaning } from "./removal.js";
 

@@ -1,9 +1,9 @@
-import { createSandbox } from "../../operations/sandbox/create.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { uncommittedFiles } from "../../platform/git.js";
 import { openRepository } from "../../platform/repository.js";
 import { describeBase, leftOutWarning } from "../../sandbox/base.js";
 import { identityOf, userSide } from "../../sandbox/record.js";
+import { createSandbox } from "../../workflows/sandboxes/create.js";
 import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";
 import { printable, style } from "../style.js";

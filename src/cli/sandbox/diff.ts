@@ -1,10 +1,10 @@
 import { execa } from "execa";
-import { lineCounts, workSpan } from "../../operations/sandbox/changes.js";
 import { git, withoutGitLocation } from "../../platform/git.js";
 import { openRepository } from "../../platform/repository.js";
 import { readBranches } from "../../sandbox/branches.js";
 import { findSandbox } from "../../sandbox/find.js";
 import { userSide } from "../../sandbox/record.js";
+import { lineCounts, workSpan } from "../../workflows/sandboxes/changes.js";
 import type { Context } from "../context.js";
 
 interface Options {

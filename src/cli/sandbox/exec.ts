@@ -1,7 +1,7 @@
-import { CstError } from "../../core/errors.js";
-import { execIn } from "../../operations/sandbox/exec.js";
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
+import { CstError } from "../../text/errors.js";
+import { execIn } from "../../workflows/sandboxes/exec.js";
 import { type Context, createContext } from "../context.js";
 
 export async function run(given: Context, words: string[]): Promise<void> {

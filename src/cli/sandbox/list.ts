@@ -1,6 +1,6 @@
-import { formatUsd } from "../../core/text.js";
-import { listSandboxes, type Summary } from "../../operations/sandbox/list.js";
 import { openRepository } from "../../platform/repository.js";
+import { formatUsd } from "../../text/text.js";
+import { listSandboxes, type Summary } from "../../workflows/sandboxes/list.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { type Column, table } from "../table.js";

@@ -1,11 +1,11 @@
-import { failedChecks } from "../../core/evidence.js";
-import { EXIT_CODES } from "../../core/outcome.js";
-import { someOf } from "../../core/text.js";
-import { type Merge, type MergeOptions, mergeSandbox } from "../../operations/sandbox/merge.js";
+import { failedChecks } from "../../evidence/evidence.js";
+import { EXIT_CODES } from "../../evidence/outcome.js";
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
 import { describeCommit } from "../../sandbox/history.js";
 import { describeFiles } from "../../sandbox/rescue.js";
+import { someOf } from "../../text/text.js";
+import { type Merge, type MergeOptions, mergeSandbox } from "../../workflows/land/merge.js";
 import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";
 import { printable, style } from "../style.js";

@@ -1,6 +1,6 @@
-import { plural } from "../../core/text.js";
-import type { Kept } from "../../operations/sandbox/clean.js";
-import { archiveNote, type Removal } from "../../operations/sandbox/remove.js";
+import { plural } from "../../text/text.js";
+import type { Kept } from "../../workflows/sandboxes/clean.js";
+import { archiveNote, type Removal } from "../../workflows/sandboxes/remove.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 

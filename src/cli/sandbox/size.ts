@@ -1,7 +1,7 @@
-import { measureSandboxes } from "../../operations/sandbox/size.js";
 import { openRepository } from "../../platform/repository.js";
 import { findSandbox } from "../../sandbox/find.js";
 import { loadSandboxes } from "../../sandbox/record.js";
+import { measureSandboxes } from "../../workflows/sandboxes/size.js";
 import type { Context } from "../context.js";
 import { table } from "../table.js";
 import { NONE_YET } from "./state.js";

@@ -1,4 +1,4 @@
-import type { Summary } from "../../operations/sandbox/list.js";
+import type { Summary } from "../../workflows/sandboxes/list.js";
 import { paintOutcome } from "../compose/outcome.js";
 import { style } from "../style.js";
 

@@ -1,9 +1,9 @@
 import { quote } from "shlex";
-import { succeeded } from "../../core/outcome.js";
-import { clip, firstLine, formatUsd, plural, someLines, someOf } from "../../core/text.js";
-import { type Status, sandboxStatus } from "../../operations/sandbox/status.js";
+import { succeeded } from "../../evidence/outcome.js";
 import { openRepository } from "../../platform/repository.js";
 import { findSandbox } from "../../sandbox/find.js";
+import { clip, firstLine, formatUsd, plural, someLines, someOf } from "../../text/text.js";
+import { type Status, sandboxStatus } from "../../workflows/sandboxes/status.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { labelled } from "../labelled.js";

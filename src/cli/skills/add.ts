@@ -1,9 +1,9 @@
 import { relative, resolve } from "node:path";
-import { bothGiven } from "../../core/errors.js";
 import { findRoot } from "../../platform/find-root.js";
 import { MB } from "../../platform/read-text.js";
 import { type Lesson, parseLesson } from "../../skills/skill.js";
 import { writeSkill } from "../../skills/write.js";
+import { bothGiven } from "../../text/errors.js";
 import type { Context } from "../context.js";
 import { readInput } from "../read-input.js";
 import { printable } from "../style.js";

@@ -1,7 +1,7 @@
-import { pickByPrefix } from "../../core/pick-by-prefix.js";
 import { findRepository } from "../../platform/find-root.js";
 import type { Repository } from "../../platform/repository.js";
 import { openLibrary, type Skill } from "../../skills/library.js";
+import { pickByPrefix } from "../../text/pick-by-prefix.js";
 import type { Context } from "../context.js";
 
 /** The skills in force here, with a warning for each bad file. Outside a repository, the user's alone. */

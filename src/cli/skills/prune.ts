@@ -1,7 +1,7 @@
-import { CstError } from "../../core/errors.js";
-import { plural } from "../../core/text.js";
 import { archiveSkill } from "../../skills/archive.js";
 import { type StaleSkill, staleSkills } from "../../skills/stale.js";
+import { CstError } from "../../text/errors.js";
+import { plural } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 import { table } from "../table.js";

@@ -11,9 +11,9 @@ import {
   networkOf,
   type TestChange,
   type Verification,
-} from "../../core/evidence.js";
-import { plural, someOf } from "../../core/text.js";
-import type { CheckoutVerdict } from "../../operations/verify.js";
+} from "../../evidence/evidence.js";
+import { plural, someOf } from "../../text/text.js";
+import type { CheckoutVerdict } from "../../verify/verify-checkout.js";
 import { printable, style } from "../style.js";
 
 const MOST_CHANGES = 20;

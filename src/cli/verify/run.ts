@@ -1,5 +1,5 @@
-import { EXIT_CODES } from "../../core/outcome.js";
-import { verifyWithHandoff } from "../../operations/handoff/verify.js";
+import { EXIT_CODES } from "../../evidence/outcome.js";
+import { verifyWithHandoff } from "../../workflows/handoff/verify.js";
 import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";
 import { renderVerdict } from "./render.js";

@@ -1,5 +1,5 @@
+import { clip } from "../../text/text.js";
 import type { Category, Intent } from "../route.js";
-import { clip } from "../text.js";
 import { CHANGE } from "./asks.js";
 import { anywhere, type Cue, type Finding, opening, quote } from "./cue.js";
 import type { Reading } from "./reading.js";

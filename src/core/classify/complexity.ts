@@ -1,5 +1,5 @@
+import { someOf } from "../../text/text.js";
 import type { Complexity } from "../route.js";
-import { someOf } from "../text.js";
 import type { Ask } from "./asks.js";
 import { anywhere, type Finding, oneOf, quote } from "./cue.js";
 import type { Reading } from "./reading.js";

@@ -1,5 +1,5 @@
-import type { Tokens } from "../../core/prices.js";
-import { formatUsd, plural } from "../../core/text.js";
+import type { Tokens } from "../../claude/prices.js";
+import { formatUsd, plural } from "../../text/text.js";
 import { formatTokens, within } from "./format.js";
 import type { Overview, Waste } from "./session.js";
 

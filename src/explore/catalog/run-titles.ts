@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { orNothing } from "../../core/errors.js";
-import { parseJson } from "../../core/json.js";
 import { peekFolder } from "../../platform/folders.js";
+import { orNothing } from "../../text/errors.js";
+import { parseJson } from "../../text/json.js";
 import { count, type Fields, fields, label, list, text } from "../fields.js";
 import type { SessionSummary } from "../usage/sessions.js";
 

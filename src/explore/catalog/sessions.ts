@@ -1,5 +1,5 @@
-import { CstError } from "../../core/errors.js";
-import { pickByPrefix } from "../../core/pick-by-prefix.js";
+import { CstError } from "../../text/errors.js";
+import { pickByPrefix } from "../../text/pick-by-prefix.js";
 import type { SessionRow } from "../api/session.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { readTitle } from "../session/title.js";

@@ -1,4 +1,4 @@
-import { costAt, type PriceOverrides, priceOf } from "../../core/prices.js";
+import { costAt, type PriceOverrides, priceOf } from "../../claude/prices.js";
 import type { Ledger } from "./ledger.js";
 import { cell, chargesAt, MODEL, WIDTH } from "./rows.js";
 

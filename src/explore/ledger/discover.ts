@@ -1,8 +1,8 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve, sep } from "node:path";
-import { hasCode, messageOf, orNothing } from "../../core/errors.js";
 import { expandTilde } from "../../platform/paths.js";
+import { hasCode, messageOf, orNothing } from "../../text/errors.js";
 
 export type TranscriptKind = "main" | "subagent" | "side-calls";
 

@@ -1,4 +1,4 @@
-import { hasCode, messageOf } from "../../core/errors.js";
+import { hasCode, messageOf } from "../../text/errors.js";
 import { readTranscript } from "./read-file.js";
 import type { Reading } from "./tally.js";
 

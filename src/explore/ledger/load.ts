@@ -1,7 +1,7 @@
 import { sep } from "node:path";
-import { messageOf } from "../../core/errors.js";
-import type { PriceOverrides } from "../../core/prices.js";
+import type { PriceOverrides } from "../../claude/prices.js";
 import { userPath } from "../../platform/paths.js";
+import { messageOf } from "../../text/errors.js";
 import { costsOf } from "./costs.js";
 import { dedupe } from "./dedupe.js";
 import { placeOf, transcriptRoots } from "./discover.js";

@@ -1,4 +1,4 @@
-import { plural, someOf } from "../../core/text.js";
+import { plural, someOf } from "../../text/text.js";
 import type { Problems } from "./ledger.js";
 import type { Source } from "./source.js";
 

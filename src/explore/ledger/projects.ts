@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { orNothing } from "../../core/errors.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { peekFolder } from "../../platform/folders.js";
+import { orNothing } from "../../text/errors.js";
 
 const CLAUDE_WORKTREE = /[/\\]\.claude[/\\]worktrees[/\\].*$/;
 /** `<repository>-<hash>/<name>` in cst's own folder of worktrees. */

@@ -1,4 +1,4 @@
-import type { Surcharges, Tokens } from "../../core/prices.js";
+import type { Surcharges, Tokens } from "../../claude/prices.js";
 
 /**
  * A request is a row of `WIDTH` numbers in a Float64Array, so that a million of them need no objects and

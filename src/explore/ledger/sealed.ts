@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { hasCode, messageOf } from "../../core/errors.js";
-import { isRecord, parseJson } from "../../core/json.js";
+import { hasCode, messageOf } from "../../text/errors.js";
+import { isRecord, parseJson } from "../../text/json.js";
 
 /**
  * A sealed file is three lines of JSON: its version and checksum, its value, and its numbers as a Base64

@@ -1,4 +1,4 @@
-import { budgetPrice, type PriceOverrides } from "../../core/prices.js";
+import { budgetPrice, type PriceOverrides } from "../../claude/prices.js";
 import { groupRequests, sumTotals, type Totals } from "../usage/totals.js";
 import { costsOf } from "./costs.js";
 import { dedupe } from "./dedupe.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../text/json.js";
 import { type Fields, fields, mirroredLine, textOf } from "../fields.js";
 import { ADVISOR, FAST, FINISHED, requestTag, SIDE_CALL, type Sighting, SUBAGENT, US_ONLY } from "./rows.js";
 

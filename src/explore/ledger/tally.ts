@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from "../../core/json.js";
+import { isRecord, parseJson } from "../../text/json.js";
 import { fields, textOf } from "../fields.js";
 import * as Row from "./rows.js";
 import { IDLE_TYPES } from "./shapes.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../core/errors.js";
+import { messageOf } from "../../text/errors.js";
 import { text } from "../fields.js";
 import type { Part } from "../session/parts.js";
 import { anchorOf, sourceOf } from "../session/source.js";

@@ -1,4 +1,4 @@
-import { literally } from "../../core/text.js";
+import { literally } from "../../text/text.js";
 
 /** Text to look for, as it is in a parsed string and as it may be in a file's bytes. */
 export interface Pattern {

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { CstError } from "../../core/errors.js";
-import { plural } from "../../core/text.js";
 import { packagePath } from "../../platform/paths.js";
+import { CstError } from "../../text/errors.js";
+import { plural } from "../../text/text.js";
 import { conversationFiles } from "../catalog/sessions.js";
 import type { SessionSummary } from "../usage/sessions.js";
 import { type Hit, hitsIn, type Question, type SessionHits } from "./hits.js";

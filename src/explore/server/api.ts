@@ -1,4 +1,4 @@
-import { CstError } from "../../core/errors.js";
+import { CstError } from "../../text/errors.js";
 import type { SessionRow } from "../api/session.js";
 import { findSession, inOrder } from "../catalog/sessions.js";
 import { describeProblems } from "../ledger/problems.js";

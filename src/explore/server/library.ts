@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import type { PriceOverrides } from "../../core/prices.js";
+import type { PriceOverrides } from "../../claude/prices.js";
 import type { SessionRow } from "../api/session.js";
 import { RunTitles } from "../catalog/run-titles.js";
 import { findSession, rowOf, titleOf } from "../catalog/sessions.js";

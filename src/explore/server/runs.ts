@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CstError, messageOf } from "../../core/errors.js";
 import { loadRun, runIds, runPath } from "../../runs/store.js";
+import { CstError, messageOf } from "../../text/errors.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { projectOf } from "../ledger/projects.js";
 import { type RunReport, reportRun } from "../report/run.js";

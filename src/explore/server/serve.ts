@@ -6,7 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { timingSafeEqual } from "hono/utils/buffer";
-import { CstError, hasCode, messageOf } from "../../core/errors.js";
+import { CstError, hasCode, messageOf } from "../../text/errors.js";
 import { pageHtml } from "../report/page.js";
 import { type Api, createApi } from "./api.js";
 import { Library } from "./library.js";

@@ -1,4 +1,4 @@
-import { CstError } from "../../core/errors.js";
+import { CstError } from "../../text/errors.js";
 import { MAIN, pageOf, type TimelinePage, type TimelineQuery } from "../api/timeline.js";
 import { patternFor } from "../search/pattern.js";
 import { scanFile } from "../search/scan.js";

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { isRecord, parseJson } from "../../core/json.js";
+import { isRecord, parseJson } from "../../text/json.js";
 
 /** Where a line lies in its file. */
 export interface Span {

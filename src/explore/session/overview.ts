@@ -1,4 +1,4 @@
-import { costAt, type PriceOverrides, priceOf } from "../../core/prices.js";
+import { costAt, type PriceOverrides, priceOf } from "../../claude/prices.js";
 import type { Overview, Waste } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
 import { RunTitles } from "../catalog/run-titles.js";

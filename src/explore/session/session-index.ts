@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
-import { messageOf } from "../../core/errors.js";
 import { readSpan } from "../../platform/read-span.js";
+import { messageOf } from "../../text/errors.js";
 import type { Skipped } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
 import { type Fields, mirroredLine, text } from "../fields.js";

@@ -1,4 +1,4 @@
-import { promptSize, type Tokens } from "../../core/prices.js";
+import { promptSize, type Tokens } from "../../claude/prices.js";
 import type { Outline } from "../api/timeline.js";
 import { count, type Fields, fields, label, text } from "../fields.js";
 import { requestKey, taggedKey } from "../ledger/rows.js";

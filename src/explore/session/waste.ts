@@ -1,4 +1,4 @@
-import type { Tokens } from "../../core/prices.js";
+import type { Tokens } from "../../claude/prices.js";
 import { formatTokens } from "../api/format.js";
 import type { Waste } from "../api/session.js";
 import { formatSpan } from "../api/span.js";

@@ -1,4 +1,4 @@
-import { CstError } from "../../core/errors.js";
+import { CstError } from "../../text/errors.js";
 
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { CstError } from "../../core/errors.js";
-import { pickByPrefix } from "../../core/pick-by-prefix.js";
-import { someOf } from "../../core/text.js";
 import { expandTilde } from "../../platform/paths.js";
+import { CstError } from "../../text/errors.js";
+import { pickByPrefix } from "../../text/pick-by-prefix.js";
+import { someOf } from "../../text/text.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { checkoutAround, projectOf } from "../ledger/projects.js";
 import { cell, OWNER, TIME } from "../ledger/rows.js";

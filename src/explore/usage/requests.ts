@@ -1,4 +1,4 @@
-import type { Surcharges, Tokens } from "../../core/prices.js";
+import type { Surcharges, Tokens } from "../../claude/prices.js";
 import type { Ledger } from "../ledger/ledger.js";
 import * as Row from "../ledger/rows.js";
 

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod";
-import { hasCode, messageOf } from "../../core/errors.js";
-import { parseJson } from "../../core/json.js";
-import type { Outcome } from "../../core/outcome.js";
+import type { Outcome } from "../../evidence/outcome.js";
 import { runSchema } from "../../runs/schema.js";
+import { hasCode, messageOf } from "../../text/errors.js";
+import { parseJson } from "../../text/json.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { projectOf } from "../ledger/projects.js";
 import { cell, OWNER } from "../ledger/rows.js";

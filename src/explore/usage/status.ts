@@ -1,4 +1,4 @@
-import type { PriceOverrides } from "../../core/prices.js";
+import type { PriceOverrides } from "../../claude/prices.js";
 import { fields, textOf } from "../fields.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { loadLedger } from "../ledger/load.js";

@@ -7,7 +7,7 @@ import {
   printParseErrorCode,
   visit,
 } from "jsonc-parser";
-import { CstError } from "../../core/errors.js";
+import { CstError } from "../../text/errors.js";
 
 /** The JSON in a config file's text, whatever its fields. Comments and trailing commas are allowed. */
 export function parseConfigText(text: string, path: string): unknown {

@@ -9,7 +9,7 @@ import {
   modify,
   parseTree,
 } from "jsonc-parser";
-import { CstError } from "../../core/errors.js";
+import { CstError } from "../../text/errors.js";
 import { writeAtomic } from "../files.js";
 import { MB, readText, tooLarge } from "../read-text.js";
 import { parseConfigText } from "./document.js";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { DURATION_EXPECTED, parseDuration } from "../../core/duration.js";
-import { tidyPattern } from "../../core/patterns.js";
+import { DURATION_EXPECTED, parseDuration } from "../../text/duration.js";
+import { tidyPattern } from "../../text/patterns.js";
 
 export const textField = z.string().trim().min(1, "must not be empty");
 

@@ -1,6 +1,6 @@
-import { CstError } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
-import { schemaProblem } from "../../core/schema-problem.js";
+import { CstError } from "../../text/errors.js";
+import { isRecord } from "../../text/json.js";
+import { schemaProblem } from "../../text/schema-problem.js";
 import { readText } from "../read-text.js";
 import { lineOf, parseConfigText } from "./document.js";
 import { configFiles } from "./files.js";

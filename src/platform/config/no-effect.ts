@@ -1,10 +1,10 @@
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { JSONPath } from "jsonc-parser";
-import { CstError } from "../../core/errors.js";
-import { valueAt } from "../../core/json.js";
-import { matchesAny, meantPatterns } from "../../core/patterns.js";
-import { someOf } from "../../core/text.js";
+import { CstError } from "../../text/errors.js";
+import { valueAt } from "../../text/json.js";
+import { matchesAny, meantPatterns } from "../../text/patterns.js";
+import { someOf } from "../../text/text.js";
 import { listFolder } from "../folders.js";
 import { gitList } from "../git.js";
 import { readText } from "../read-text.js";

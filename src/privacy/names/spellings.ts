@@ -1,4 +1,4 @@
-import { slugify } from "../../core/text.js";
+import { slugify } from "../../text/text.js";
 import { keyOf } from "./letters.js";
 
 /** A shorter name is replaced only as a whole word: `art` is in too many others. */

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { isRecord, parseJson } from "../../core/json.js";
+import { isRecord, parseJson } from "../../text/json.js";
 import { keyOf } from "../names/letters.js";
 
 export const MANIFEST =

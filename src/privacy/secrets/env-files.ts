@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { parseEnv } from "node:util";
-import { orNothing } from "../../core/errors.js";
 import { MB } from "../../platform/read-text.js";
+import { orNothing } from "../../text/errors.js";
 import { loginsIn } from "./logins.js";
 import { looksRandom } from "./looks.js";
 import type { KnownSecret } from "./secret.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { orNothing } from "../../core/errors.js";
 import { findRepository } from "../../platform/find-root.js";
+import { orNothing } from "../../text/errors.js";
 import { heldBy } from "./checkout.js";
 import { checkoutCredentialFiles, homeCredentialFiles, isCredentialFile } from "./credential-files.js";
 import { readSecretFiles, type SecretFiles } from "./env-files.js";

@@ -1,6 +1,6 @@
-import { CstError } from "../../core/errors.js";
 import { gitArguments, gitEnvironment } from "../../platform/git.js";
 import { supervise } from "../../platform/process.js";
+import { CstError } from "../../text/errors.js";
 
 export interface Hunk {
   commit: string;

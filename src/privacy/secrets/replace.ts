@@ -1,4 +1,4 @@
-import { literally } from "../../core/text.js";
+import { literally } from "../../text/text.js";
 import { findSecrets } from "./find.js";
 import { type FoundSecret, type KnownSecret, withoutOverlaps } from "./secret.js";
 import { ValueIndex } from "./values.js";

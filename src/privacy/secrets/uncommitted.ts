@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { CstError } from "../../core/errors.js";
-import { describeSecret } from "../../core/evidence.js";
-import { someOf } from "../../core/text.js";
+import { describeSecret } from "../../evidence/evidence.js";
 import { looseCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { git, gitList, nulTerminated } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { inScratch } from "../../platform/scratch.js";
+import { CstError } from "../../text/errors.js";
+import { someOf } from "../../text/text.js";
 import { addedSecrets } from "./added.js";
 import { isEnvFile } from "./env-files.js";
 import { learnFolder } from "./known.js";

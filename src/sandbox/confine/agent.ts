@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { quote } from "shlex";
 import type { ClaudeSettings } from "../../claude/session.js";
 import { escapeGlob } from "../../claude/settings/carry.js";
-import type { ConfinementLevel } from "../../core/evidence.js";
+import type { ConfinementLevel } from "../../evidence/evidence.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { digest } from "../../platform/digest.js";
 import { writeScratch } from "../../platform/files.js";

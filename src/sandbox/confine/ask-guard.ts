@@ -1,8 +1,8 @@
 import { execaSync } from "execa";
 import * as z from "zod";
 import type { Session } from "../../claude/session.js";
-import { parseJson, valueAt } from "../../core/json.js";
 import { packagePath } from "../../platform/paths.js";
+import { parseJson, valueAt } from "../../text/json.js";
 
 const groupsSchema = z.array(
   z.object({ hooks: z.array(z.object({ args: z.array(z.string()).default([]) })) }),

@@ -2,7 +2,7 @@ import { carrySettings } from "../../claude/settings/carry.js";
 import type { Checkout } from "../../claude/settings/files.js";
 import { managedWidening } from "../../claude/settings/managed.js";
 import { describeError, surveyClaude } from "../../claude/settings/survey.js";
-import type { ConfinementLevel } from "../../core/evidence.js";
+import type { ConfinementLevel } from "../../evidence/evidence.js";
 import { detectConfinement } from "./level.js";
 
 export interface InForce {

@@ -1,7 +1,7 @@
-import type { ConfinementLevel } from "../../core/evidence.js";
-import { firstLine } from "../../core/text.js";
+import type { ConfinementLevel } from "../../evidence/evidence.js";
 import { supervise } from "../../platform/process.js";
 import { findProgram } from "../../platform/programs.js";
+import { firstLine } from "../../text/text.js";
 import { ISOLATION } from "./bubblewrap.js";
 
 /** The program that confines a command here, or why there is none. */

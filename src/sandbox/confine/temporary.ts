@@ -1,11 +1,11 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CstError } from "../../core/errors.js";
-import type { ConfinementLevel } from "../../core/evidence.js";
+import type { ConfinementLevel } from "../../evidence/evidence.js";
 import { digest } from "../../platform/digest.js";
 import { removeFolder } from "../../platform/folders.js";
 import { realTarget, statsOf } from "../../platform/real-path.js";
+import { CstError } from "../../text/errors.js";
 
 /** For a longer $TMPDIR, in which a socket's path might not fit, Claude Code takes the one that all sessions share. */
 const LONGEST_TMPDIR = 44;

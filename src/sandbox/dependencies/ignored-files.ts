@@ -1,11 +1,11 @@
 import { constants, cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { tidyPattern } from "../../core/patterns.js";
-import { listedLines, plural, someOf } from "../../core/text.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { gitList, tryGit } from "../../platform/git.js";
 import { readText } from "../../platform/read-text.js";
 import { isEnvFile } from "../../privacy/secrets/env-files.js";
+import { tidyPattern } from "../../text/patterns.js";
+import { listedLines, plural, someOf } from "../../text/text.js";
 import { freePaths, type Job } from "./job.js";
 import { digestOf } from "./record.js";
 

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
-import { CstError } from "../../core/errors.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { gitList } from "../../platform/git.js";
 import type { Supervised } from "../../platform/process.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
+import { CstError } from "../../text/errors.js";
 import { denialHint } from "../confine/denial.js";
 import { runExplained } from "../confine/explained.js";
 import type { Provided } from "./record.js";

@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import glob from "fast-glob";
 import * as z from "zod";
-import { orNothing } from "../../core/errors.js";
-import { pnpmWorkspaces } from "../../core/pnpm.js";
+import { pnpmWorkspaces } from "../../ecosystems/node/pnpm.js";
 import { readText } from "../../platform/read-text.js";
+import { orNothing } from "../../text/errors.js";
 import { marks } from "../confine/ecosystems.js";
 import { digestOf } from "./record.js";
 

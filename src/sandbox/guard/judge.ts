@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
-import { clip } from "../../core/text.js";
 import { redactor } from "../../privacy/secrets/replace.js";
 import { credentialVariables } from "../../privacy/secrets/variables.js";
+import { clip } from "../../text/text.js";
 import type { AuditEntry } from "./audit.js";
 import { refuseRead, refuseWrite } from "./paths.js";
 import type { Policy } from "./policy.js";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, relative } from "node:path";
-import { literally } from "../../core/text.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
+import { literally } from "../../text/text.js";
 import { refuseRead } from "./paths.js";
 import type { Policy } from "./policy.js";
 import { operandsOf, valuesOf } from "./programs.js";

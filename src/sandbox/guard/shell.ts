@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { basename, dirname } from "node:path";
-import { clip } from "../../core/text.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
+import { clip } from "../../text/text.js";
 import { insteadOf, onlyReads, parseGit } from "./git.js";
 import { type Change, refuseRead, refuseWrite } from "./paths.js";
 import type { Policy } from "./policy.js";

@@ -1,6 +1,6 @@
 import { BlockList, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
-import { orNothing } from "../../core/errors.js";
+import { orNothing } from "../../text/errors.js";
 import { settingsIn } from "../confine/user-settings.js";
 
 const LOOPBACK = new BlockList();

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { CstError } from "../../core/errors.js";
 import { type HostService, hostServiceSchema, type SandboxConfig } from "../../platform/config/sandbox.js";
 import type { Repository } from "../../platform/repository.js";
 import { readState, writeState } from "../../platform/state.js";
+import { CstError } from "../../text/errors.js";
 
 /** What a project's tests want of this machine, and cst withholds from them. */
 export interface Needs {

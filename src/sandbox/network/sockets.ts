@@ -1,9 +1,9 @@
 import { accessSync, constants, readdirSync, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { orNothing } from "../../core/errors.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { isInside } from "../../platform/real-path.js";
+import { orNothing } from "../../text/errors.js";
 import { expandPath, home, settingsIn } from "../confine/user-settings.js";
 
 /** Programs look up names and users, log, and open windows through these. */

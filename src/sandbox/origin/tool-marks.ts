@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { matcher } from "../../core/matcher.js";
 import { peekFolder } from "../../platform/folders.js";
 import { readText } from "../../platform/read-text.js";
+import { matcher } from "../../text/matcher.js";
 
 /** Kinds of file that only tools write. */
 const isToolsFormat = matcher([

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseToml, stringify as stringifyToml, TomlError } from "smol-toml";
-import { isRecord, valueAt } from "../../core/json.js";
+import { isRecord, valueAt } from "../../text/json.js";
 import { blocks } from "../source/inline-tests.js";
 import { spansOf, splice } from "../source/splice.js";
 import { readJson } from "./package-json.js";

@@ -1,6 +1,6 @@
 import { parse } from "jsonc-parser";
 import * as z from "zod";
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../text/json.js";
 
 const table = z.record(z.string(), z.string().catch("")).catch({});
 const list = z.array(z.string());

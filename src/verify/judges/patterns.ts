@@ -1,4 +1,4 @@
-import { matcher } from "../../core/matcher.js";
+import { matcher } from "../../text/matcher.js";
 
 /** Tests, their helpers, fixtures and snapshots. */
 const TESTS = `

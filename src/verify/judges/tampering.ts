@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../text/json.js";
 import { languageOf } from "../source/languages.js";
 import { mask } from "../source/mask.js";
 import { type Package, readJson, readPackage } from "./package-json.js";

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { clip } from "../../core/text.js";
+import { clip } from "../../text/text.js";
 
 const LIMIT = 4000;
 const TAIL = 800;

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import fg from "fast-glob";
 import { XMLParser } from "fast-xml-parser";
-import { isRecord } from "../../core/json.js";
 import { MB } from "../../platform/read-text.js";
+import { isRecord } from "../../text/json.js";
 import type { ResultReader } from "./reader.js";
 
 const REPORTS = [

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect, test } from "vitest";
 import { answer, text } from "../../../src/claude/scripted-model.js";
-import { editHandoff } from "../../../src/core/handoff-write.js";
+import { editHandoff } from "../../../src/handoff/format/write.js";
 import { bash, blocked, FIXED, hang, WRONG, write } from "../../helpers/agents.js";
 import { testConfined } from "../../helpers/programs.js";
 import { writeFiles } from "../../helpers/workspace.js";

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { answer } from "../../../src/claude/scripted-model.js";
-import { parseHandoff } from "../../../src/core/handoff-read.js";
-import { renderHandoff } from "../../../src/core/handoff-write.js";
+import { parseHandoff } from "../../../src/handoff/format/read.js";
+import { renderHandoff } from "../../../src/handoff/format/write.js";
 import { agents, scenario } from "../../helpers/agents.js";
 
 export const HANDOFF = ".cst/work/handoff.md";

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { listSandboxes } from "../../../src/operations/sandbox/list.js";
 import { openRepository } from "../../../src/platform/repository.js";
 import { ownRun } from "../../../src/runs/liveness.js";
 import { listRuns, loadRun, saveRun } from "../../../src/runs/store.js";
+import { listSandboxes } from "../../../src/workflows/sandboxes/list.js";
 import { CHECK, FIXED, hang, scenario, TASK, write } from "../../helpers/agents.js";
 
 async function verifiedRun() {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findTracker } from "../../../src/operations/doctor/file-issue.js";
+import { findTracker } from "../../../src/workflows/doctor/file-issue.js";
 import { isolateClis } from "../../helpers/forges/clis.js";
 import { hostOnForge, testOn } from "../../helpers/forges/forge.js";
 import { serve, tripwire } from "../../helpers/forges/server.js";

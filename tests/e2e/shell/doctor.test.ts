@@ -1,9 +1,9 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { redactMessage } from "../../../src/operations/doctor/redact.js";
 import { appendLog, readLog } from "../../../src/platform/log.js";
 import { findProgram } from "../../../src/platform/programs.js";
+import { redactMessage } from "../../../src/workflows/doctor/redact.js";
 import { createWorkspace, writeFiles } from "../../helpers/workspace.js";
 
 const PROJECT = { "package.json": { scripts: { test: "node --test" } } };

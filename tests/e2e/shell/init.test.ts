@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fastGlob from "fast-glob";
 import { expect, test } from "vitest";
-import { lessonsIn } from "../../../src/operations/init/import/claudart-skills.js";
+import { lessonsIn } from "../../../src/workflows/init/import/claudart-skills.js";
 import { projectRoot, testWith } from "../../helpers/programs.js";
 import { openTerminal } from "../../helpers/terminal.js";
 import { createWorkspace, writeFiles } from "../../helpers/workspace.js";

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { draftScaffold, SCAFFOLD_BYTES } from "../../../src/operations/init/scaffold.js";
+import { draftScaffold, SCAFFOLD_BYTES } from "../../../src/workflows/init/scaffold.js";
 import { createWorkspace, writeFiles } from "../../helpers/workspace.js";
 
 const SHOP = {

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { recallPublication } from "../../../src/compose/publish/record.js";
 import { readHandoff } from "../../../src/handoff/read.js";
 import { openRepository } from "../../../src/platform/repository.js";
 import { lastRemoval } from "../../../src/sandbox/record.js";
+import { recallPublication } from "../../../src/workflows/publish/record.js";
 import { agents, FIXED, WRONG } from "../../helpers/agents.js";
 import { createWorkspace, writeFiles } from "../../helpers/workspace.js";
 import { answerTo, CLAUDE_FOLDER, SAMPLES, unpack } from "./sample.js";

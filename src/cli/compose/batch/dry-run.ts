@@ -1,7 +1,7 @@
-import { actionFor, type Batch } from "../../../compose/batch/open.js";
-import { requestFor } from "../../../compose/batch/tasks.js";
-import { firstLine, formatUsd, plural } from "../../../core/text.js";
 import { redactSecrets } from "../../../privacy/secrets/redact.js";
+import { firstLine, formatUsd, plural } from "../../../text/text.js";
+import { actionFor, type Batch } from "../../../workflows/batch/open.js";
+import { requestFor } from "../../../workflows/batch/tasks.js";
 import type { Context } from "../../context.js";
 import { style } from "../../style.js";
 import { table } from "../../table.js";

@@ -1,4 +1,4 @@
-import { CstError } from "../../../core/errors.js";
+import { CstError } from "../../../text/errors.js";
 import type { Context } from "../../context.js";
 
 /** Works through `items`. One that fails is reported, sets the exit code and holds up no other. */

@@ -1,9 +1,9 @@
 import { appendFileSync } from "node:fs";
-import type { Joined } from "../../../compose/batch/join.js";
-import { outcomeOf } from "../../../compose/batch/receipt.js";
-import { CstError } from "../../../core/errors.js";
-import { succeeded } from "../../../core/outcome.js";
-import { clip, oneLine } from "../../../core/text.js";
+import { succeeded } from "../../../evidence/outcome.js";
+import { CstError } from "../../../text/errors.js";
+import { clip, oneLine } from "../../../text/text.js";
+import type { Joined } from "../../../workflows/batch/join.js";
+import { outcomeOf } from "../../../workflows/batch/receipt.js";
 import { printable } from "../../style.js";
 import { markdownReport } from "./markdown.js";
 import { costOfAll } from "./summary.js";

@@ -1,7 +1,7 @@
-import { joinReceipts } from "../../../compose/batch/join.js";
-import { outcomeOf } from "../../../compose/batch/receipt.js";
-import { EXIT_CODES } from "../../../core/outcome.js";
+import { EXIT_CODES } from "../../../evidence/outcome.js";
 import { writeAtomic } from "../../../platform/files.js";
+import { joinReceipts } from "../../../workflows/batch/join.js";
+import { outcomeOf } from "../../../workflows/batch/receipt.js";
 import type { Context } from "../../context.js";
 import { tellGitHub } from "./github.js";
 import { markdownReport } from "./markdown.js";

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import glob from "fast-glob";
-import { EXTENSION } from "../../../compose/transfer/format.js";
-import { furthestFirst, importRun } from "../../../compose/transfer/load.js";
 import { openRepository } from "../../../platform/repository.js";
 import { receiptOf } from "../../../runs/receipt.js";
+import { EXTENSION } from "../../../workflows/saved-runs/format.js";
+import { furthestFirst, importRun } from "../../../workflows/saved-runs/load.js";
 import type { Context } from "../../context.js";
 import { table } from "../../table.js";
 import { paintOutcome } from "../outcome.js";

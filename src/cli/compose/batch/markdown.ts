@@ -1,8 +1,8 @@
-import type { Joined } from "../../../compose/batch/join.js";
-import { outcomeOf } from "../../../compose/batch/receipt.js";
-import { code } from "../../../core/markdown.js";
-import { succeeded } from "../../../core/outcome.js";
-import { clip, formatUsd, oneLine } from "../../../core/text.js";
+import { succeeded } from "../../../evidence/outcome.js";
+import { code } from "../../../text/markdown.js";
+import { clip, formatUsd, oneLine } from "../../../text/text.js";
+import type { Joined } from "../../../workflows/batch/join.js";
+import { outcomeOf } from "../../../workflows/batch/receipt.js";
 import { totalsOf } from "./summary.js";
 
 /** A report for a job's summary page, with the unfinished tasks first. */

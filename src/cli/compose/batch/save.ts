@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { EXTENSION } from "../../../compose/transfer/format.js";
-import { exportRun } from "../../../compose/transfer/save.js";
-import { CstError } from "../../../core/errors.js";
-import { plural } from "../../../core/text.js";
 import { openRepository } from "../../../platform/repository.js";
 import { findRun, listRuns } from "../../../runs/store.js";
 import { loadSandbox } from "../../../sandbox/record.js";
+import { CstError } from "../../../text/errors.js";
+import { plural } from "../../../text/text.js";
+import { EXTENSION } from "../../../workflows/saved-runs/format.js";
+import { exportRun } from "../../../workflows/saved-runs/save.js";
 import type { Context } from "../../context.js";
 import { eachOf } from "./each.js";
 

@@ -1,8 +1,8 @@
-import type { Batch } from "../../../compose/batch/open.js";
-import { outcomeOf, type TaskReceipt } from "../../../compose/batch/receipt.js";
-import { OUTCOMES, succeeded } from "../../../core/outcome.js";
-import { sumUsd } from "../../../core/prices.js";
-import { clip, firstLine, formatUsd, plural } from "../../../core/text.js";
+import { sumUsd } from "../../../claude/prices.js";
+import { OUTCOMES, succeeded } from "../../../evidence/outcome.js";
+import { clip, firstLine, formatUsd, plural } from "../../../text/text.js";
+import type { Batch } from "../../../workflows/batch/open.js";
+import { outcomeOf, type TaskReceipt } from "../../../workflows/batch/receipt.js";
 import { printable, style } from "../../style.js";
 import { table } from "../../table.js";
 import { paintOutcome } from "../outcome.js";

@@ -1,8 +1,8 @@
-import { actionFor, type Batch } from "../../../compose/batch/open.js";
-import type { BatchFrontend } from "../../../compose/batch/run.js";
-import { succeeded } from "../../../core/outcome.js";
-import { formatUsd } from "../../../core/text.js";
+import { succeeded } from "../../../evidence/outcome.js";
 import { costOf, type Run } from "../../../runs/schema.js";
+import { formatUsd } from "../../../text/text.js";
+import { actionFor, type Batch } from "../../../workflows/batch/open.js";
+import type { BatchFrontend } from "../../../workflows/batch/run.js";
 import { canRedraw, errorStyle, printable } from "../../style.js";
 import { table } from "../../table.js";
 import { truncate } from "../../width.js";

@@ -1,4 +1,4 @@
-import { formatUsd } from "../../../core/text.js";
+import { formatUsd } from "../../../text/text.js";
 import { formatTokens, within } from "../../api/format.js";
 import type { Overview } from "../../api/session.js";
 import { formatSpan } from "../../api/span.js";

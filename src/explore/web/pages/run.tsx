@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { shortModelName } from "../../../core/prices.js";
-import { formatUsd, plural } from "../../../core/text.js";
+import { shortModelName } from "../../../claude/prices.js";
 import type { Receipt } from "../../../runs/receipt.js";
+import { formatUsd, plural } from "../../../text/text.js";
 import { describeTools, runLines } from "../../api/run-lines.js";
 import { formatSpan } from "../../api/span.js";
 import type { Query } from "../../server/api.js";

@@ -1,4 +1,4 @@
-import { formatUsd } from "../../../core/text.js";
+import { formatUsd } from "../../../text/text.js";
 import { folderName } from "../../api/format.js";
 import { formatCost } from "../../api/wording.js";
 import type { Query } from "../../server/api.js";

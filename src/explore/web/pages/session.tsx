@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { plural } from "../../../core/text.js";
+import { plural } from "../../../text/text.js";
 import { folderName, formatTokens } from "../../api/format.js";
 import type { Overview } from "../../api/session.js";
 import { formatSpan } from "../../api/span.js";

@@ -1,4 +1,4 @@
-import { plural } from "../../../core/text.js";
+import { plural } from "../../../text/text.js";
 import { folderName } from "../../api/format.js";
 import type { Query } from "../../server/api.js";
 import { useAnswer, usePolled } from "../client.js";

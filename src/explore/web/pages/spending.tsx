@@ -1,5 +1,5 @@
-import { promptSize } from "../../../core/prices.js";
-import { formatUsd, plural } from "../../../core/text.js";
+import { promptSize } from "../../../claude/prices.js";
+import { formatUsd, plural } from "../../../text/text.js";
 import { folderName, formatTokens } from "../../api/format.js";
 import { describeUnpriced, formatCost } from "../../api/wording.js";
 import type { Query } from "../../server/api.js";

@@ -1,6 +1,6 @@
 import uPlot from "uplot";
-import { shortModelName } from "../../../core/prices.js";
-import { formatUsd } from "../../../core/text.js";
+import { shortModelName } from "../../../claude/prices.js";
+import { formatUsd } from "../../../text/text.js";
 import type { Answer } from "../client.js";
 import { colour } from "../theme.js";
 import { axes, Chart, FROM_ZERO } from "./chart.js";

@@ -1,4 +1,4 @@
-import { shortModelName } from "../../../core/prices.js";
+import { shortModelName } from "../../../claude/prices.js";
 import { folderName } from "../../api/format.js";
 import type { SessionRow } from "../../api/session.js";
 import { formatCost } from "../../api/wording.js";

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { firstLine, plural } from "../../../core/text.js";
+import { firstLine, plural } from "../../../text/text.js";
 import { within } from "../../api/format.js";
 import type { Overview } from "../../api/session.js";
 import { formatSpan } from "../../api/span.js";

@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { literally } from "../../../core/text.js";
+import { literally } from "../../../text/text.js";
 
 /** The text that was searched for. */
 export const Sought = createContext("");

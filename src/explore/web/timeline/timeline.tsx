@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { clip } from "../../../core/text.js";
+import { clip } from "../../../text/text.js";
 import type { Overview } from "../../api/session.js";
 import { MAIN, PAGE_SIZE } from "../../api/timeline.js";
 import type { Query } from "../../server/api.js";

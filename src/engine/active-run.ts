@@ -1,0 +1,153 @@
+import { EventEmitter } from "node:events";
+import { findBilling } from "../claude/billing.js";
+import type { Repository } from "../platform/repository.js";
+import { appendEvent, type RunEvent } from "../runs/log.js";
+import { keepsTicketFromOutput } from "../runs/private-ticket.js";
+import type { Run } from "../runs/schema.js";
+import { runPath, saveRun, snapshotPath } from "../runs/store.js";
+import type { Snapshot } from "../sandbox/commit.js";
+import { treePath } from "../sandbox/record.js";
+import { clip, firstLine } from "../text/text.js";
+import { createVerifier, type Verifier } from "../verify/verifier.js";
+import { setAsideHookFiles } from "./agent/hook-files/set-aside.js";
+import { WorkClock } from "./clock.js";
+import type { Frontend, Person } from "./frontend.js";
+import type { RunOptions } from "./new-run.js";
+import { notify } from "./notify.js";
+import type { Plan } from "./plan/plan.js";
+import { RunPrivacy } from "./privacy.js";
+import { commitForRun, followBranch } from "./run-commit.js";
+import { dropRemovedSecrets } from "./secret-history.js";
+
+const EVENT_CHARACTERS = 4000;
+
+type Question<T> = (person: Person, signal: AbortSignal) => Promise<T>;
+
+/** A run while this process owns it: what every step works with. */
+export class ActiveRun {
+  readonly #abort = new AbortController();
+  /** The commit that `state.change` is about. */
+  #measured: string | undefined;
+  readonly signal: AbortSignal;
+  readonly clock: WorkClock;
+  /** Says when the verifier starts a check. */
+  readonly checks = new EventEmitter<{ start: [] }>();
+  readonly verifier: Verifier;
+  readonly privacy = new RunPrivacy();
+
+  constructor(
+    readonly repository: Repository,
+    readonly plan: Plan,
+    readonly state: Run,
+    readonly frontend: Frontend,
+    /** What this command may do at a usage limit instead of pausing. */
+    readonly consent: Pick<RunOptions, "wait" | "allowExtraUsage">,
+    readonly billing = frontend.account?.billing ?? findBilling(repository.root, repository.commonDir),
+  ) {
+    // A fault in it is reported when the run is prepared.
+    billing.catch(() => {});
+    this.signal = AbortSignal.any([frontend.signal, this.#abort.signal]);
+    this.clock = new WorkClock(state.workedMs);
+    this.verifier = createVerifier({
+      repository,
+      base: state.base.commit,
+      checks: plan.checks,
+      config: plan.config,
+      protect: plan.protect,
+      tree: treePath(repository, "cache/checks", state.id),
+      logDir: this.path("checks"),
+      signal: this.signal,
+      idleMs: state.limits.idleMs,
+      onProgress: () => this.checks.emit("start"),
+    });
+  }
+
+  get attended(): boolean {
+    return this.frontend.person !== undefined;
+  }
+
+  /** A path in the run's own folder, which no agent can write. */
+  path(...parts: string[]): string {
+    return runPath(this.repository, this.state.id, ...parts);
+  }
+
+  snapshotPath(moment: Parameters<typeof snapshotPath>[2]): string {
+    return snapshotPath(this.repository, this.state.id, moment);
+  }
+
+  save(): void {
+    this.state.workedMs = this.clock.workedMs;
+    saveRun(this.repository, this.state);
+  }
+
+  /** Commits whatever the sandbox holds, and moves the run's head there. The user's own checkout is left alone. */
+  async commit(message = "Continue by hand"): Promise<Snapshot> {
+    const { state } = this;
+    if (state.inPlace) return state.base;
+    // A message's body is the developer's summary, which may repeat the ticket.
+    const publishable = state.ticket?.withheld ? firstLine(message) : message;
+    await setAsideHookFiles(this);
+    await followBranch(state);
+    const tip = await commitForRun(state, this.privacy.redact(publishable), this.plan.config.allowLargeFiles);
+    // A first commit has no earlier one to hold a secret that it took out.
+    const snapshot = [tip.commit, state.base.commit].includes(state.head)
+      ? tip
+      : await dropRemovedSecrets(this, tip);
+    state.head = snapshot.commit;
+    return snapshot;
+  }
+
+  async measureChange(): Promise<void> {
+    const { state } = this;
+    const { head, base } = state;
+    if (this.#measured === head) return;
+    state.change = undefined;
+    this.#measured = undefined;
+    if (head === base.commit) return;
+    const { changeSize } = await import("../platform/changes.js");
+    state.change = await changeSize(this.repository.root, base.commit, head);
+    this.#measured = head;
+  }
+
+  emit(type: RunEvent["type"], text: string, round?: number): void {
+    const isGuarded = keepsTicketFromOutput(this.state);
+    if (isGuarded && (type === "say" || type === "tool")) return;
+    // A reviewer's findings follow its verdict on further lines.
+    const shown = isGuarded ? firstLine(text) : text;
+    const event = {
+      at: new Date().toISOString(),
+      type,
+      text: clip(this.privacy.redact(shown), EVENT_CHARACTERS),
+      round,
+    };
+    this.state.workedMs = this.clock.workedMs;
+    appendEvent(this.repository, this.state.id, event);
+    this.frontend.onEvent(event, this.state);
+  }
+
+  /** Reports an agent's tool call by the first line of what it was about. */
+  emitTool(tool: string, subject: string, round?: number): void {
+    const detail = firstLine(this.privacy.redact(subject)).replaceAll(`${this.state.sandbox.worktree}/`, "");
+    this.emit("tool", clip(`${tool} ${detail}`.trim(), 200), round);
+  }
+
+  abort(reason: Error): void {
+    this.#abort.abort(reason);
+  }
+
+  /** Puts a question that the run cannot go on without; undefined when nobody is there. */
+  async ask<T>(about: string, question: Question<T>): Promise<T | undefined> {
+    if (this.attended) await notify(this, "waiting", about);
+    return this.offer(question);
+  }
+
+  /** Gives the person a turn; undefined when nobody is there. */
+  async offer<T>(question: Question<T>): Promise<T | undefined> {
+    const { person } = this.frontend;
+    if (!person) return undefined;
+    this.save();
+    const answer = await this.clock.excluding(() => question(person, this.signal));
+    this.signal.throwIfAborted();
+    return answer;
+  }
+}

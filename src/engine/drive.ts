@@ -1,0 +1,95 @@
+import prettyMs from "pretty-ms";
+import { AccountError } from "../claude/account-errors.js";
+import { Halt, halt } from "../runs/halt.js";
+import { holdSandbox, watchForStop } from "../runs/liveness.js";
+import type { Ending } from "../runs/schema.js";
+import { removeTemporary } from "../sandbox/confine/temporary.js";
+import { CstError, hasCode, messageOf } from "../text/errors.js";
+import { settleHandoff } from "../workflows/handoff/hooks/run-hooks.js";
+import { publishUnfinished } from "../workflows/publish/step.js";
+import type { ActiveRun } from "./active-run.js";
+import { noteAgentsBuilds } from "./builds.js";
+import { conclude } from "./conclude.js";
+import { notify } from "./notify.js";
+import { prepare } from "./prepare.js";
+import { walk } from "./steps/walk.js";
+
+/** Takes a run from wherever it stands to an ending, and records that. Gives the error that ended it, if any. */
+export async function drive(run: ActiveRun): Promise<unknown> {
+  const { state, repository, clock } = run;
+  const { maxTimeMs } = state.limits;
+  const releases = [
+    watchForStop(repository, state.id, () =>
+      run.abort(halt("paused", "stopped", "Stopped by cst compose stop.")),
+    ),
+    clock.limit(maxTimeMs, () =>
+      run.abort(halt("paused", "time-limit", `The time limit of ${prettyMs(maxTimeMs)} was reached.`)),
+    ),
+  ];
+  let failure: unknown;
+  let ending: Ending;
+  const rewound = state.ending?.code === "rewound";
+  state.ending = undefined;
+  clock.start();
+  try {
+    run.save();
+    await holdSandbox(repository, state.sandbox.name, async () => {
+      await prepare(run);
+      run.frontend.onReady?.(state);
+      // The edits that a rewind kept must not pass for the next round's work.
+      if (rewound) await run.commit();
+      await walk(run);
+    });
+    ending = conclude(run);
+  } catch (error) {
+    // Whatever was cut short by an abort fails in its own way; the abort is the cause.
+    failure = run.signal.aborted ? run.signal.reason : error;
+    ending = endingFor(failure);
+  }
+  // It may quote a command's output, and goes into the record and to the user's notifier.
+  ending = { ...ending, reason: run.privacy.redact(ending.reason) };
+  ending = await publishUnfinished(run, ending);
+  for (const release of releases) release();
+  clock.stop();
+  run.abort(new Halt(ending));
+  await Promise.allSettled([
+    run.verifier.dispose(),
+    removeTemporary(run.path("session")),
+    run.measureChange(),
+    noteAgentsBuilds(run),
+  ]);
+  state.ending = ending;
+  try {
+    run.save();
+    // After the save, so that no handoff is ever ahead of its evidence.
+    ending = await settleHandoff(run, ending);
+    if (ending !== state.ending) {
+      state.ending = ending;
+      run.save();
+    }
+  } catch (error) {
+    // A receipt says to resume. A bare error would have the user start the task, and pay for it, again.
+    ending = endingFor(error);
+    state.ending = ending;
+  }
+  if (ending.code !== "interrupted" && ending.code !== "quit")
+    await notify(run, ending.outcome, ending.reason);
+  return failure;
+}
+
+export function endingFor(error: unknown): Ending {
+  if (error instanceof Halt) return error.ending;
+  if (error instanceof CstError) {
+    const outcome = error instanceof AccountError ? "paused" : "failed";
+    return { outcome, code: error.code, reason: error.message, hint: error.hint };
+  }
+  if (hasCode(error, "ENOSPC", "EDQUOT")) {
+    return {
+      outcome: "failed",
+      code: "disk-full",
+      reason: messageOf(error),
+      hint: "Free some disk space first.",
+    };
+  }
+  return { outcome: "failed", code: "internal", reason: `cst failed: ${messageOf(error)}` };
+}

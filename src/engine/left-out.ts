@@ -1,0 +1,79 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { describeLeftOut, type LargeFile, type LeftOut } from "../evidence/evidence.js";
+import { halt } from "../runs/halt.js";
+import { uncommittedLargeFiles } from "../sandbox/commit.js";
+import { handMade } from "../sandbox/generated.js";
+import { addedLargeFiles, largeFilesError } from "../sandbox/large-files.js";
+import { leftOutOf } from "../sandbox/left-out.js";
+import { describeFiles } from "../sandbox/rescue.js";
+import { uncommittedIn } from "../sandbox/uncommitted.js";
+import { someOf } from "../text/text.js";
+import type { ActiveRun } from "./active-run.js";
+import { noteAgentsBuilds, unnamedOutput } from "./builds.js";
+
+/** Looks for edits in the sandbox that its commit does not hold, and records them for the receipt. */
+export async function findLeftOut(run: ActiveRun): Promise<LeftOut[]> {
+  const { state, repository } = run;
+  await noteAgentsBuilds(run);
+  const { worktree, name } = state.sandbox;
+  const since = Date.parse(state.calls[0]?.startedAt ?? state.createdAt);
+  const found = await leftOutOf(worktree, { since, checkout: repository.root });
+  // A project's set-up may patch a submodule or clone a tool, and does the same where the checks run.
+  const isFromSetUp = ({ file }: LeftOut) =>
+    name === state.id &&
+    (lstatSync(join(worktree, file), { throwIfNoEntry: false })?.ctimeMs ?? since) < since;
+  const ignored = found.filter(({ why }) => why === "ignored").map(({ file }) => file);
+  const output = new Set(await unnamedOutput(run, ignored));
+  state.leftOut = found.filter((each) => !isFromSetUp(each) && !output.has(each.file));
+  return state.leftOut;
+}
+
+/** The very large files of the work: those that cst did not commit, and those in the branch's commits. */
+export async function findLargeFiles({ state, plan, repository }: ActiveRun): Promise<LargeFile[]> {
+  const { allowLargeFiles } = plan.config;
+  const found = await Promise.all([
+    uncommittedLargeFiles(state.sandbox.worktree, allowLargeFiles),
+    addedLargeFiles(repository.root, state.base.commit, state.head, allowLargeFiles),
+  ]);
+  return found.flat();
+}
+
+/** Before a run is published or ends: takes in what changed while it was judged, and refuses what no commit holds. */
+export async function takeInLateChanges(run: ActiveRun): Promise<void> {
+  await run.commit();
+  const [large] = await Promise.all([
+    uncommittedLargeFiles(run.state.sandbox.worktree, run.plan.config.allowLargeFiles),
+    findLeftOut(run),
+  ]);
+  await nameOtherIgnored(run);
+  refuseLeftOut(run);
+  if (large.length > 0) throw largeFilesError(large);
+}
+
+/** Data and fixtures are not worth a developer's turn, but the user must hear that the branch lacks them. */
+async function nameOtherIgnored(run: ActiveRun): Promise<void> {
+  const { sandbox, leftOut = [], inPlace } = run.state;
+  if (inPlace) return;
+  const named = new Set(leftOut.map(({ file }) => file));
+  const { others } = await uncommittedIn(sandbox.worktree);
+  const files = handMade(sandbox.worktree, others, run.repository.root).filter((file) => !named.has(file));
+  if (files.length > 0)
+    run.emit("warn", `Not committed, being ignored or in a tool's folder: ${describeFiles(files)}`);
+}
+
+/** Ends the run while there are edits that only a person can commit. A project ignores files on purpose. */
+export function refuseLeftOut({ state }: ActiveRun): void {
+  const edits = state.leftOut?.filter(({ why }) => why !== "ignored") ?? [];
+  if (edits.length === 0) return;
+  const advice = {
+    submodule: "commit inside the submodule",
+    repository: "delete the inner .git folder, or make it a submodule",
+    marked: "unmark with git update-index --no-assume-unchanged and --no-skip-worktree",
+    ignored: "",
+  };
+  const steps = [...new Set(edits.map(({ why }) => advice[why]))].join("; ");
+  throw halt("blocked", "edits-left-out", `No commit holds ${someOf(edits.map(describeLeftOut))}.`, {
+    hint: `In ${state.sandbox.worktree}, undo these edits or have them committed (${steps}). Then resume.`,
+  });
+}

@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { classify } from "../../core/classify.js";
+import { CATEGORIES, COMPLEXITIES, INTENTS } from "../../core/route.js";
+import { loadConfig } from "../../platform/config/load.js";
+import { configSchema } from "../../platform/config/schema.js";
+import { readText } from "../../platform/read-text.js";
+import type { Repository } from "../../platform/repository.js";
+import { readState, writeState } from "../../platform/state.js";
+import { runPath } from "../../runs/store.js";
+import { recallSkills } from "../../skills/recall.js";
+import { CstError } from "../../text/errors.js";
+import { checksInForce } from "../../verify/detect.js";
+import { stepSchema } from "./composition/step.js";
+import { readGuidance } from "./guidance.js";
+import { checkRoleConfig } from "./role-config.js";
+import { type Role, roleSchema } from "./roles.js";
+import { planSteps, type StepsRequest } from "./steps.js";
+
+export const planSchema = z.object({
+  version: z.literal(1),
+  task: z.string(),
+  cell: z.object({ category: z.enum(CATEGORIES), intent: z.enum(INTENTS), complexity: z.enum(COMPLEXITIES) }),
+  config: configSchema,
+  checks: z.array(z.string()),
+  /** Protected on top of the config's paths. */
+  protect: z.array(z.string()),
+  steps: z.array(stepSchema),
+  roles: z.record(z.string(), roleSchema),
+  guidance: z.array(z.object({ path: z.string(), text: z.string() })),
+  scaffold: z.string(),
+  documents: z.record(z.string(), z.string()),
+  skills: z.object({ ids: z.array(z.string()), text: z.string(), problems: z.array(z.string()) }),
+});
+
+/** Everything that instructs or judges a run. It is read from the user's side once, so no agent can edit it. */
+export type Plan = z.infer<typeof planSchema>;
+
+export interface PlanRequest extends StepsRequest {
+  task: string;
+  /** The user's own words, where `task` wraps them in more. Routing and skills go by these. */
+  subject?: string;
+  /** In place of the configured or detected ones; empty for none at all. */
+  checks?: string[];
+  /** More protected paths, as .gitignore patterns. The caller explains them in the task. */
+  protect?: string[];
+  /** Files to put in `.cst/work/` before the first step. */
+  documents?: Record<string, string>;
+}
+
+export function makePlan({ root }: Repository, request: PlanRequest): Plan {
+  const config = loadConfig(root);
+  const { steps, roles } = planSteps(root, request);
+  checkRoleConfig(root, config, Object.values(roles));
+  const checks = request.checks ?? checksInForce(root, config).checks;
+  if (checks.length === 0 && !request.checks && judges({ steps })) {
+    throw new CstError(
+      "no-checks",
+      "cst found no check to judge the work by, such as a test script.",
+      'Name one with --check "<command>" or "checks" in .cst/config.json. With --no-check, a run can end done but never verified.',
+    );
+  }
+  const subject = request.subject ?? request.task;
+  const { category, intent, complexity } = classify(subject);
+  const { matches, text, problems } = recallSkills({ root, query: subject, config });
+  return {
+    version: 1,
+    task: request.task,
+    cell: { category, intent, complexity },
+    config,
+    checks,
+    protect: request.protect ?? [],
+    steps,
+    roles,
+    guidance: readGuidance(root),
+    scaffold: readText(join(root, ".cst", "scaffold.md"))?.trim() ?? "",
+    documents: request.documents ?? {},
+    skills: { ids: matches.map(({ id }) => id), text, problems },
+  };
+}
+
+/** Whether the run makes a claim about code. */
+export function judges({ steps }: Pick<Plan, "steps">): boolean {
+  return steps.some(({ kind }) => kind === "ralph");
+}
+
+export function roleIn(plan: Plan, name: string): Role {
+  const role = plan.roles[name];
+  if (!role) throw new Error(`the plan has no role ${name}`);
+  return role;
+}
+
+export function savePlan(repository: Repository, id: string, plan: Plan): void {
+  writeState(runPath(repository, id, "plan.json"), plan, { spare: true });
+}
+
+export function loadPlan(repository: Repository, id: string): Plan {
+  const plan = readState(runPath(repository, id, "plan.json"), planSchema);
+  if (plan) return plan;
+  throw new CstError(
+    "state-damaged",
+    `Run ${id} has lost its plan.json.`,
+    `Its work is still in its sandbox: cst sandbox status ${id}`,
+  );
+}

@@ -1,0 +1,95 @@
+import { bothGiven, CstError } from "../../text/errors.js";
+import { loadComposition } from "./composition/load.js";
+import { GIVEN_ROLE, rolesOf, type Step, stepSchema } from "./composition/step.js";
+import { loadRole, type Role } from "./roles.js";
+
+export interface StepsRequest {
+  composition: string;
+  /** The name or file of the role that `{role}` stands for. */
+  role?: string;
+  /** What that role should be, for a model to write. */
+  idea?: string;
+  /** Makes the ralph loop begin by judging the work that is there. */
+  reviewFirst?: boolean;
+  /** Ends with a draft pull request. */
+  pr?: boolean;
+}
+
+/** Where the role that was written from an idea is left. */
+const WRITTEN_ROLE = "role.md";
+
+/** The composition's steps as the user's flags shape them, and the roles that they use. */
+export function planSteps(
+  root: string,
+  request: StepsRequest,
+): { steps: Step[]; roles: Record<string, Role> } {
+  const given = givenRole(root, request);
+  const written = loadComposition(root, request.composition).steps;
+  const takesRole = written.flatMap(rolesOf).includes(GIVEN_ROLE);
+  if (takesRole && !given) {
+    throw new CstError(
+      "usage",
+      `The composition "${request.composition}" needs a role.`,
+      'Give one with --role NAME, --role FILE or --idea "<what it should be>".',
+    );
+  }
+  if (given && !takesRole) {
+    throw new CstError(
+      "usage",
+      `The composition "${request.composition}" has no place for a role.`,
+      "Leave out --composition, or use one with {role} in it.",
+    );
+  }
+  const steps = written.map((step): Step => {
+    if (step.kind === "ralph" && request.reviewFirst) return { ...step, start: "review" };
+    return step.name === GIVEN_ROLE && given ? { ...step, name: given.name } : step;
+  });
+  if (request.idea !== undefined) {
+    // Doubled, the idea's own braces stay text.
+    const prompt = `The role to write: ${request.idea.replace(/\{[a-z_]+\}/g, "{$&}")}`;
+    steps.unshift(
+      stepSchema.parse({
+        kind: "role",
+        name: "write the role",
+        role: "role_writer",
+        prompt,
+        interactive: false,
+        produces: [WRITTEN_ROLE],
+      }),
+    );
+  }
+  const roles: Record<string, Role> = Object.fromEntries(
+    steps.flatMap(rolesOf).map((name) => [name, name === GIVEN_ROLE && given ? given : loadRole(root, name)]),
+  );
+  for (const step of steps) refuseImpossible(step, roles);
+  return { steps: request.pr ? withPullRequest(steps) : steps, roles };
+}
+
+/** A role that may not do what its step needs would be paid for, and then fail. */
+function refuseImpossible(step: Step, roles: Record<string, Role>): void {
+  const { name, access = "write" } = roles[rolesOf(step)[0] ?? ""] ?? {};
+  const needed =
+    step.kind === "ralph" && step.loops && access !== "write"
+      ? "write"
+      : step.kind === "role" && step.produces.length > 0 && access === "read" && "documents";
+  if (!needed) return;
+  throw new CstError(
+    "file-invalid",
+    `The step "${step.name}" must write ${needed === "write" ? "code" : needed}, but its role ${name} has "access: ${access}".`,
+    `Choose another role, or give this one "access: ${needed}".`,
+  );
+}
+
+export function withPullRequest(steps: Step[]): Step[] {
+  return steps.some(({ kind }) => kind === "pr")
+    ? steps
+    : [...steps, stepSchema.parse({ kind: "pr", name: "pr" })];
+}
+
+function givenRole(root: string, { role, idea }: StepsRequest): Role | undefined {
+  if (role !== undefined && idea !== undefined) throw bothGiven("--role", "--idea");
+  if (idea?.trim() === "")
+    throw new CstError("usage", "--idea is empty.", 'Say what the role is: --idea "an accessibility expert"');
+  if (idea !== undefined) return { name: "custom", prompt: "", document: WRITTEN_ROLE };
+  return role === undefined ? undefined : loadRole(root, role);
+}

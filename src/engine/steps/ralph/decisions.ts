@@ -1,0 +1,47 @@
+import { filesOf } from "../../../evidence/evidence.js";
+import { ignoreFindings, openFindings } from "../../../runs/findings.js";
+import { halt } from "../../../runs/halt.js";
+import type { Round } from "../../../runs/schema.js";
+import { testChangeReason, unacceptedChanges } from "../../../runs/test-changes.js";
+import { plural, someOf } from "../../../text/text.js";
+import type { ActiveRun } from "../../active-run.js";
+import { writeJournal } from "./journal.js";
+
+/** Lets a person at the terminal steer after a round that did not pass. */
+export async function betweenRounds(run: ActiveRun, round: Round): Promise<void> {
+  const { state } = run;
+  while (round.result !== "approved" && round.result !== "question") {
+    const choices = {
+      findings: openFindings(state, round.review),
+      testChanges: unacceptedChanges(state, round),
+    };
+    const choice = await run.offer((person, signal) => person.betweenRounds(choices, signal));
+    if (!choice || choice.action === "continue") return;
+    if (choice.action === "stop") throw halt("paused", "quit", `You stopped after round ${round.number}.`);
+    if (choice.action === "ignore") ignoreFindings(state, round, choice.findings);
+    else state.acceptedTestChanges.push(...choices.testChanges);
+    writeJournal(state);
+  }
+}
+
+/** No rule can tell an honest change to a test from a bent one, so a person decides. */
+export async function settleTestChanges(run: ActiveRun, round: Round): Promise<void> {
+  const { state, plan } = run;
+  const changes = unacceptedChanges(state, round);
+  if (changes.length === 0) return;
+  const reviewed = plan.config.testChanges === "reviewed" && round.review?.verdict === "approve";
+  if (reviewed && changes.every(({ kind }) => kind === "re-pinned")) return;
+
+  const reason = `${plural(changes.length, "test change")} for you to accept or refuse: ${someOf(filesOf(changes))}`;
+  if (
+    await run.ask(reason, (person, signal) =>
+      person.acceptTestChanges(changes, testChangeReason(state), signal),
+    )
+  ) {
+    state.acceptedTestChanges.push(...changes);
+    return;
+  }
+  throw halt("blocked", "tests-changed", reason, {
+    hint: `To refuse, say why: cst compose resume ${state.id} --message "<what to do instead>"`,
+  });
+}

@@ -1,0 +1,100 @@
+import { nextTier } from "../../../core/route.js";
+import { reportSchema } from "../../../evidence/answers.js";
+import { describeLeftOut } from "../../../evidence/evidence.js";
+import type { Round } from "../../../runs/schema.js";
+import { unacceptedChanges } from "../../../runs/test-changes.js";
+import { someOf } from "../../../text/text.js";
+import type { ActiveRun } from "../../active-run.js";
+import { askAgent } from "../../agent/ask.js";
+import { chosenModel, modelFor } from "../../agent/model.js";
+import { planningSections } from "../../documents.js";
+import { roleIn } from "../../plan/plan.js";
+import type { Role } from "../../plan/roles.js";
+import type { Current } from "../current.js";
+import { developerMessage, justificationMessage, leftOutMessage } from "./developer-message.js";
+
+const FAILURES_BEFORE_ESCALATION = 2;
+
+export async function develop(run: ActiveRun, step: Current<"ralph">, round: Round): Promise<void> {
+  // A message given while this round was paused belongs to it.
+  round.note = run.state.note ?? round.note;
+  const message = developerMessage(
+    run.plan,
+    run.state,
+    round,
+    planningSections(run.snapshotPath(`step-${step.index}`)),
+  );
+  round.report = await askDeveloper(run, step, round, "develop", message);
+  run.state.note = undefined;
+  run.save();
+}
+
+/** Asks the developer to undo its changes to tests, or to say why the task needs them. */
+export async function justify(run: ActiveRun, step: Current<"ralph">, round: Round): Promise<void> {
+  const message = justificationMessage(run.plan, run.state, round, unacceptedChanges(run.state, round));
+  round.justification = (await askDeveloper(run, step, round, "explain changed tests", message)).summary;
+  run.save();
+}
+
+/** Tells the developer of edits that no commit holds, once for each file. Gives whether there were any. */
+export async function tellOfLeftOut(run: ActiveRun, step: Current<"ralph">, round: Round): Promise<boolean> {
+  const { plan, state } = run;
+  const told = new Set(state.rounds.flatMap(({ toldOf = [] }) => toldOf));
+  const news = state.leftOut?.filter(({ file }) => !told.has(file)) ?? [];
+  if (news.length === 0) return false;
+  run.emit("warn", `in no commit: ${someOf(news.map(describeLeftOut))}`, round.number);
+  await askDeveloper(run, step, round, "see to uncommitted edits", leftOutMessage(plan, state, round, news));
+  round.toldOf = news.map(({ file }) => file);
+  run.save();
+  return true;
+}
+
+async function askDeveloper(
+  run: ActiveRun,
+  step: Current<"ralph">,
+  round: Round,
+  activity: string,
+  message: string,
+) {
+  const role = roleIn(run.plan, step.developer);
+  const model = developerModel(run, step, round, role);
+  run.emit("step", `${activity} (${model})`, round.number);
+  const { answer, text } = await askAgent(run, {
+    key: `round ${round.number}: ${activity}`,
+    step,
+    round: round.number,
+    role,
+    model,
+    message,
+    answerSchema: reportSchema,
+  });
+  // The report is only a claim, so a missing one need not stop the checks from judging the work.
+  const report = answer ?? { status: "done" as const, summary: text };
+  if (report.summary) run.emit("say", report.summary, round.number);
+  return report;
+}
+
+/** The routed model, or the next one up once it has failed twice. A model that the user chose stands. */
+function developerModel(run: ActiveRun, step: Current, round: Round, role: Role): string {
+  const { plan, state } = run;
+  const given = state.model ?? step.model;
+  const model = modelFor(plan, role, given);
+  const failures = state.rounds.filter(
+    (other) =>
+      other !== round &&
+      other.step === step.index &&
+      other.author === "agent" &&
+      other.verification &&
+      other.result !== "approved",
+  ).length;
+  const stronger =
+    failures >= FAILURES_BEFORE_ESCALATION && !chosenModel(plan, role, given) && nextTier(model);
+  if (!stronger) return model;
+  if (!state.calls.some((call) => call.role === role.name && call.model === stronger))
+    run.emit(
+      "info",
+      `${failures} rounds failed, so the developer moves up from ${model} to ${stronger}.`,
+      round.number,
+    );
+  return stronger;
+}

@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { hasCode } from "../../text/errors.js";
+import type { Account } from "../forge.js";
+import type { Rest } from "../rest.js";
+import { graphql, isForbidden, userSchema } from "./api.js";
+
+const REVIEWERS = `query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) {
+    reviews(last: 100) { nodes { author { login } authorCanPushToRepository } }
+  } }
+}`;
+
+const reviewersSchema = z.object({
+  repository: z.object({
+    pullRequest: z.object({
+      reviews: z.object({
+        nodes: z.array(z.object({ author: userSchema, authorCanPushToRepository: z.boolean() })),
+      }),
+    }),
+  }),
+});
+
+/** Whether an account may push to the repository at `base`, or to the fork at `head` that holds the branch. */
+export async function mayWriteOnGithub(
+  api: Rest,
+  { base, head }: Record<"base" | "head", string>,
+  number: number,
+  { id: login, isApp }: Account,
+): Promise<boolean> {
+  // An app can comment under its own name only where it is installed.
+  if (isApp) return true;
+  if (head !== base && (await mayPush(api, head, login))) return true;
+  try {
+    return await mayPush(api, base, login);
+  } catch (error) {
+    if (!isForbidden(error)) throw error;
+    // Only those who may push can ask that. A contributor from a fork is still told it of each reviewer.
+    const [owner, name] = base.split("/");
+    const request = { query: REVIEWERS, variables: { owner, name, number } };
+    const { repository } = await graphql(api, "read the reviewers' access", request, reviewersSchema);
+    const review = repository.pullRequest.reviews.nodes.find(({ author }) => author?.login === login);
+    if (!review) throw error;
+    return review.authorCanPushToRepository;
+  }
+}
+
+async function mayPush(api: Rest, path: string, login: string): Promise<boolean> {
+  try {
+    const { permission } = await api.get(
+      `read the access of ${login}`,
+      `repos/${path}/collaborators/${encodeURIComponent(login)}/permission`,
+      z.object({ permission: z.string() }),
+    );
+    // This field gives a maintainer as "write", and someone who may only triage as "read".
+    return permission === "admin" || permission === "write";
+  } catch (error) {
+    if (hasCode(error, "forge-not-found")) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { hasCode } from "../../text/errors.js";
+import type { Account } from "../forge.js";
+import type { Rest } from "../rest.js";
+import { projectPath } from "./api.js";
+
+/** The lowest role that may push. */
+const DEVELOPER = 30;
+
+/** Whether a user may push to one of these projects, or is a bot that belongs to one. */
+export async function mayWriteOnGitlab(
+  api: Rest,
+  projects: number[],
+  { id, isApp }: Account,
+): Promise<boolean> {
+  for (const project of new Set(projects)) {
+    // `all` has those who are members through a group too.
+    const member = await api
+      .get(
+        "read the author's role",
+        `${projectPath(project)}/members/all/${id}`,
+        z.object({ access_level: z.number() }),
+      )
+      .catch((error) => {
+        if (!hasCode(error, "forge-not-found")) throw error;
+      });
+    if (member && (member.access_level >= DEVELOPER || (isApp && (await isBot(api, id))))) return true;
+  }
+  return false;
+}
+
+/** A person can take a name that looks like a bot's. */
+async function isBot(api: Rest, id: string): Promise<boolean> {
+  const { bot } = await api.get("read the author", `users/${id}`, z.object({ bot: z.boolean().optional() }));
+  return bot === true;
+}

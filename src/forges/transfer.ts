@@ -1,0 +1,139 @@
+import { quote } from "shlex";
+import { gitArguments, gitEnvironment, resolveCommit, tryGit } from "../platform/git.js";
+import { supervise } from "../platform/process.js";
+import { findProgram } from "../platform/programs.js";
+import type { Repository } from "../platform/repository.js";
+import { CstError } from "../text/errors.js";
+import { clip } from "../text/text.js";
+import type { Remote } from "./forge.js";
+
+const IDLE_MS = 180_000;
+const FETCH = [
+  "fetch",
+  "--progress",
+  "--no-tags",
+  "--no-write-fetch-head",
+  "--no-recurse-submodules",
+  "--no-prune",
+];
+const PUSH = ["push", "--progress", "--no-follow-tags", "--recurse-submodules=no"];
+const NO_LOGIN = /could not read (Username|Password)|Authentication failed|Permission denied \(publickey/;
+const FORBIDDEN = /returned error: 403/;
+const PROGRESS =
+  /^(remote: )?(Enumerating|Counting|Compressing|Writing|Receiving|Resolving|Delta|Total|To |Done)/;
+
+/** The login that git has needed for a remote, so that only its first request is refused. */
+const logins = new WeakMap<Remote, string[]>();
+
+/** Git's traffic with one remote. It has no terminal to ask on, and is ended when it falls silent. */
+export class Transfer {
+  constructor(
+    private readonly repository: Repository,
+    private readonly remote: Remote,
+    private readonly signal: AbortSignal | undefined,
+  ) {}
+
+  /** The commit at a remote branch's tip, fetched if need be; undefined when there is no such branch. */
+  async tip(branch: string): Promise<string | undefined> {
+    const ref = `refs/heads/${branch}`;
+    const { source } = this.remote;
+    const listed = await this.#git("read", ["ls-remote", "--", source, ref]);
+    const commit = listed.map((line) => line.split("\t")).find(([, name]) => name === ref)?.[0];
+    if (commit && !(await resolveCommit(this.repository.root, commit))) {
+      await this.#git("fetch from", [...FETCH, "--", source, commit]);
+    }
+    return commit;
+  }
+
+  /** Proves that git may push here. Nothing is sent. */
+  async checkAccess(commit: string): Promise<void> {
+    await this.#push(commit, `cst-access-${commit.slice(0, 12)}`, ["--dry-run"]);
+  }
+
+  /** Fetches the history below `commit` that a shallow clone lacks. */
+  async deepen(commit: string): Promise<void> {
+    await this.#git("fetch from", [...FETCH, "--unshallow", "--", this.remote.source, commit]);
+  }
+
+  /** Moves one branch forward and nothing else, whatever the user's push settings would add. */
+  async push(commit: string, branch: string): Promise<void> {
+    const { name } = this.remote;
+    // Git LFS uploads from a hook, and hooks are off.
+    if (await usesLfs(this.repository, commit))
+      await this.#git("upload large files to", ["lfs", "push", name, commit]);
+    await this.#push(commit, branch, []);
+  }
+
+  async #push(commit: string, branch: string, flags: string[]): Promise<void> {
+    const { name } = this.remote;
+    const ref = `refs/heads/${branch}`;
+    await this.#git(
+      "push to",
+      [...PUSH, ...flags, "--", name, `${commit}:${ref}`],
+      // A single-branch clone would otherwise keep no note that the remote has this branch.
+      [`remote.${name}.mirror=false`, `remote.${name}.fetch=+${ref}:refs/remotes/${name}/${branch}`],
+    );
+  }
+
+  async #git(verb: string, args: string[], settings: string[] = []): Promise<string[]> {
+    const lines: string[] = [];
+    const login = logins.get(this.remote);
+    const argv = ["git", ...gitArguments(args, [...(login ?? []), ...settings])];
+    const { exitCode, ended, output } = await supervise(argv, {
+      cwd: this.repository.root,
+      env: gitEnvironment(),
+      signal: this.signal,
+      idleMs: IDLE_MS,
+      stderrOnly: true,
+      onLine: (line) => lines.push(line),
+    });
+    this.signal?.throwIfAborted();
+    if (exitCode === 0) return lines;
+    const { name } = this.remote;
+    const refused = NO_LOGIN.test(output);
+    const isForbidden = FORBIDDEN.test(output);
+    if ((refused || isForbidden) && !login) {
+      const lent = loginOfCli(this.remote, isForbidden);
+      logins.set(this.remote, lent);
+      if (lent.length > 0) return this.#git(verb, args, settings);
+    }
+    throw new CstError(
+      args[0] === "push" ? "push-failed" : "remote-failed",
+      `git could not ${verb} ${name}: ${ended === "idle" ? `no answer for ${IDLE_MS / 1000} seconds` : causeIn(output)}`,
+      refused
+        ? "cst cannot type a password. Set up a credential helper, or add your key to ssh-agent, then try again."
+        : "Fix what git names, then try again.",
+      1,
+    );
+  }
+}
+
+/** Git settings that lend it the login of gh or glab, which is often the only one, as on a runner. */
+function loginOfCli({ kind, site, path, name }: Remote, isForbidden: boolean): string[] {
+  const cli = kind === "azure" ? undefined : findProgram(kind === "github" ? "gh" : "glab");
+  if (!cli) return [];
+  // glab takes the user's name from USER, and GitLab refuses an empty one.
+  const helper = `${kind === "gitlab" ? "USER=oauth2 " : ""}${quote(cli)} auth git-credential`;
+  return [
+    // The user's own helpers are dropped, so that none of them stores it.
+    "credential.helper=",
+    `credential.${new URL(site).origin}.helper=!${helper}`,
+    // A GitLab runner puts its job's token, which may not push, into the remote's URL.
+    ...(kind === "gitlab" && isForbidden
+      ? [`remote.${name}.pushurl=${site.replace("://", "://oauth2@")}/${path}.git`]
+      : []),
+  ];
+}
+
+async function usesLfs({ root }: Repository, commit: string): Promise<boolean> {
+  if (!findProgram("git-lfs")) return false;
+  return (await tryGit(root, ["grep", "-qF", "filter=lfs", commit, "--", ":(glob)**/.gitattributes"])).ok;
+}
+
+function causeIn(output: string): string {
+  const lines = output.split(/[\r\n]+/).map((line) => line.trim());
+  const said = lines.filter(
+    (line) => line && line !== "remote:" && !PROGRESS.test(line) && !line.startsWith("hint:"),
+  );
+  return clip(said.join("\n").replace(/\/\/[^/\s]*@/g, "//"), 1200);
+}

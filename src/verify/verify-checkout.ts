@@ -1,0 +1,236 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { isAccepted } from "../evidence/accept.js";
+import {
+  describeLeftOut,
+  failedChecks,
+  type LargeFile,
+  type LeftOut,
+  type TestChange,
+  type Verification,
+} from "../evidence/evidence.js";
+import { haveSameFiles } from "../platform/commits.js";
+import { loadConfig } from "../platform/config/load.js";
+import { checkSettings } from "../platform/config/no-effect.js";
+import type { Config } from "../platform/config/schema.js";
+import { digest } from "../platform/digest.js";
+import { writeAtomic } from "../platform/files.js";
+import { git, resolveCommit, tryGit } from "../platform/git.js";
+import { withLease } from "../platform/lease.js";
+import { acquireLock } from "../platform/lock.js";
+import { userPath } from "../platform/paths.js";
+import { openRepository, type Repository } from "../platform/repository.js";
+import { withoutCredentialFiles } from "../privacy/secrets/uncommitted.js";
+import { tooLargeToCommit } from "../sandbox/large-files.js";
+import { leftOutOf } from "../sandbox/left-out.js";
+import { parseDuration } from "../text/duration.js";
+import { CstError } from "../text/errors.js";
+import { plural, someOf } from "../text/text.js";
+import { CheckTree } from "./check-tree.js";
+import { findBase, snapshot } from "./checkout.js";
+import { detectChecks } from "./detect.js";
+import { createVerifier, type Verifier } from "./verifier.js";
+
+export interface VerifyOptions {
+  cwd: string;
+  /** A name, whose fork point counts, or the very commit that the work began from. */
+  base?: string | { commit: string; name: string };
+  /** Runs the checks even when there is no change to judge. */
+  evenUnchanged?: boolean;
+  /** Takes new env and credential files for the user's own, as a handoff does, and not for part of the work. */
+  withoutCredentialFiles?: boolean;
+  checks?: string[];
+  /** Globs of files whose test changes a person accepts. */
+  allowTestChanges?: string[];
+  /** More protected paths, as .gitignore patterns. */
+  protect?: string[];
+  signal?: AbortSignal;
+  onProgress?(text: string): void;
+}
+
+/** `testChanges` holds only those that are not accepted. */
+export interface CheckoutVerdict extends Verification {
+  outcome: "verified" | "failed" | "blocked";
+  reason: string;
+  base: string;
+  baseName: string;
+  acceptedTestChanges: TestChange[];
+  leftOut: LeftOut[];
+}
+
+const CONFIG = ".cst/config.json";
+
+/** Judges the work in a checkout, committed or not, leaving its files, index and refs alone. */
+export async function verifyCheckout(options: VerifyOptions): Promise<CheckoutVerdict> {
+  if (options.checks?.some((check) => !check.trim()))
+    throw new CstError("usage", "--check is empty.", 'Give it a command, such as --check "npm test".');
+  const repository = await openRepository(options.cwd);
+  const id = digest(repository.commonDir, 12);
+  // Numbered places let several calls run at once, and the next call clear up after one that was killed.
+  for (let slot = 1; ; slot++) {
+    const logDir = join(repository.stateDir, "verify", String(slot));
+    const lock = await acquireLock(`${logDir}.lock`, 0);
+    if (!lock) continue;
+    const scratch = userPath("cache", "verify", `${id}-${slot}`);
+    const tree = new CheckTree(repository, join(scratch, "tree"));
+    const clear = () => tree.remove().then(() => rmSync(scratch, { recursive: true, force: true }));
+    try {
+      await clear();
+      rmSync(logDir, { recursive: true, force: true });
+      mkdirSync(scratch, { recursive: true });
+      return await withLease(lock.fd, () => verifyIn({ repository, scratch, tree, logDir }, options));
+    } finally {
+      await clear().finally(lock.release);
+    }
+  }
+}
+
+interface Place {
+  repository: Repository;
+  scratch: string;
+  tree: CheckTree;
+  logDir: string;
+}
+
+async function verifyIn(place: Place, options: VerifyOptions): Promise<CheckoutVerdict> {
+  const { repository, scratch, tree, logDir } = place;
+  const { root } = repository;
+  const head = await resolveCommit(root, "HEAD");
+  if (!head)
+    throw new CstError(
+      "no-commits",
+      "This repository has no commits to compare the work with.",
+      "Commit a starting point first.",
+    );
+  const base = typeof options.base === "object" ? options.base : await findBase(root, head, options.base);
+  const config = await configAt(place, base.commit);
+  let tooLarge: LargeFile[] = [];
+  const [whole, leftOut] = await Promise.all([
+    snapshot(root, head, join(scratch, "index"), async (paths) => {
+      tooLarge = await tooLargeToCommit(root, paths, config.allowLargeFiles);
+      return tooLarge.map(({ file }) => file);
+    }),
+    git(root, ["show", "-s", "--no-show-signature", "--format=%ct", base.commit]).then((seconds) =>
+      leftOutOf(root, { since: Number(seconds) * 1000 }),
+    ),
+  ]);
+  const { commit } = options.withoutCredentialFiles
+    ? await withoutCredentialFiles(repository, { head, commit: whole })
+    : { commit: whole };
+  const hasMore = tooLarge.length > 0 || leftOut.some(isInSubmodule);
+  if (!options.evenUnchanged && !hasMore && (await haveSameFiles(root, base.commit, commit))) {
+    const aside = leftOut.length > 0 ? ` No commit would hold ${someOf(leftOut.map(describeLeftOut))}.` : "";
+    throw new CstError(
+      "no-change",
+      `Nothing has changed since ${base.name}, so there is no work to verify.${aside}`,
+      "Name the commit that the work started from: cst verify --base HEAD~1",
+    );
+  }
+  const checks = options.checks ?? config.checks ?? (await checksAt(tree, base.commit));
+  if (checks.length === 0) {
+    throw new CstError(
+      "no-checks",
+      `No checks are set or detected at ${base.name}.`,
+      `Name one with --check "COMMAND", or list them under "checks" in ${CONFIG}.`,
+    );
+  }
+  const { signal, onProgress, protect = [], allowTestChanges = [] } = options;
+  const idleMs = parseDuration(config.idleTimeout) ?? 0;
+  const verifier = createVerifier({
+    repository,
+    base: base.commit,
+    checks,
+    config,
+    protect,
+    tree: tree.path,
+    logDir,
+    signal,
+    idleMs,
+    onProgress,
+  });
+  const verification = await verifier.verify(commit);
+  await refuseIfNeverStarted(verifier, verification);
+  const open = {
+    ...verification,
+    largeFiles: [...tooLarge, ...(verification.largeFiles ?? [])],
+    leftOut,
+    testChanges: verification.testChanges.filter((change) => !isAccepted(change, allowTestChanges)),
+  };
+  const acceptedTestChanges = verification.testChanges.filter((change) =>
+    isAccepted(change, allowTestChanges),
+  );
+  return { ...outcomeOf(open), base: base.commit, baseName: base.name, ...open, acceptedTestChanges };
+}
+
+async function checksAt(tree: CheckTree, base: string): Promise<string[]> {
+  await tree.checkout(base);
+  return detectChecks(tree.path);
+}
+
+/** The settings as the base has them, since the work may have edited them. A file that git does not track is the user's. */
+async function configAt({ repository: { root }, scratch }: Place, base: string): Promise<Config> {
+  const committed = await tryGit(root, ["cat-file", "blob", `${base}:${CONFIG}`]);
+  const isAsAtBase = (await tryGit(root, ["diff", "--quiet", base, "--", CONFIG])).ok;
+  if (isAsAtBase) await checkSettings(root, base);
+  if (!committed.ok) return loadConfig(isAsAtBase ? root : undefined);
+  writeAtomic(join(scratch, CONFIG), committed.stdout);
+  try {
+    return loadConfig(scratch);
+  } catch (error) {
+    if (!(error instanceof CstError && error.message.includes(scratch))) throw error;
+    throw new CstError(
+      error.code,
+      error.message.replace(`${scratch}/`, `${base.slice(0, 7)}:`),
+      "Settings come from the base. Commit a fix, then verify from that commit with --base.",
+    );
+  }
+}
+
+/** A check that cannot start on the base either is a set-up fault, not the work's. */
+async function refuseIfNeverStarted(verifier: Verifier, { checks }: Verification): Promise<void> {
+  if (
+    !checks.some(
+      ({ status, exitCode }) => status === "cannot-start" || (status === "failed" && exitCode === null),
+    )
+  )
+    return;
+  const stuck = (await verifier.baseline()).find(
+    ({ status }, index) => status === "cannot-start" && checks[index]?.status === status,
+  );
+  if (stuck) {
+    throw new CstError(
+      "check-cannot-start",
+      `The check \`${stuck.command}\` cannot start:\n${stuck.excerpt}`,
+      'Install what it needs, or name another with --check "COMMAND".',
+    );
+  }
+}
+
+function isInSubmodule({ why }: LeftOut): boolean {
+  return why === "submodule";
+}
+
+function outcomeOf({
+  checks,
+  protectedPaths,
+  secrets,
+  largeFiles = [],
+  leftOut,
+  testChanges,
+}: Verification & { leftOut: LeftOut[] }): Pick<CheckoutVerdict, "outcome" | "reason"> {
+  const failed = failedChecks(checks).map(({ command }) => command);
+  if (failed.length > 0) return { outcome: "failed", reason: `${someOf(failed)} failed` };
+  if (protectedPaths.length > 0)
+    return { outcome: "failed", reason: `${plural(protectedPaths.length, "protected path")} changed` };
+  if (secrets.length > 0) return { outcome: "failed", reason: `${plural(secrets.length, "secret")} added` };
+  if (largeFiles.length > 0)
+    return { outcome: "failed", reason: `${plural(largeFiles.length, "very large file")} added` };
+  if (leftOut.some(isInSubmodule))
+    return { outcome: "failed", reason: "the checks ran without the uncommitted edits in a submodule" };
+  if (testChanges.length > 0)
+    return {
+      outcome: "blocked",
+      reason: `${plural(testChanges.length, "test change needs", "test changes need")} your decision`,
+    };
+  return { outcome: "verified", reason: `${plural(checks.length, "check")} passed` };
+}

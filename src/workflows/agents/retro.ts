@@ -1,0 +1,87 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { currentReceipts } from "../../engine/current-receipts.js";
+import type { StartRequest } from "../../engine/new-run.js";
+import { describeFinding } from "../../evidence/answers.js";
+import { describeTestChange, failedChecks } from "../../evidence/evidence.js";
+import { writeDocument } from "../../platform/documents.js";
+import { documentPath } from "../../platform/paths.js";
+import type { Repository } from "../../platform/repository.js";
+import type { Round, Run } from "../../runs/schema.js";
+import type { Sandbox } from "../../sandbox/record.js";
+import { writeSkill } from "../../skills/write.js";
+import { bullets, sections } from "../../text/markdown.js";
+import { clip, firstLine } from "../../text/text.js";
+import { historyOf } from "./history.js";
+
+const DOCUMENT = "retro-learnings.md";
+
+export interface Lesson {
+  title: string;
+  body: string;
+}
+
+/** The run that draws a sandbox's lessons; undefined when nothing went wrong there. */
+export function retroRequest(repository: Repository, sandbox: Sandbox): StartRequest | undefined {
+  const { runs, task = "" } = historyOf(repository, sandbox);
+  const setbacks = runs
+    .toReversed()
+    .flatMap(({ rounds }) => rounds.map(setbacksOf))
+    .filter(Boolean);
+  if (setbacks.length === 0) return undefined;
+  const rounds = Object.fromEntries(setbacks.map((text, index) => [`Setback ${index + 1}`, text]));
+  return {
+    composition: "retro",
+    sandbox,
+    subject: `Lessons from ${sandbox.name}`,
+    task: sections({ "The work was": clip(task, 8000), ...rounds }, 2),
+  };
+}
+
+/** Writes the lessons down. They become skills only if the work that taught them is verified. */
+export async function keepLessons(repository: Repository, sandbox: Sandbox, retro: Run) {
+  const lessons = [retro.steps[0]?.answer?.lessons ?? []]
+    .flat()
+    .filter((text) => text.trim())
+    .map(toLesson);
+  const judged = historyOf(repository, sandbox).runs.filter(({ rounds }) => rounds.length > 0);
+  const [receipt] = await currentReceipts(repository, judged.slice(0, 1));
+  const verified = receipt?.outcome === "verified";
+  if (lessons.length > 0) writeDocument(sandbox.worktree, DOCUMENT, `# Lessons\n\n${render(lessons)}`);
+  return {
+    lessons,
+    document: lessons.length > 0 ? documentPath(sandbox.worktree, DOCUMENT) : null,
+    writtenSkills: verified
+      ? lessons.map(
+          (lesson) =>
+            writeSkill({ root: repository.root, scope: "repository", ...lesson, source: receipt.run }).path,
+        )
+      : [],
+  };
+}
+
+export function appendToGuidance({ root }: Repository, lessons: Lesson[]): void {
+  appendFileSync(join(root, "CLAUDE.md"), `\n${render(lessons)}`);
+}
+
+function setbacksOf({ verification, review }: Round): string {
+  return bullets([
+    ...failedChecks(verification?.checks ?? []).map(
+      ({ command, excerpt }) => `\`${command}\` failed:\n${clip(excerpt, 2000)}`,
+    ),
+    ...(verification?.testChanges.map(describeTestChange) ?? []),
+    ...(review?.findings.map(describeFinding) ?? []),
+  ]);
+}
+
+function toLesson(text: string): Lesson {
+  const line = firstLine(text);
+  return {
+    title: clip(line.replace(/^#+\s*/, ""), 100),
+    body: text.trim().slice(line.length).trim() || line,
+  };
+}
+
+function render(lessons: Lesson[]): string {
+  return lessons.map(({ title, body }) => `## ${title}\n\n${body}\n`).join("\n");
+}

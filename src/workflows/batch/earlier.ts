@@ -1,0 +1,128 @@
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { hasWorkOf } from "../../engine/current-receipts.js";
+import { succeeded } from "../../evidence/outcome.js";
+import { listFolder } from "../../platform/folders.js";
+import type { Repository } from "../../platform/repository.js";
+import { readState } from "../../platform/state.js";
+import { type Receipt, receiptOf } from "../../runs/receipt.js";
+import { costOf, type Run, runSchema } from "../../runs/schema.js";
+import type { Base } from "../../sandbox/base.js";
+import { type Branches, localBase, readBranches } from "../../sandbox/branches.js";
+import { loadSandbox } from "../../sandbox/record.js";
+import { CstError } from "../../text/errors.js";
+import type { Task } from "./tasks.js";
+
+/** Where a task stood before this command. */
+export interface Earlier {
+  receipt: Receipt;
+  /** Whether its run and its sandbox are still there. */
+  resumable: boolean;
+  /** The commit that has its work, where the run's own is no longer on a branch. */
+  mergedAt?: string;
+}
+
+interface Found {
+  run: Run;
+  archived: boolean;
+}
+
+/** What a remembered result is held against. */
+interface Today {
+  repository: Repository;
+  base: Base;
+  branches: Branches;
+}
+
+/**
+ * Finds each task's latest run, archived or not, whose work is still there. A run carries its task's key from
+ * before its first call, so a batch keeps no record of its own that a kill could leave behind the truth.
+ */
+export async function findEarlier(repository: Repository, tasks: Pick<Task, "key">[], base: Base) {
+  const found = new Map(tasks.map(({ key }): [string, Found[]] => [key, []]));
+  const problems: string[] = [];
+  for (const archived of [true, false]) {
+    const folder = join(repository.stateDir, archived ? "archive/runs" : "runs");
+    for (const id of listFolder(folder)) {
+      const run = readRun(join(folder, id, "run.json"), problems);
+      if (run?.batchTask) found.get(run.batchTask)?.push({ run, archived });
+    }
+  }
+  const today = { repository, base, branches: await readBranches(repository) };
+  const earlier = new Map<string, Earlier>();
+  await pLimit(availableParallelism()).map(found, async ([key, candidates]) => {
+    for (const candidate of candidates.sort(bestFirst)) {
+      const standing = await standingOf(today, candidate);
+      if (!standing) continue;
+      earlier.set(key, standing);
+      break;
+    }
+  });
+  const spentOn = (some: Pick<Task, "key">[]) =>
+    some.reduce((total, { key }) => total + spentBy(found.get(key) ?? []), 0);
+  return { earlier, problems, spentOn };
+}
+
+/** A run that came back from another machine may be here twice, and is known by its start. */
+function spentBy(found: Found[]): number {
+  const costs = new Map<string, number>();
+  for (const { run } of found)
+    costs.set(run.createdAt, Math.max(costs.get(run.createdAt) ?? 0, costOf(run.calls)));
+  return [...costs.values()].reduce((total, cost) => total + cost, 0);
+}
+
+function bestFirst({ run: a }: Found, { run: b }: Found): number {
+  const lead = Number(succeeded(b.ending?.outcome)) - Number(succeeded(a.ending?.outcome));
+  return lead || b.updatedAt.localeCompare(a.updatedAt);
+}
+
+/** Undefined when the run's work is neither in today's base nor on its branch: the task then starts afresh. */
+async function standingOf(today: Today, { run, archived }: Found): Promise<Earlier | undefined> {
+  const { repository, branches } = today;
+  const receipt = receiptOf(repository, run);
+  const finished = succeeded(receipt.outcome);
+  const tip = branches.get(receipt.branch)?.commit;
+  const resumable = !archived && loadSandbox(repository, run.sandbox.name) !== undefined;
+  // A run that was killed early has no branch yet.
+  if (resumable && (!finished || tip === run.head)) return { receipt, resumable };
+
+  const atRest = { receipt: { ...receipt, next: "" }, resumable: false };
+  if (finished && (tip === run.head || receipt.commit === null)) return atRest;
+  const merged = receipt.commit === null ? undefined : await mergedInto(today, run);
+  if (merged && finished) return { ...atRest, mergedAt: merged.commit };
+  if (merged) {
+    const reason = `You merged the unfinished work into ${merged.ref}.`;
+    const done = { outcome: "done" as const, code: "merged", reason, hint: null };
+    return { ...atRest, receipt: { ...atRest.receipt, ...done }, mergedAt: merged.commit };
+  }
+  if (!finished) return undefined;
+  if (resumable && tip) {
+    const reason = `The branch has moved from ${run.head.slice(0, 7)} to ${tip.slice(0, 7)}, which is yet to be judged.`;
+    const next = `cst compose resume ${run.id}`;
+    return { receipt: { ...receipt, outcome: "paused", code: "branch-moved", reason, next }, resumable };
+  }
+  if (run.pullRequest?.commit !== run.head) return undefined;
+  // Doing it again would pay for work that may well be waiting for its review.
+  const reason = `The work is no longer on a branch here; it was published as ${run.pullRequest.url}.`;
+  return { ...atRest, receipt: { ...atRest.receipt, outcome: "done", code: "published", reason } };
+}
+
+/** The base, if it has the run's work. Work for a remote base is merged into the local branch of that name. */
+async function mergedInto({ repository, base, branches }: Today, run: Run) {
+  const local = localBase(branches, { base });
+  const places =
+    local && local.commit !== base.commit ? [base, { ref: local.name, commit: local.commit }] : [base];
+  for (const place of places) if (await hasWorkOf(repository, place.commit, run)) return place;
+  return undefined;
+}
+
+function readRun(path: string, problems: string[]): Run | undefined {
+  try {
+    return readState(path, runSchema);
+  } catch (error) {
+    if (!(error instanceof CstError)) throw error;
+    problems.push(error.message);
+    return undefined;
+  }
+}

@@ -1,0 +1,76 @@
+import { makePlan } from "../../engine/plan/plan.js";
+import { succeeded } from "../../evidence/outcome.js";
+import { loadConfig } from "../../platform/config/load.js";
+import { digest } from "../../platform/digest.js";
+import type { Repository } from "../../platform/repository.js";
+import { resolveBase } from "../../sandbox/base.js";
+import { type Earlier, findEarlier } from "./earlier.js";
+import { TaskHistory } from "./former.js";
+import { type Shard, shardOf } from "./shard.js";
+import { type Common, parseTasks, requestFor, type Task } from "./tasks.js";
+
+export interface BatchRequest {
+  file: string;
+  text: string;
+  shard: Shard;
+  jobs: number;
+  common: Common;
+}
+
+export type Batch = Awaited<ReturnType<typeof openBatch>>;
+
+/** Reads a batch and what has been done of it, and proves its settings. Changes nothing. */
+export async function openBatch(repository: Repository, request: BatchRequest) {
+  const { common } = request;
+  const all = parseTasks(request.text, request.file, common);
+  const tasks = shardOf(all, request.shard);
+  const base = await resolveBase(repository, common.base);
+  const history = new TaskHistory(repository, request.file, common.name);
+  const keys = all.map(({ key }) => key);
+  const gone = history.gone(keys).map((key) => ({ key }));
+  const { spentOn, ...found } = await findEarlier(repository, [...all, ...gone], base);
+  const former = history.former(keys, found.earlier);
+  const fresh = tasks.filter(({ key }) => !found.earlier.has(key)).map((task) => requestFor(task, common));
+  const kinds = new Map(fresh.map((each) => [JSON.stringify([each.composition, each.checks]), each]));
+  for (const each of kinds.values()) makePlan(repository, each);
+  const wholeUsd = common.limits?.maxCost ?? loadConfig(repository.root).maxCost;
+  const formerUsd = spentOn(former.map((key) => ({ key })));
+  const share = tasks.length === all.length ? 1 : tasks.length / all.length;
+  const spentUsd = spentOn(tasks) + formerUsd * share;
+  // Shards cannot see each other's spending, so each gets its share. An edit to the file can move a costly
+  // task to another shard, whose share then does not cover it.
+  const shareUsd = wholeUsd * share;
+  const restUsd = Math.max(0, wholeUsd - (spentOn(all) + formerUsd - spentUsd));
+  return {
+    repository,
+    common,
+    jobs: request.jobs,
+    tasks,
+    size: all.length,
+    base,
+    ...found,
+    wholeUsd,
+    spentUsd,
+    /** What tasks cost that have since left the file. */
+    formerUsd,
+    /** For before the first call. */
+    rememberTasks: () => history.save(keys, former),
+    key: digest(keys.toSorted().join(), 16),
+    budgetUsd: tasks.length === all.length ? wholeUsd : Math.min(shareUsd, restUsd),
+  };
+}
+
+/** What this command would do about a task. */
+export function actionFor({ earlier, common }: Batch, { key }: Task): "start" | "resume" | "skip" {
+  const found = earlier.get(key);
+  if (!found) return "start";
+  return found.resumable && canAdvance(found, common) ? "resume" : "skip";
+}
+
+function canAdvance({ receipt }: Earlier, { pr, allowTestChanges }: Common): boolean {
+  const unpublished = pr === true && receipt.commit !== null && receipt.pullRequest === null;
+  if (succeeded(receipt.outcome)) return unpublished;
+  if (receipt.code === "tests-changed") return unpublished || allowTestChanges !== undefined;
+  // Without its answer, a role would be paid to ask again.
+  return receipt.outcome !== "blocked" && receipt.outcome !== "running";
+}

@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { loadConfig } from "../../platform/config/load.js";
+import { findRoot } from "../../platform/find-root.js";
+import { openRepository, type Repository } from "../../platform/repository.js";
+import { userSide } from "../../sandbox/record.js";
+import { CstError } from "../../text/errors.js";
+import { check, type Finding } from "./finding.js";
+import { checkForge, checkPlugin, checkPrivacy } from "./links.js";
+import {
+  checkClaude,
+  checkConfinement,
+  checkGit,
+  checkHome,
+  checkLogin,
+  checkNode,
+  checkSettings,
+} from "./machine.js";
+import { checkChecks, checkConfig, checkLibrary, checkRepository, checkState } from "./project.js";
+
+/** Everything that a run needs of this machine and of the repository around `cwd`. It calls no model. */
+export async function diagnose(cwd: string): Promise<Finding[]> {
+  const findings = await Promise.all([
+    check("Node", checkNode),
+    check("git", () => checkGit(cwd)),
+    claudeFindings(cwd),
+    check("OS sandbox", checkConfinement),
+    check("cst home", checkHome),
+    projectFindings(cwd),
+  ]);
+  // One cause is one problem to fix.
+  return findings
+    .flat()
+    .map((finding) =>
+      finding.code === "claude-missing" && finding.name !== "Claude Code"
+        ? skipped(finding.name, "Needs Claude Code")
+        : finding,
+    );
+}
+
+async function claudeFindings(cwd: string): Promise<Finding[]> {
+  const [program, login] = await Promise.all([
+    check("Claude Code", () => checkClaude(cwd)),
+    check("Login", () => checkLogin(cwd)),
+  ]);
+  if (program.status === "fail")
+    return [program, ...["Login", "Claude settings"].map((name) => skipped(name, "Needs Claude Code"))];
+  const repository = await openRepository(cwd).then(userSide, () => undefined);
+  const checkout = repository ?? { root: cwd, commonDir: join(cwd, ".git") };
+  return [program, login, await check("Claude settings", () => checkSettings(checkout))];
+}
+
+async function projectFindings(cwd: string): Promise<Finding[]> {
+  if (findRoot(cwd) === undefined)
+    return [
+      skipped("Repository", "This folder is in none"),
+      await check("Config", () => checkConfig(undefined)),
+    ];
+  let repository: Repository;
+  try {
+    repository = userSide(await openRepository(cwd));
+  } catch (error) {
+    if (error instanceof CstError && error.code === "git-missing")
+      return [skipped("Repository", "Needs git")];
+    return [await check("Repository", () => Promise.reject(error))];
+  }
+  const config = await check("Config", () => checkConfig(repository.root));
+  const withConfig = (name: string, look: Parameters<typeof check>[1], onError?: "warn") =>
+    config.status === "fail" ? skipped(name, "Needs valid config") : check(name, look, onError);
+  return Promise.all([
+    check("Repository", () => checkRepository(repository)),
+    config,
+    withConfig("Checks", () => checkChecks(repository, loadConfig(repository.root))),
+    withConfig("Privacy", () => checkPrivacy(repository)),
+    withConfig("Forge", () => checkForge(repository, loadConfig(repository.root)), "warn"),
+    check("Plugin", () => checkPlugin(repository)),
+    check("Library", () => checkLibrary(repository)),
+    check("State", () => checkState(repository)),
+  ]);
+}
+
+function skipped(name: string, detail: string): Finding {
+  return { name, status: "skip", detail };
+}

@@ -1,0 +1,101 @@
+import { release } from "node:os";
+import * as z from "zod";
+import manifest from "../../../package.json" with { type: "json" };
+import { readLog } from "../../platform/log.js";
+import { parseJson } from "../../text/json.js";
+import { bullets, fenced, sections } from "../../text/markdown.js";
+import { plural } from "../../text/text.js";
+import type { Finding } from "./finding.js";
+
+const interactionSchema = z.object({
+  at: z.string(),
+  command: z.string(),
+  flags: z.array(z.string()),
+  exitCode: z.number(),
+  ms: z.number(),
+});
+const failureSchema = z.object({
+  at: z.string(),
+  cst: z.string(),
+  command: z.string(),
+  code: z.string(),
+  message: z.string().optional(),
+  frames: z.array(z.string()).optional(),
+});
+
+const MOST_ERRORS = 20;
+const MOST_RECENT = 10;
+
+export interface Report {
+  title: string;
+  /** Markdown. */
+  body: string;
+}
+
+/** A bug report's facts. A finding gives only its status, version and code: its detail names the user's files. */
+export function buildReport(findings: readonly Finding[]): Report {
+  const calls = readLog("interactions").flatMap(
+    (line) => interactionSchema.safeParse(parseJson(line)).data ?? [],
+  );
+  const failures = readLog("errors").flatMap((line) => failureSchema.safeParse(parseJson(line)).data ?? []);
+  const isBug = ({ frames }: z.infer<typeof failureSchema>) => Number(frames !== undefined);
+  const errors = grouped(failures, ({ command, code, message, frames }) =>
+    JSON.stringify([command, code, message, frames?.[0]]),
+  )
+    .sort((a, b) => isBug(b.last) - isBug(a.last) || b.last.at.localeCompare(a.last.at))
+    .slice(0, MOST_ERRORS);
+  const [worst] = errors;
+
+  const body = sections(
+    {
+      "Set-up": bullets([
+        `cst ${manifest.version} on ${process.platform} ${process.arch} ${/^[\d.]+/.exec(release())?.[0] ?? ""}`,
+        ...findings.map(
+          ({ name, status, version, code }) =>
+            `${name}: ${[status, version, code].filter(Boolean).join(", ")}`,
+        ),
+      ]),
+      Errors:
+        errors
+          .map(({ last: { at, cst, command, code, message, frames = [] }, all }) => {
+            const head = `\`${code}\` in \`${called(command)}\`: ${plural(all.length, "time")}, last on ${at.slice(0, 10)} with ${cst}`;
+            const trace = [message, ...frames.map((frame) => `  at ${frame}`)].filter(Boolean).join("\n");
+            return bullets([trace ? `${head}\n${fenced(trace)}` : head]);
+          })
+          .join("\n") || "None logged.",
+      Commands:
+        calls.length > 0 &&
+        [
+          "| Command | Calls | Exit not 0 | Median ms |\n| --- | --: | --: | --: |",
+          ...grouped(calls, ({ command }) => command).map(({ last, all }) => {
+            const median = all.map(({ ms }) => ms).sort((a, b) => a - b)[all.length >> 1];
+            return `| ${called(last.command)} | ${all.length} | ${all.filter(({ exitCode }) => exitCode !== 0).length} | ${median} |`;
+          }),
+        ].join("\n"),
+      "Latest calls": bullets(
+        calls
+          .slice(-MOST_RECENT)
+          .map(({ command, flags, exitCode }) => `\`${called(command, ...flags)}\`: exit ${exitCode}`),
+      ),
+    },
+    2,
+  );
+  const subject = worst
+    ? `${worst.last.code} error in ${called(worst.last.command)}`
+    : "Report from cst doctor";
+  return { title: `${subject} (${manifest.version})`, body };
+}
+
+function called(...words: string[]): string {
+  return ["cst", ...words].filter(Boolean).join(" ");
+}
+
+function grouped<Entry>(entries: readonly Entry[], keyOf: (entry: Entry) => string) {
+  const groups = new Map<string, { last: Entry; all: Entry[] }>();
+  for (const entry of entries) {
+    const all = groups.get(keyOf(entry))?.all ?? [];
+    all.push(entry);
+    groups.set(keyOf(entry), { last: entry, all });
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,103 @@
+import { isDeepStrictEqual } from "node:util";
+import { allows, STATES } from "../../../core/handoff-status.js";
+import type { Plan } from "../../../engine/plan/plan.js";
+import { succeeded } from "../../../evidence/outcome.js";
+import { type Handoff, readHandoff } from "../../../handoff/read.js";
+import { checkpointHandoff, updateHandoff } from "../../../handoff/store.js";
+import { changedFiles } from "../../../platform/commits.js";
+import type { Repository } from "../../../platform/repository.js";
+import type { Ending, Run } from "../../../runs/schema.js";
+import { someOf } from "../../../text/text.js";
+import { protectedAmong } from "../../../verify/judges/patterns.js";
+import { diagnosisEdit } from "./diagnosis.js";
+import { attempts, fileList, obstacles } from "./progress.js";
+import { debugTask, outOfScope, withoutHistory } from "./terms.js";
+
+/** Failures of the attempt itself. After any other, such as an outage, the same run can simply go on. */
+const DEAD_ENDS = ["round-limit", "stalled", "no-change", "not-approved", "check-failed"];
+
+/** The checkout's handoff, if it still names this run as the one that may move it. */
+export function handoffOf(state: Run): Handoff | undefined {
+  const handoff = readHandoff(state.checkout);
+  return handoff.fields.run === state.id ? handoff : undefined;
+}
+
+/** Moves the handoff for a run that resumes. Gives a note for the developer if the user has changed its terms. */
+export function reenter(handoff: Handoff, plan: Plan, state: Run): string | undefined {
+  const { root } = handoff;
+  if (state.inPlace) return void updateHandoff(root, "suggest");
+  updateHandoff(root, "resume");
+  const task = debugTask(root, handoff, plan.config);
+  const protect = outOfScope(root, handoff, plan.config);
+  if (withoutHistory(task) === withoutHistory(plan.task) && isDeepStrictEqual(protect, plan.protect))
+    return undefined;
+  Object.assign(plan, { task, protect });
+  for (const { verification } of state.rounds) {
+    if (verification)
+      verification.protectedPaths = protectedAmong(verification.protectedPaths, protect, plan.config.protect);
+  }
+  return "I have changed the task or its scope. Read it again, and make the work fit.";
+}
+
+/** Writes what a diagnosis found into the handoff. */
+export function recordDiagnosis(
+  repository: Repository,
+  handoff: Handoff,
+  state: Run,
+  ending: Ending,
+): Ending {
+  const step = state.steps.findLast(({ answer }) => answer);
+  if (ending.code === "question") {
+    updateHandoff(handoff.root, undefined, { append: { notes: `Open question: ${step?.summary}` } });
+    return { ...ending, next: 'cst handoff suggest --message "<your answer>"' };
+  }
+  if (!succeeded(ending.outcome)) return ending;
+  const edit = diagnosisEdit(handoff, step?.answer);
+  if (!edit) {
+    if (step) step.status = "running";
+    return {
+      outcome: "failed",
+      code: "no-diagnosis",
+      reason: "The model gave no diagnosis.",
+      next: "cst handoff suggest",
+    };
+  }
+  if (handoff.sections.rootCause) checkpointHandoff(repository);
+  const { status } = updateHandoff(handoff.root, "diagnose", { ...edit, fields: { run: null } });
+  return { ...ending, reason: `The diagnosis is in ${handoff.path}`, next: STATES[status].next };
+}
+
+/** Writes what a fix came to into the handoff. Only a verified run completes it. */
+export async function recordFix(
+  repository: Repository,
+  plan: Plan,
+  state: Run,
+  given: Ending,
+): Promise<Ending> {
+  const files = await changedFiles(repository.root, state.base.commit, state.head);
+  const handoff = handoffOf(state);
+  if (!handoff) return given;
+  const { root, sections, status } = handoff;
+  // The scope may have been narrowed while the run worked.
+  const barred = protectedAmong(files, outOfScope(root, handoff, plan.config));
+  const ending: Ending =
+    given.outcome === "verified" && barred.length > 0
+      ? {
+          outcome: "failed",
+          code: "scope-changed",
+          reason: `The handoff no longer allows changes to ${someOf(barred)}.`,
+        }
+      : given;
+  const blocked = ending.outcome === "blocked" || DEAD_ENDS.includes(ending.code);
+  const event = ending.outcome === "verified" ? "verify" : blocked ? "block" : undefined;
+  if (!event && !succeeded(ending.outcome)) return ending;
+
+  if (sections.changed || sections.unresolved || sections.question) checkpointHandoff(repository);
+  updateHandoff(root, event === "block" && !allows(status, event) ? undefined : event, {
+    append: { attempted: attempts(state, sections.attempted) },
+    replace: { changed: fileList(files), ...obstacles(state, ending) },
+  });
+  if (event === "verify") return { ...ending, next: STATES["debug-complete"].next };
+  const hint = blocked && "The handoff has what was tried. For a new diagnosis: cst handoff suggest";
+  return { ...ending, hint: [ending.hint, hint].filter(Boolean).join("\n") || undefined };
+}

@@ -1,0 +1,61 @@
+import { readHandoff, standing } from "../../handoff/read.js";
+import { checkpointHandoff, updateHandoff } from "../../handoff/store.js";
+import { changedFiles, holds } from "../../platform/commits.js";
+import { loadConfig } from "../../platform/config/load.js";
+import { resolveCommit } from "../../platform/git.js";
+import type { Repository } from "../../platform/repository.js";
+import { recallSkills } from "../../skills/recall.js";
+import { recordUse } from "../../skills/use.js";
+import { CstError } from "../../text/errors.js";
+import { sections } from "../../text/markdown.js";
+import { checkoutAsBase } from "./checkout.js";
+import { fileList } from "./hooks/progress.js";
+import { debugTask } from "./hooks/terms.js";
+import { requireBug, requireRootCause } from "./keep.js";
+import { ownHandoff } from "./own.js";
+
+/** Takes a diagnosis that a person, or their own conversation, wrote into the handoff. */
+export function recordDiagnosis(repository: Repository) {
+  return ownHandoff(repository, "diagnose", (handoff) => {
+    requireRootCause(handoff, "The handoff has no root cause to record.");
+    return standing(updateHandoff(handoff.root, "diagnose", { fields: { run: null } }));
+  });
+}
+
+/** Begins a fix in the checkout itself, which `cst verify` will judge from this moment's files and scope. */
+export function beginInPlace(repository: Repository) {
+  return ownHandoff(repository, "debug", async (handoff) => {
+    requireBug(handoff);
+    const { root, fields, status } = handoff;
+    const config = loadConfig(root);
+    const now = await checkoutAsBase(repository);
+    const underWay = status === "debug-in-progress";
+    const earlier = fields.base && (await resolveCommit(root, fields.base));
+    // What a blocked attempt left in the checkout is part of the work, and has to be judged with it.
+    const keeps = earlier && (underWay || (await holds(root, earlier, now.head)));
+    const saved = (underWay && fields.saved) || checkpointHandoff(repository).id;
+    updateHandoff(root, "debug", {
+      fields: { saved, base: keeps ? earlier : now.commit, run: null, verified: null },
+    });
+    const skills = recallSkills({ root, query: handoff.sections.bug, config });
+    await recordUse(
+      repository,
+      skills.matches.map(({ id }) => id),
+    );
+    const brief = sections({ Task: debugTask(root, handoff, config), Skills: skills.text });
+    return { ...standing(readHandoff(root)), brief };
+  });
+}
+
+/** Gives a fix up, with the question that a new diagnosis has to answer. */
+export function handBack(repository: Repository, question: string) {
+  if (!question.trim())
+    throw new CstError("usage", "--blocked is empty.", "Give the question that stops the fix.");
+  return ownHandoff(repository, "block", async ({ root, fields }) => {
+    const base = fields.base && (await resolveCommit(root, fields.base));
+    const changed =
+      base && fileList(await changedFiles(root, base, (await checkoutAsBase(repository)).commit));
+    checkpointHandoff(repository);
+    return standing(updateHandoff(root, "block", { replace: { question, changed } }));
+  });
+}

@@ -1,0 +1,123 @@
+import { join } from "node:path";
+import { quote } from "shlex";
+import { failedChecks } from "../../evidence/evidence.js";
+import { changedFiles, holds, looseCommit } from "../../platform/commits.js";
+import { git } from "../../platform/git.js";
+import { inScratch } from "../../platform/scratch.js";
+import type { Run } from "../../runs/schema.js";
+import { localBase, mergeTrees, readBranches } from "../../sandbox/branches.js";
+import { movesOf, newestOf } from "../../sandbox/history.js";
+import { workFor } from "../../sandbox/own-work.js";
+import { loadSandbox } from "../../sandbox/record.js";
+import { takeBackWrites } from "../../sandbox/take-back.js";
+import { CstError } from "../../text/errors.js";
+import { someOf } from "../../text/text.js";
+import { type CheckOptions, checkMerge } from "../land/checks.js";
+import { mergeSandbox } from "../land/merge.js";
+import { archiveNote, removeSandbox } from "../sandboxes/remove.js";
+import { checkoutAsBase } from "./checkout.js";
+
+export interface Landing {
+  /** A fix that builds on uncommitted work cannot be merged without committing that too, so it is applied. */
+  how: "merge" | "apply";
+  sandbox: string;
+  /** What does the same by hand. */
+  command: string;
+}
+
+export async function landingFor(root: string, { base, sandbox, head }: Run): Promise<Landing> {
+  const branch = `refs/heads/${base.ref}`;
+  // A base that the branch has amended away since is no uncommitted work, and a merge leaves it out.
+  const merges =
+    (await holds(root, branch, base.commit)) ||
+    (await movesOf(root, branch)).some(({ id }) => id === base.commit);
+  // In a subfolder, git apply would skip the files outside it and report success.
+  const patch = `git diff-tree -p --binary ${base.commit.slice(0, 12)} ${head.slice(0, 12)} | git -C ${quote(root)} apply`;
+  return {
+    how: merges ? "merge" : "apply",
+    sandbox: sandbox.name,
+    command: merges ? `cst sandbox merge ${sandbox.name}` : patch,
+  };
+}
+
+/** Brings a verified fix to the user's side, once the result has passed the checks. Safe to repeat. */
+export async function landFix(
+  options: CheckOptions,
+  run: Run,
+  { how }: Landing,
+  message: string,
+): Promise<string> {
+  if (how === "apply") return applyFix(options, run);
+  const merge = await mergeSandbox({ ...options, sandbox: run.sandbox, squash: true, message });
+  if (merge.outcome === "merged") {
+    const { reason, removal, keptBecause } = merge;
+    return [reason, removal && archiveNote(removal), keptBecause && `Kept: ${keptBecause}`]
+      .filter(Boolean)
+      .join("\n");
+  }
+  throw new CstError(
+    merge.code,
+    `${merge.reason} Nothing was merged, and the handoff stays.`,
+    merge.hint ?? "",
+    1,
+  );
+}
+
+async function applyFix(options: CheckOptions, run: Run): Promise<string> {
+  const { repository } = options;
+  const { root } = repository;
+  const { name, branch } = run.sandbox;
+
+  const refusal = (code: string, cause: string) =>
+    new CstError(
+      code,
+      `${cause} Nothing was applied, and the handoff stays.`,
+      `See the fix: cst sandbox diff ${name}`,
+      1,
+    );
+
+  const now = await checkoutAsBase(repository);
+  const [sandbox, branches] = [loadSandbox(repository, name), await readBranches(repository)];
+  const base = sandbox && localBase(branches, sandbox);
+  // A base that was merged into the sandbox may have dropped those commits since.
+  const inherited = base ? (await workFor(repository, branches, sandbox, run.head, base)).inherited : [];
+  // As a child of the sandbox's seed, the checkout merges with the fix alone, not with its own earlier self.
+  const { tree, clean, conflicts } = await mergeTrees(
+    root,
+    await looseCommit(root, now.tree, [run.base.commit, ...newestOf(inherited)]),
+    run.head,
+  );
+  if (!clean)
+    throw refusal("merge-conflict", `The fix conflicts with your later changes to ${someOf(conflicts)}.`);
+  if (tree !== now.tree) {
+    if (now.tree !== run.base.tree) {
+      const sides = { base: now.commit, tip: run.head, commit: await looseCommit(root, tree, [now.commit]) };
+      const [failed] = failedChecks((await checkMerge(options, [run], sides)).checks);
+      if (failed)
+        throw refusal(
+          "checks-failed",
+          `\`${failed.command}\` fails on the fix together with your later changes.`,
+        );
+    }
+    await inScratch(async (folder) => {
+      const patch = join(folder, "fix.patch");
+      await git(root, ["diff-tree", "-p", "--binary", `--output=${patch}`, now.tree, tree]);
+      // Git deletes each file before it writes the new one, and these hold uncommitted work.
+      const before = { env: { GIT_INDEX_FILE: join(folder, "index") } };
+      await git(root, ["read-tree", now.tree], before);
+      await git(root, ["apply", "--check", "--whitespace=nowarn", patch]);
+      await git(root, ["apply", "--whitespace=nowarn", patch]).catch(async (error) => {
+        await takeBackWrites(root, await changedFiles(root, now.tree, tree), before);
+        throw error;
+      });
+    });
+  }
+  const applied = `Applied the fix to your working tree, uncommitted. Its commits stay on ${branch}.`;
+  try {
+    const removal = await removeSandbox({ repository, sandbox: run.sandbox, keepBranch: true });
+    return [applied, archiveNote(removal)].filter(Boolean).join("\n");
+  } catch (error) {
+    if (error instanceof CstError) return `${applied}\nKept: ${error.message}`;
+    throw error;
+  }
+}

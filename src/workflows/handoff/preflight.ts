@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { lockedCopy } from "../../handoff/archive.js";
+import { brief, TERMS } from "../../handoff/brief.js";
+import { SECTIONS } from "../../handoff/format/outline.js";
+import { type Handoff, pathsIn, readHandoff, standing } from "../../handoff/read.js";
+import { loadConfig } from "../../platform/config/load.js";
+import type { Repository } from "../../platform/repository.js";
+import { CstError } from "../../text/errors.js";
+import { clip, someOf } from "../../text/text.js";
+import { checksInForce } from "../../verify/detect.js";
+import { currentBranch } from "./checkout.js";
+import { requireBug, requireRootCause } from "./keep.js";
+import { admit } from "./own.js";
+
+export type Operation = "suggest" | "save" | "debug" | "test" | "teardown" | "rotate";
+
+/** Whether `operation` would be allowed now, and what looks wrong. Changes nothing. */
+export async function preflight(repository: Repository, operation: Operation) {
+  const { root } = repository;
+  const handoff = readHandoff(root);
+  let refusal: { code: string; message: string; hint: string } | null = null;
+  try {
+    if (operation !== "test") admit(repository, operation);
+    if (operation === "save") requireRootCause(handoff, "There is no root cause to lock.");
+    if (operation === "suggest" || operation === "debug") requireBug(handoff);
+  } catch (error) {
+    if (!(error instanceof CstError)) throw error;
+    refusal = { code: error.code, message: error.message, hint: error.hint };
+  }
+  const warnings = await concerns(repository, handoff, operation);
+  if (
+    ["debug", "test", "rotate"].includes(operation) &&
+    checksInForce(root, loadConfig(root)).checks.length === 0
+  )
+    warnings.push(
+      'No check is set or detected. Name one with --check, or under "checks" in .cst/config.json.',
+    );
+  return { ok: refusal === null, operation, ...standing(handoff), refusal, warnings };
+}
+
+/** What a person would want to know before `operation`, though it stops nothing. */
+export async function concerns(
+  repository: Repository,
+  handoff: Handoff,
+  operation: Operation,
+): Promise<string[]> {
+  const { root, status, sections, fields } = handoff;
+  if (status === "no-handoff" || status === "unknown") return [];
+  const branch = await currentBranch(root);
+  const locked = lockedCopy(repository, handoff);
+  const fixing = operation === "debug" || operation === "test";
+  const warnings = [
+    fields.branch &&
+      fields.branch !== branch &&
+      `The handoff was started on ${fields.branch}, and you are on ${branch}.`,
+    fixing && !sections.rootCause && "The handoff has no root cause.",
+    fixing &&
+      locked &&
+      brief(locked, TERMS) !== brief(handoff, TERMS) &&
+      "The root cause or scope was edited after the last save.",
+    operation === "debug" &&
+      !sections.files &&
+      'With no "Files in play", the fix may change any file that is not protected.',
+  ];
+  for (const section of fixing || operation === "save" ? (["files", "mustNotTouch"] as const) : []) {
+    const { paths, prose } = pathsIn(root, sections[section]);
+    const missing = paths.filter((path) => !path.includes("*") && !existsSync(join(root, path)));
+    const { title } = SECTIONS[section];
+    warnings.push(
+      missing.length > 0 && `"${title}" names what is not there yet: ${someOf(missing)}.`,
+      prose.length > 0 &&
+        `"${title}" has lines with no path, which cst cannot enforce: ${someOf(
+          prose.map((line) => `"${clip(line, 60)}"`),
+          3,
+        )}.`,
+    );
+  }
+  return warnings.filter((warning) => typeof warning === "string" && warning !== "") as string[];
+}

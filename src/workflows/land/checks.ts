@@ -1,0 +1,94 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { loadPlan } from "../../engine/plan/plan.js";
+import { isAccepted } from "../../evidence/accept.js";
+import type { TestChange, Verification } from "../../evidence/evidence.js";
+import { succeeded } from "../../evidence/outcome.js";
+import { haveSameFiles } from "../../platform/commits.js";
+import { loadConfig } from "../../platform/config/load.js";
+import { checkSettings } from "../../platform/config/no-effect.js";
+import type { Repository } from "../../platform/repository.js";
+import type { Run } from "../../runs/schema.js";
+import { unacceptedChanges } from "../../runs/test-changes.js";
+import { treePath } from "../../sandbox/record.js";
+import { parseDuration } from "../../text/duration.js";
+import { CstError } from "../../text/errors.js";
+import { detectChecks } from "../../verify/detect.js";
+import { createVerifier } from "../../verify/verifier.js";
+
+export interface CheckOptions {
+  repository: Repository;
+  /** In place of the usual ones; empty for none at all. */
+  checks?: string[];
+  allowTestChanges?: string[];
+  signal?: AbortSignal;
+  onProgress?(text: string): void;
+  /** Sees the tree in which the checks ran, before it is deleted. */
+  afterChecks?(tree: string): Promise<void>;
+}
+
+/** Judges a merge's result against the tip that it is to replace. Accepted test changes are left out. */
+export async function checkMerge(
+  options: CheckOptions,
+  runs: readonly Run[],
+  { base, tip, commit }: { base: string; tip: string; commit: string },
+): Promise<Verification> {
+  const { repository, signal, onProgress, allowTestChanges = [] } = options;
+  await checkSettings(repository.root, base);
+  const config = loadConfig(repository.root);
+  const judged = runs.find(({ rounds }) => rounds.length > 0) ?? runs[0];
+  const plan = judged && loadPlan(repository, judged.id);
+  const checks =
+    options.checks ?? config.checks ?? (plan?.checks.length ? plan.checks : detectChecks(repository.root));
+  if (checks.length === 0 && !options.checks) {
+    throw new CstError(
+      "no-checks",
+      "cst found no check to judge the merge by, such as a test script.",
+      'Name one with --check "<command>" or "checks" in .cst/config.json, or merge unchecked with --no-check.',
+    );
+  }
+  const logDir = join(repository.stateDir, "merge-logs");
+  rmSync(logDir, { recursive: true, force: true });
+  // No run has this name, and merges take turns.
+  const tree = treePath(repository, "cache/checks", "_merge");
+  const verifier = createVerifier({
+    repository,
+    base,
+    checks,
+    config,
+    logDir,
+    signal,
+    protect: plan?.config.protect ?? [],
+    tree,
+    idleMs: parseDuration(config.idleTimeout) ?? 0,
+    onProgress: (text) => onProgress?.(`Running ${text}`),
+  });
+  let verification: Verification;
+  try {
+    verification = await verifier.verify(commit);
+    await options.afterChecks?.(tree);
+  } finally {
+    await verifier.dispose();
+  }
+  const testChanges: TestChange[] = [];
+  for (const change of verification.testChanges) {
+    if (!isAccepted(change, allowTestChanges) && !(await acceptedInRun(repository, runs, change, tip)))
+      testChanges.push(change);
+  }
+  return { ...verification, testChanges };
+}
+
+/** An acceptance covers a file as it was then, not whatever has been done to it since. */
+async function acceptedInRun({ root }: Repository, runs: readonly Run[], change: TestChange, tip: string) {
+  for (const run of runs) {
+    const last = run.rounds.at(-1);
+    for (const round of run.rounds) {
+      const { verification } = round;
+      if (!verification?.testChanges.some(({ file }) => file === change.file)) continue;
+      const passed = round === last && succeeded(run.ending?.outcome);
+      if (!passed && unacceptedChanges(run, round).some(({ file }) => file === change.file)) continue;
+      if (await haveSameFiles(root, verification.commit, tip, change.file)) return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,262 @@
+import { join } from "node:path";
+import { quote } from "shlex";
+import {
+  describeLargeFile,
+  describeSecret,
+  failedChecks,
+  filesOf,
+  LARGE_FILES_ADVICE,
+  SECRETS_ADVICE,
+  type Verification,
+} from "../../evidence/evidence.js";
+import { succeeded } from "../../evidence/outcome.js";
+import { withLease } from "../../platform/lease.js";
+import { acquireLock } from "../../platform/lock.js";
+import type { Repository } from "../../platform/repository.js";
+import type { Run } from "../../runs/schema.js";
+import { loadRun } from "../../runs/store.js";
+import { readBranches } from "../../sandbox/branches.js";
+import { handMade, isSame } from "../../sandbox/generated.js";
+import { noteReproduced } from "../../sandbox/origin/seen.js";
+import { workFor } from "../../sandbox/own-work.js";
+import { type Sandbox, sandboxNames, saveSandbox, userSide } from "../../sandbox/record.js";
+import { uncommittedIn } from "../../sandbox/uncommitted.js";
+import { conditionOf } from "../../sandbox/worktrees.js";
+import { CstError } from "../../text/errors.js";
+import { plural, slugify, someOf } from "../../text/text.js";
+import { ownSandbox } from "../sandboxes/ownership.js";
+import { type Removal, removeOwned } from "../sandboxes/remove.js";
+import { briefRuns, decidingRun, runsIn } from "../sandboxes/runs.js";
+import { type CheckOptions, checkMerge } from "./checks.js";
+import { type Built, buildMerge, type MergeShape } from "./commit.js";
+import { land, readyToLand } from "./move-base.js";
+import { type SourceOptions, settleSource, targetOf } from "./sides.js";
+import { carrySubmodules } from "./submodules.js";
+
+export interface MergeOptions extends CheckOptions, SourceOptions, Omit<MergeShape, "title"> {
+  sandbox: Pick<Sandbox, "name">;
+  into?: string;
+  keep?: boolean;
+  allowProtected?: boolean;
+  /** Lands the work though its last run did not end verified or done. */
+  allowUnfinished?: boolean;
+}
+
+interface Verdict {
+  /** Only `merged` has changed a branch. */
+  outcome: "merged" | "failed" | "blocked";
+  code: string;
+  reason: string;
+  hint: string | null;
+}
+
+export interface Merge extends Verdict {
+  name: string;
+  branch: string;
+  into: string;
+  how: Built["how"] | null;
+  /** The target's tip before, and the commit that was checked. */
+  before: string;
+  commit: string | null;
+  verification: Verification | null;
+  /** The working tree that was updated. */
+  checkout: string | null;
+  leftOut: string[];
+  /** Files that commits leave out, though no tool is known to have made them. */
+  leftOutIgnored: string[];
+  /** What the sandbox had only inherited, and the target did not get. */
+  leftOutCommits: { commit: string; subject: string }[];
+  removal: Removal | null;
+  /** Why the sandbox is still there, after a merge that was to remove it. */
+  keptBecause: string | null;
+}
+
+/** Lands a sandbox's work once the merged result has passed the checks, then removes the sandbox. */
+export async function mergeSandbox(request: MergeOptions): Promise<Merge> {
+  if ([request.message, ...(request.checks ?? [])].some((text) => text?.trim() === ""))
+    throw new CstError("usage", "--message or --check is empty.", "Give it some text, or leave it out.");
+  const options = { ...request, repository: userSide(request.repository) };
+  const { repository } = options;
+  return ownSandbox(repository, options.sandbox.name, async (sandbox) => {
+    const merge = await inTurn(options, () => mergeOwned(options, sandbox));
+    if (merge.outcome !== "merged" || options.keep) return merge;
+    try {
+      return { ...merge, removal: await removeOwned(repository, sandbox, { mergedInto: merge.into }) };
+    } catch (error) {
+      if (!(error instanceof CstError)) throw error;
+      return { ...merge, keptBecause: error.message };
+    }
+  });
+}
+
+async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merge> {
+  const { repository } = options;
+  const { name, branch } = sandbox;
+  const { runs: everyRun, damaged } = briefRuns(repository);
+  const briefs = runsIn(sandbox, everyRun);
+  const runs = briefs.map(({ id }) => loadRun(repository, id));
+  const last = runs.find(({ id }) => id === decidingRun(briefs)?.id);
+  const branches = await readBranches(repository);
+  const target = targetOf(branches, sandbox, options.into);
+  const merge = {
+    name,
+    branch,
+    into: target.name,
+    before: target.commit,
+    how: null,
+    commit: null,
+    verification: null,
+    checkout: null,
+    leftOut: [],
+    leftOutIgnored: [],
+    leftOutCommits: [],
+    removal: null,
+    keptBecause: null,
+  };
+  const merged = (code: string, reason: string) => ({
+    outcome: "merged" as const,
+    code,
+    reason,
+    hint: null,
+    ...merge,
+  });
+  const already = merged("already-merged", `${target.name} already has everything on ${branch}.`);
+  // A merge that was killed after it deleted the branch has only its record left to remove.
+  if (sandbox.removal?.mergedInto === target.name && !branches.has(branch)) return already;
+  const unfinished =
+    !options.allowUnfinished && (unfinishedRun(last) ?? unreadableRun(repository, name, damaged));
+  if (unfinished) return { ...unfinished, ...merge };
+
+  const { tip, leftOut } = await settleSource(repository, sandbox, options);
+  const title = runs.findLast(({ rounds }) => rounds.length > 0)?.title;
+  const work = await workFor(repository, branches, sandbox, tip, target);
+  const built = await buildMerge(repository.root, sandbox, { ...work, tip }, target, { ...options, title });
+  // Noted before the landing, so that a crash after it still leaves the sandbox known as merged.
+  saveSandbox(repository, Object.assign(sandbox, { target: target.name }));
+  if (!built) return { ...already, leftOut };
+
+  // Asked now as well as later, to spare the user a wait for checks that cannot lead anywhere.
+  await readyToLand(repository, target, built.commit);
+  const submodules = await carrySubmodules(repository.root, sandbox.worktree, target.commit, built.commit);
+  const { worktree } = sandbox;
+  const others = conditionOf(sandbox) === "present" ? (await uncommittedIn(worktree)).others : [];
+  let ignored = others.length > 0 ? handMade(worktree, others, repository.root) : [];
+  const afterChecks = async (tree: string) => {
+    const twins = new Set(ignored.filter((path) => isSame(join(worktree, path), join(tree, path))));
+    noteReproduced(worktree, [...twins]);
+    ignored = ignored.filter((path) => !twins.has(path));
+  };
+  const verification = await checkMerge({ ...options, afterChecks }, runs, {
+    base: target.commit,
+    tip,
+    commit: built.commit,
+  });
+  const objection = objectionTo(verification, options);
+  if (objection) return { ...objection, ...merge, ...built, verification };
+  options.signal?.throwIfAborted();
+  const checkout = (await land(repository, target, built.commit, `cst sandbox merge ${name}`)) ?? null;
+  return {
+    ...merged("merged", `Merged ${branch} into ${target.name}.`),
+    ...built,
+    verification,
+    checkout,
+    leftOut,
+    leftOutIgnored: ignored,
+    leftOutCommits: work.inherited.map(({ id, subject }) => ({ commit: id, subject })),
+    hint:
+      checkout && submodules.length > 0
+        ? `As after any merge, submodules are yours to update: git submodule update --init --recursive -- ${submodules.map(quote).join(" ")}`
+        : null,
+  };
+}
+
+/** Merges take turns, so that each is checked against what the one before it landed. */
+async function inTurn<T>(
+  { repository, signal, onProgress }: MergeOptions,
+  work: () => Promise<T>,
+): Promise<T> {
+  for (let tries = 0; ; tries++) {
+    signal?.throwIfAborted();
+    const lock = await acquireLock(join(repository.stateDir, "merge.lock"), 250);
+    if (lock) return withLease(lock.fd, work).finally(lock.release);
+    if (tries === 0) onProgress?.("Waiting for another merge");
+  }
+}
+
+function unfinishedRun(run: Run | undefined): Verdict | undefined {
+  if (!run || succeeded(run.ending?.outcome)) return undefined;
+  return {
+    outcome: "blocked",
+    code: "run-unfinished",
+    reason: `Run ${run.id} ${run.ending ? `ended ${run.ending.outcome}: ${run.ending.reason}` : "was killed before it ended."}`,
+    hint: `Finish it: cst compose resume ${run.id}\nOr land the work as it is: merge again with --allow-unfinished`,
+  };
+}
+
+/** A damaged run cannot say where it worked or how it ended, but its id comes from its sandbox's name. */
+function unreadableRun(repository: Repository, name: string, damaged: string[]): Verdict | undefined {
+  const id = damaged.find(
+    (each) =>
+      each === name ||
+      (each.replace(/-[0-9a-f]{4}$/, "") === slugify(name, 32) && !sandboxNames(repository).includes(each)),
+  );
+  if (!id) return undefined;
+  return {
+    outcome: "blocked",
+    code: "run-unfinished",
+    reason: `The state of run ${id} is damaged, so cst cannot tell how it ended.`,
+    hint: `Read the change: cst sandbox diff ${name}\nTo land it as it is, merge again with --allow-unfinished`,
+  };
+}
+
+function objectionTo(
+  { checks, protectedPaths, secrets, testChanges, largeFiles = [] }: Verification,
+  options: MergeOptions,
+): Verdict | undefined {
+  const { name } = options.sandbox;
+  const failed = failedChecks(checks).map(({ command }) => `\`${command}\``);
+  if (failed.length > 0) {
+    const hint = `Fix it in the sandbox, commit, then merge again: cd "$(cst sandbox path ${name})"`;
+    return {
+      outcome: "failed",
+      code: "checks-failed",
+      reason: `${someOf(failed)} failed on the merged result.`,
+      hint,
+    };
+  }
+  if (secrets.length > 0) {
+    return {
+      outcome: "failed",
+      code: "secrets-added",
+      reason: `The work adds secrets: ${someOf(secrets.map(describeSecret))}.`,
+      hint: SECRETS_ADVICE,
+    };
+  }
+  if (largeFiles.length > 0) {
+    return {
+      outcome: "failed",
+      code: "large-files",
+      reason: `Very large files are added: ${someOf(largeFiles.map(describeLargeFile))}.`,
+      hint: LARGE_FILES_ADVICE,
+    };
+  }
+  const flags = [
+    ...(protectedPaths.length > 0 && !options.allowProtected ? ["--allow-protected"] : []),
+    ...filesOf(testChanges).map((file) => `--allow-test-changes ${quote(file)}`),
+  ];
+  if (flags.length === 0) return undefined;
+  const hint = `Read the change: cst sandbox diff ${name}\nTo accept it, merge again with ${flags.join(" ")}`;
+  return flags[0] === "--allow-protected"
+    ? {
+        outcome: "blocked",
+        code: "protected",
+        reason: `${plural(protectedPaths.length, "protected path")} changed.`,
+        hint,
+      }
+    : {
+        outcome: "blocked",
+        code: "tests-changed",
+        reason: "Tests were changed, and nobody has accepted that.",
+        hint,
+      };
+}

@@ -1,0 +1,135 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import { git, gitList, obstacleIn, resolveCommit, tryGit } from "../../platform/git.js";
+import type { Repository } from "../../platform/repository.js";
+import type { Branch } from "../../sandbox/branches.js";
+import { currentSandbox } from "../../sandbox/record.js";
+import { takeBackWrites } from "../../sandbox/take-back.js";
+import { listWorktrees, rebaseNote, unfinishedOperation } from "../../sandbox/worktrees.js";
+import { CstError } from "../../text/errors.js";
+import { someOf } from "../../text/text.js";
+import { isSandboxLive } from "../sandboxes/ownership.js";
+import { briefRuns } from "../sandboxes/runs.js";
+
+/** Throws unless `target` can move to `commit` now. Gives the working tree that has it checked out, if any. */
+export async function readyToLand(
+  repository: Repository,
+  target: Branch,
+  commit: string,
+): Promise<string | undefined> {
+  const ref = `refs/heads/${target.name}`;
+  const checkout = (await listWorktrees(repository)).find(
+    ({ path, branch }) =>
+      existsSync(path) && (branch === target.name || rebaseNote(path, "head-name") === ref),
+  )?.path;
+  if ((await resolveCommit(repository.root, ref)) !== target.commit) {
+    throw refusal(
+      "base-moved",
+      `${target.name} moved while the merge was being checked.`,
+      "Merge again, to check the work against its new tip.",
+    );
+  }
+  if (!checkout) return undefined;
+  const operation = unfinishedOperation(checkout);
+  if (operation)
+    throw refusal(
+      "checkout-busy",
+      `${checkout} is in the middle of a ${operation}.`,
+      "Finish or abort it, then merge again.",
+    );
+  const other = currentSandbox({ ...repository, root: checkout });
+  if (other && isSandboxLive(repository, other, briefRuns(repository).runs))
+    throw refusal(
+      "checkout-busy",
+      `The sandbox ${other.name} is at work on ${target.name}.`,
+      "Wait for it, then merge again.",
+    );
+  const overlap = await overlapping(checkout, target.commit, commit);
+  if (overlap.length === 0) return checkout;
+  throw refusal(
+    "checkout-overlap",
+    `The merge would overwrite your uncommitted files in ${checkout}: ${someOf(overlap, 10)}.`,
+    "Commit, stash or move them, then merge again.",
+  );
+}
+
+/**
+ * Moves `target` to `commit`, with its working tree. Either way it is one git process, which goes on to its
+ * end if cst is killed.
+ */
+export async function land(repository: Repository, target: Branch, commit: string, reason: string) {
+  const checkout = await readyToLand(repository, target, commit);
+  if (!checkout) {
+    await git(repository.root, [
+      "update-ref",
+      "-m",
+      reason,
+      `refs/heads/${target.name}`,
+      commit,
+      target.commit,
+    ]);
+    return undefined;
+  }
+  const { ok, stderr } = await tryGit(
+    checkout,
+    [
+      "-c",
+      `branch.${target.name}.mergeOptions=`,
+      "merge",
+      "--quiet",
+      "--ff-only",
+      "--no-autostash",
+      "--no-overwrite-ignore",
+      "--no-verify-signatures",
+      commit,
+    ],
+    { env: { GIT_REFLOG_ACTION: reason } },
+  );
+  if (ok) return checkout;
+  const obstacle = obstacleIn(checkout, stderr);
+  // None of these held anything of the user's a moment ago.
+  if (obstacle?.code === "disk-full" && !stderr.includes("would be overwritten"))
+    await takeBackWrites(checkout, await changedPaths(checkout, target.commit, commit));
+  throw (
+    obstacle ??
+    refusal(
+      "land-failed",
+      `git could not update ${checkout}:\n${stderr.trim()}\n`,
+      "Fix what git names, then merge again.",
+    )
+  );
+}
+
+/** The paths that the landing changes and that hold something else of the user's, tracked or not. */
+async function overlapping(checkout: string, from: string, to: string): Promise<string[]> {
+  const names = (...args: string[]) => changedPaths(checkout, ...args);
+  const [landing, added, edited, staged, different] = await Promise.all([
+    names(from, to),
+    names("--diff-filter=A", from, to),
+    names(from),
+    names("--cached", from),
+    // A landing that lost power has left some files as they should be.
+    names(to),
+  ]);
+  const isFile = (path: string) =>
+    existsSync(join(checkout, path)) && !lstatSync(join(checkout, path)).isDirectory();
+  const theirs = new Set([...edited, ...staged, ...added.filter(isFile)]);
+  const differs = new Set(different);
+  return landing.filter((path) => theirs.has(path) && differs.has(path));
+}
+
+function changedPaths(checkout: string, ...args: string[]): Promise<string[]> {
+  return gitList(checkout, [
+    "diff",
+    "--name-only",
+    "--no-renames",
+    "--ignore-submodules",
+    "-z",
+    ...args,
+    "--",
+  ]);
+}
+
+function refusal(code: string, cause: string, hint: string): CstError {
+  return new CstError(code, `${cause}${cause.endsWith("\n") ? "" : " "}Nothing was merged.`, hint, 1);
+}

@@ -1,0 +1,63 @@
+import type { Ticket } from "../../core/ticket.js";
+import type { Forge, Remotes } from "../../forges/forge.js";
+import { readTicket } from "../../forges/open.js";
+import { azureOrganisation, parseAddress, samePlace, sameSite } from "../../forges/place.js";
+import { PUBLIC_SITES } from "../../forges/ticket-address.js";
+import { loadConfig } from "../../platform/config/load.js";
+import type { Repository } from "../../platform/repository.js";
+import { CstError } from "../../text/errors.js";
+import { oneLine } from "../../text/text.js";
+
+/**
+ * Whether everyone who will see the branch and the pull request can read the ticket too. In doubt they
+ * cannot, as where it is not known which repository the work will go to.
+ */
+export function isShared(ticket: Ticket, remotes: Remotes | undefined): boolean {
+  if (ticket.confidential || ticket.withheld) return false;
+  if (ticket.public && PUBLIC_SITES.test(ticket.site)) return true;
+  if (!remotes || !sameSite(ticket, remotes.base)) return false;
+  if (ticket.public) return true;
+  const { base, head } = remotes;
+  // A fork has readers of its own.
+  if (!samePlace(base, head)) return false;
+  return ticket.kind === "azure" ? isInProjectOf(ticket, base.path) : samePlace(ticket, base);
+}
+
+/**
+ * The ticket as the forge has it now: since a run began, it may have been moved or made confidential.
+ * Undefined when it has to count as private.
+ */
+export async function readAgain(
+  repository: Repository,
+  forge: Forge,
+  ticket: Ticket,
+): Promise<Ticket | undefined> {
+  // A saved run may name any server, and the CLI would send its token there.
+  const mayAsk = sameSite(ticket, forge.base) || PUBLIC_SITES.test(ticket.site);
+  if (ticket.confidential || ticket.withheld || !mayAsk) return undefined;
+  const { kind, site, path, number } = ticket;
+  try {
+    return (await readTicket({ kind, site, path, number }, loadConfig(repository.root), forge.signal)).ticket;
+  } catch (error) {
+    if (!(error instanceof CstError)) throw error;
+    // A token that publishes need have no right to issues. What was known at the start then stands.
+    return error.code !== "forge-not-found" && ticket.withheld === false ? ticket : undefined;
+  }
+}
+
+/** The ticket as it may be named to people who cannot read it. */
+export function withheld(ticket: Ticket): Ticket {
+  const noun = ticket.confidential ? "Confidential issue" : ticket.kind === "azure" ? "Work item" : "Issue";
+  return { ...ticket, title: `${noun} ${ticket.number}`, withheld: true };
+}
+
+export function shared(ticket: Ticket): Ticket {
+  return { ...ticket, title: oneLine(ticket.title), withheld: false };
+}
+
+/** Only a work item's URL names its project. */
+function isInProjectOf({ url }: Ticket, repositoryPath: string): boolean {
+  const address = parseAddress(url);
+  const project = address && azureOrganisation(address).rest[0];
+  return project?.toLowerCase() === repositoryPath.split("/")[0]?.toLowerCase();
+}

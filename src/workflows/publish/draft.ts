@@ -1,0 +1,142 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import type { PullRequestRef, Ticket } from "../../core/ticket.js";
+import type { Forge } from "../../forges/forge.js";
+import { samePlace, sameSite } from "../../forges/place.js";
+import { digest } from "../../platform/digest.js";
+import { documentPath, userPath, WORK_FOLDER } from "../../platform/paths.js";
+import { readText } from "../../platform/read-text.js";
+import type { Repository } from "../../platform/repository.js";
+import { redactSecrets } from "../../privacy/secrets/redact.js";
+import { withoutModelWords } from "../../runs/private-ticket.js";
+import type { Receipt } from "../../runs/receipt.js";
+import { code } from "../../text/markdown.js";
+import { clip, firstLine, oneLine } from "../../text/text.js";
+import { shared, withheld } from "./audience.js";
+import { type Content, describe, receiptLines } from "./description.js";
+import { inert } from "./inert.js";
+import { beginning } from "./marker.js";
+import { recallPublication } from "./record.js";
+import { type Start, targetOf } from "./target.js";
+import { requestIn } from "./ticket.js";
+import { findPrivateWords, repeatsTitle, type TicketWords } from "./ticket-words.js";
+
+export interface Draft {
+  title: string;
+  body: string;
+  /** The address of the repository that gets the pull request. */
+  repository: string;
+  /** The remote that gets the branch. */
+  remote: string;
+  branch: string;
+  /** The branch for a pull request that has to be opened anew. */
+  newBranch: string;
+  target: string;
+  /** The pull request that it would update, as far as is known without asking the forge. */
+  updates: PullRequestRef | undefined;
+  sandbox: { name: string; branch: string };
+  base: Start;
+  commit: string;
+  ticket: Ticket | undefined;
+  /** Set when not all of its readers may read the ticket. */
+  privateWords: TicketWords | undefined;
+  content: Content;
+}
+
+export interface DraftInput {
+  sandbox: { name: string; branch: string; worktree: string };
+  base: Start;
+  commit: string;
+  task: string;
+  receipt?: Receipt;
+  ticket?: Ticket;
+  known?: PullRequestRef;
+  /** In place of the task's first line, and of the branch that the base implies. */
+  title?: string;
+  target?: string;
+}
+
+/** What a pull request for a sandbox would say. Nothing is published. */
+export async function draftPullRequest(
+  repository: Repository,
+  forge: Forge,
+  input: DraftInput,
+): Promise<Draft> {
+  const { sandbox, base, commit, task } = input;
+  const privateWords = await findPrivateWords(repository, forge, sandbox.name, input.ticket);
+  const isShared = !privateWords || privateWords.onlyFromFork;
+  const ticket = input.ticket && (privateWords ? withheld : shared)(input.ticket);
+  // A sandbox is named after its task, and so may be after the ticket.
+  const isNamedAfter =
+    privateWords && (privateWords.runs.includes(sandbox.name) || repeatsTitle(sandbox.branch, privateWords));
+  const name = isNamedAfter ? `ticket-${digest(sandbox.name, 8)}` : sandbox.name;
+  const newBranch = isNamedAfter ? `cst/${name}` : sandbox.branch;
+  const receipt =
+    input.receipt &&
+    (isShared ? input.receipt : { ...withoutModelWords(input.receipt), ...(isNamedAfter && { run: name }) });
+  const known = recallPublication(repository, sandbox.name) ?? input.known;
+  // The number would name somebody else's pull request in another repository.
+  const updates = known?.repository === forge.url ? known : undefined;
+  const target = input.target ?? updates?.target ?? (await targetOf(repository, forge, base));
+  const safe = (text: string) =>
+    inert(withoutLocalPaths(redactSecrets(text), [sandbox.worktree, repository.root]));
+  const brief = (text: string, limit: number) => clip(oneLine(safe(text)), limit);
+  const changed = receipt?.testChanges.filter(({ accepted }) => !accepted) ?? [];
+  const content: Content = {
+    marker: beginning(input, target),
+    link: ticket ? linkTo(ticket, forge) : "",
+    changedTests: changed.map(
+      ({ file, test, kind, detail }) =>
+        `${code(brief(file, 150))}${test ? ` › ${brief(test, 100)}` : ""} (${kind}): ${brief(detail, 150)}`,
+    ),
+    reason: changed.length > 0 ? safe(receipt?.testChangeReason ?? "") : "",
+    request: isShared ? safe(requestIn(task)) : "",
+    plan: isShared ? safe(readPlan(sandbox.worktree)) : "",
+    summary: safe(receipt?.summary ?? ""),
+    receipt: receipt ? receiptLines(receipt, safe) : ["**Not verified.** cst has no run for this commit."],
+  };
+  const subject = isShared ? (input.ticket?.title ?? firstLine(task)) : (ticket?.title ?? name);
+  const title = brief(input.title ?? subject.replace(/^#+\s+/, ""), 200);
+  return {
+    title: /[\p{L}\p{N}]/u.test(title) ? title : name,
+    body: describe(content, forge.descriptionLimit),
+    repository: forge.url,
+    remote: forge.head.name,
+    branch: updates?.branch ?? newBranch,
+    newBranch,
+    target,
+    updates,
+    sandbox,
+    base: { ref: base.ref, commit: base.commit },
+    commit,
+    ticket,
+    privateWords,
+    content,
+  };
+}
+
+/** The one line that the forge is meant to act on. */
+function linkTo(ticket: Ticket, { base }: Forge): string {
+  const { kind, path, number, url } = ticket;
+  if (kind === "azure") return `Work item: ${base.kind === "github" ? `AB#${number} ` : ""}${url}`;
+  if (!sameSite(ticket, base)) return `Ticket: ${url}`;
+  return `Closes ${samePlace(ticket, base) ? "" : path}#${number}`;
+}
+
+/** An agent can write this folder, and a link in it could make cst publish any file of the user's. */
+function readPlan(worktree: string): string {
+  const path = documentPath(worktree, "spec.md");
+  const isOwn = existsSync(path) && realpathSync(path) === `${realpathSync(worktree)}/${WORK_FOLDER}/spec.md`;
+  return (isOwn && statSync(path).isFile() && readText(path)) || "";
+}
+
+function withoutLocalPaths(text: string, trees: string[]): string {
+  const folder = (path: string) => `(?<![\\w.-])(?:file://)?${path.replace(/[^\w/]/g, "\\$&")}`;
+  const roots = [...trees.map(folder), `${folder(userPath())}/(?:worktrees|cache/checks)/[^/\\s]+/[^/\\s]+`];
+  const relative = text.replace(new RegExp(`(?:${roots.join("|")})(?:(/)|(?![\\w-]))`, "g"), (_, slash) =>
+    slash ? "" : ".",
+  );
+  return homedir() === "/"
+    ? relative
+    : relative.replace(new RegExp(`${folder(homedir())}(?![\\w-])`, "g"), "~");
+}

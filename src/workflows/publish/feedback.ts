@@ -1,0 +1,122 @@
+import type { PullRequestRef } from "../../core/ticket.js";
+import type { FailedJob, Forge, Thread } from "../../forges/forge.js";
+import { Transfer } from "../../forges/transfer.js";
+import { git } from "../../platform/git.js";
+import type { Repository } from "../../platform/repository.js";
+import { redactSecrets } from "../../privacy/secrets/redact.js";
+import { FEEDBACK_FRAME } from "../../runs/note.js";
+import { CstError } from "../../text/errors.js";
+import { fenced, sections } from "../../text/markdown.js";
+import { clip, oneLine, plural } from "../../text/text.js";
+import { type Admitted, admitFeedback } from "./authors.js";
+import { logExcerpt } from "./job-log.js";
+import { cutWarning, fitting, quoted, quotedComment } from "./quote.js";
+
+const COMMENT_LIMIT = 3000;
+const THREAD_LIMIT = 7000;
+const MOST_LOGS = 4;
+
+interface Collected extends Pick<Admitted, "warnings" | "unchecked"> {
+  message: string | undefined;
+  head: string;
+  target: string;
+}
+
+/** What reviewers and CI want changed, as one message, and the pull request's head, which is fetched. */
+export async function collectFeedback(
+  repository: Repository,
+  forge: Forge,
+  { number, url, repository: home }: PullRequestRef,
+): Promise<Collected> {
+  if (home !== forge.url) {
+    throw new CstError(
+      "pull-request-elsewhere",
+      `${url} is not in ${forge.url}, where this checkout's pull requests go.`,
+      'Point "forge.remote" in .cst/config.json at its repository.',
+    );
+  }
+  const pullRequest = await forge.pullRequest(number);
+  const { state, branch, target } = pullRequest;
+  const head = state === "open" && (await new Transfer(repository, forge.head, forge.signal).tip(branch));
+  if (!head) {
+    throw new CstError(
+      "pull-request-closed",
+      state === "open" ? `The branch of ${url} is gone.` : `${url} is ${state}.`,
+      "Start a new run for further changes: cst compose",
+    );
+  }
+  const given = await forge.feedback(pullRequest, head);
+  // A plain comment cannot be resolved, so one that is older than the last commit counts as answered.
+  const committed =
+    Number(await git(repository.root, ["log", "-1", "--no-show-signature", "--format=%ct", head])) * 1000;
+  const fresh = given.remarks.filter(({ at, text }) => text.trim() && Date.parse(at) >= committed);
+  const admitted = await admitFeedback(forge, number, { ...given, remarks: fresh });
+  const { changeRequests, threads, remarks, jobs, warnings, unchecked } = admitted;
+  const within = (what: string, blocks: string[], limit: number) => {
+    const kept = blocks.length > 0 ? [clip(blocks[0] ?? "", limit), ...fitting(blocks, limit).slice(1)] : [];
+    const rest = blocks.length - kept.length;
+    if (rest === 0) return kept.join("\n\n");
+    warnings.push(`Left out ${rest} of ${plural(blocks.length, what)}: one round has no room for more.`);
+    return [...kept, `${rest} more left out.`].join("\n\n");
+  };
+  warnings.push(
+    ...cutWarning(changeRequests, THREAD_LIMIT),
+    ...cutWarning([...threads.flatMap(({ comments }) => comments), ...remarks], COMMENT_LIMIT),
+  );
+  const body = sections(
+    {
+      "Changes requested": within(
+        "change request",
+        changeRequests.map((request) =>
+          request.text.trim()
+            ? quotedComment(request, THREAD_LIMIT)
+            : `${oneLine(request.author)} asks for changes.`,
+        ),
+        8000,
+      ),
+      "Open review threads": within(
+        "thread",
+        threads.map((thread) => describeThread(thread, warnings)),
+        24_000,
+      ),
+      "New comments": within(
+        "comment",
+        remarks.map((remark) => quotedComment(remark, COMMENT_LIMIT)),
+        8000,
+      ),
+      [`Failed CI jobs at ${head.slice(0, 7)}`]: within(
+        "failed job",
+        await Promise.all(jobs.map(describeJob)),
+        24_000,
+      ),
+    },
+    2,
+  );
+  const message = body ? `${FEEDBACK_FRAME}\n\n${redactSecrets(body)}` : undefined;
+  return { message, head, target, warnings, unchecked };
+}
+
+function describeThread({ file, line, comments }: Thread, warnings: string[]): string {
+  const [first = "", ...replies] = comments.map((comment) => quotedComment(comment, COMMENT_LIMIT));
+  const latest = fitting(replies.toReversed(), THREAD_LIMIT - first.length).reverse();
+  const place = file ? `${oneLine(file)}${line ? `:${line}` : ""}` : "On the whole change";
+  const skipped = replies.length - latest.length;
+  if (skipped > 0)
+    warnings.push(`Left out ${plural(skipped, "earlier comment")} of a long thread (${place}).`);
+  return [`### ${place}`, first, ...(skipped > 0 ? ["…"] : []), ...latest].join("\n\n");
+}
+
+async function describeJob({ name, summary, readLog }: FailedJob, index: number): Promise<string> {
+  const parts = [`### ${clip(oneLine(name), 200)}`];
+  if (summary?.trim()) parts.push(quoted(clip(summary, 1000)));
+  if (readLog && index < MOST_LOGS) {
+    try {
+      parts.push(fenced(await logExcerpt(readLog)));
+    } catch (error) {
+      // Logs expire, and a token may have no right to them. That the job failed is still worth saying.
+      if (!(error instanceof CstError)) throw error;
+      parts.push("Its log could not be read.");
+    }
+  }
+  return parts.join("\n\n");
+}

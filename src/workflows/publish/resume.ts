@@ -1,0 +1,122 @@
+import type { Frontend } from "../../engine/frontend.js";
+import { sandboxOf } from "../../engine/place.js";
+import type { Plan } from "../../engine/plan/plan.js";
+import type { ResumeRequest } from "../../engine/resume.js";
+import { commitForRun } from "../../engine/run-commit.js";
+import type { Forge } from "../../forges/forge.js";
+import { asSetUp, openForge } from "../../forges/open.js";
+import { Transfer } from "../../forges/transfer.js";
+import { AS_CST, holds } from "../../platform/commits.js";
+import { loadConfig } from "../../platform/config/load.js";
+import { gitList, tryGit } from "../../platform/git.js";
+import type { Repository } from "../../platform/repository.js";
+import { holdSandbox } from "../../runs/liveness.js";
+import { addNote } from "../../runs/note.js";
+import type { Run } from "../../runs/schema.js";
+import { commitStaged, tipOf } from "../../sandbox/commit.js";
+import { ensureWorktree } from "../../sandbox/create.js";
+import { inTheWay } from "../../sandbox/take-back.js";
+import { CstError } from "../../text/errors.js";
+import { someOf } from "../../text/text.js";
+import { collectFeedback } from "./feedback.js";
+import { recallPublication } from "./record.js";
+import { checkBase, forkPoint } from "./target.js";
+import { willPublish } from "./wish.js";
+
+interface Resuming {
+  repository: Repository;
+  plan: Plan;
+  state: Run;
+  frontend: Frontend;
+}
+
+/**
+ * What a resume needs of the forge before anything is spent: proof that the run could be published, and
+ * the feedback, which becomes the run's note. Gives false when only feedback was asked for and there is none.
+ */
+export function consultForge(resuming: Resuming, request: ResumeRequest): Promise<boolean> {
+  const { repository, plan, state, frontend } = resuming;
+  const work = async () => {
+    state.pullRequest ??= recallPublication(repository, state.sandbox.name);
+    const { pullRequest } = state;
+    if (request.feedback && !pullRequest) {
+      throw new CstError(
+        "pull-request-missing",
+        `Run ${state.id} has no pull request to take feedback from.`,
+        `Open one: cst sandbox pr ${state.sandbox.name}`,
+      );
+    }
+    const forge = await openForge(repository, plan.config, frontend.signal);
+    if (willPublish(plan, state.publish)) {
+      await new Transfer(repository, forge.head, forge.signal).checkAccess(state.base.commit);
+      if (!pullRequest) await checkBase(repository, forge, { base: state.base });
+    }
+    if (!request.feedback || !pullRequest) return true;
+
+    const { message, head, target, warnings, unchecked } = await collectFeedback(
+      repository,
+      forge,
+      pullRequest,
+    );
+    const fresh = message && !state.rounds.some(({ note }) => note?.includes(message)) ? message : undefined;
+    const tell = (type: "info" | "warn", text: string) =>
+      frontend.onEvent({ at: new Date().toISOString(), type, text }, state);
+    for (const warning of warnings) tell("warn", warning);
+    // The round that took this feedback may have been cut short.
+    const isUnderWay = message !== undefined && (state.ending?.outcome ?? "paused") === "paused";
+    // "No new feedback" might not be true.
+    if (unchecked && !fresh && !request.message && !isUnderWay) throw unchecked;
+    if (unchecked) tell("warn", unchecked.message);
+    tell("info", `${fresh ? "Taking the" : "There is no new"} feedback on ${pullRequest.url}`);
+    if (!fresh && !request.message) return isUnderWay;
+    await holdSandbox(repository, state.sandbox.name, () => catchUp(resuming, forge, head, target));
+    if (fresh) addNote(state, fresh);
+    return true;
+  };
+  return asSetUp(work());
+}
+
+/** Takes in what others have pushed to the pull request. What came from the target is not this run's work. */
+async function catchUp({ repository, state }: Resuming, forge: Forge, head: string, target: string) {
+  const sandbox = sandboxOf(repository, state);
+  if (await ensureWorktree(repository, sandbox, state.head)) state.prepared = false;
+  if (!(await holds(repository.root, (await tipOf(sandbox)).commit, head))) {
+    await commitForRun(
+      { id: state.id, sandbox },
+      "Continue by hand",
+      loadConfig(repository.root).allowLargeFiles,
+    );
+    await merge(sandbox.worktree, head, sandbox.name);
+    // Dependencies may have changed with the files.
+    state.prepared = false;
+  }
+  const base = await forkPoint(repository, forge, target, head);
+  if (base.commit !== state.base.commit && (await holds(repository.root, base.commit, state.base.commit)))
+    Object.assign(state, { base, baseline: undefined });
+}
+
+async function merge(worktree: string, commit: string, sandbox: string): Promise<void> {
+  const [fork = "HEAD"] = (await tryGit(worktree, ["merge-base", "HEAD", commit])).stdout
+    .split("\n")
+    .filter(Boolean);
+  const tracked = new Set(await gitList(worktree, ["ls-files", "-z"]));
+  // Git would write over them without a word.
+  const ignored = (await inTheWay(worktree, fork, commit)).filter((path) => !tracked.has(path));
+  if (ignored.length > 0) {
+    throw new CstError(
+      "checkout-overlap",
+      `The commits that were pushed to the pull request would overwrite ignored files in the sandbox: ${someOf(ignored)}`,
+      `Move them out of ${worktree}, then try again.`,
+    );
+  }
+  if ((await tryGit(worktree, ["merge", "--ff-only", "--quiet", commit])).ok) return;
+  const merged = await tryGit(worktree, [...AS_CST, "merge", "--no-ff", "--no-commit", "--quiet", commit]);
+  if (merged.ok) return commitStaged(worktree, "Merge the commits that were pushed to the pull request");
+  const files = await gitList(worktree, ["diff", "-z", "--name-only", "--diff-filter=U"]);
+  await tryGit(worktree, ["merge", "--abort"]);
+  throw new CstError(
+    "branch-diverged",
+    `The commits that were pushed to the pull request do not merge with the sandbox's: ${someOf(files) || merged.stderr.trim()}`,
+    `Merge them by hand, then try again: cst sandbox exec ${sandbox} -- git merge ${commit.slice(0, 12)}`,
+  );
+}

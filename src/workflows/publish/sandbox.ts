@@ -1,0 +1,119 @@
+import { conclude } from "../../engine/conclude.js";
+import { baseFor } from "../../engine/place.js";
+import { loadPlan } from "../../engine/plan/plan.js";
+import { asSetUp, openForge } from "../../forges/open.js";
+import { loadConfig } from "../../platform/config/load.js";
+import { git } from "../../platform/git.js";
+import type { Repository } from "../../platform/repository.js";
+import { holdSandbox, ownRun } from "../../runs/liveness.js";
+import { receiptOf } from "../../runs/receipt.js";
+import type { Run } from "../../runs/schema.js";
+import { loadRun, saveRun } from "../../runs/store.js";
+import { resolveBase } from "../../sandbox/base.js";
+import type { Sandbox } from "../../sandbox/record.js";
+import { CstError } from "../../text/errors.js";
+import { bullets } from "../../text/markdown.js";
+import { type Draft, draftPullRequest } from "./draft.js";
+import { type Published, publish } from "./publish.js";
+import { runsIn } from "./record.js";
+import { standing } from "./step.js";
+import { fetchTicket } from "./ticket.js";
+import { isPublishable } from "./wish.js";
+
+export interface SandboxPublishing {
+  issue?: string;
+  title?: string;
+  target?: string;
+  allowUnfinished?: boolean;
+  withBase?: boolean;
+  signal: AbortSignal;
+  /** Sees the draft before anything is pushed; false ends it there. */
+  confirm(draft: Draft): Promise<boolean>;
+}
+
+const MOST_COMMITS = 30;
+
+/** Publishes a sandbox's commits, with the receipt of its last run if that is about the same commit. */
+export function publishSandbox(
+  repository: Repository,
+  sandbox: Sandbox,
+  options: SandboxPublishing,
+): Promise<{ draft: Draft; published?: Published }> {
+  const { issue, title, target, withBase, signal } = options;
+  return holdSandbox(repository, sandbox.name, async () => {
+    // A run that only read the work, such as a retro, says nothing about it.
+    const run = runsIn(repository, sandbox).find(
+      ({ rounds, steps, head }) => rounds.length > 0 || (steps[0]?.from ?? head) !== head,
+    );
+    const { commit } = await resolveBase(repository, `refs/heads/${sandbox.branch}`);
+    const base = await baseFor(repository, { sandbox });
+    if (commit === base.commit) {
+      throw new CstError(
+        "nothing-to-publish",
+        `The sandbox ${sandbox.name} has no commits to publish.`,
+        `Commit your work there first; this shows it: cst sandbox status ${sandbox.name}`,
+      );
+    }
+    const receipt = run?.head === commit ? receiptFor(repository, run, options) : undefined;
+    const [forge, ticket] = await Promise.all([
+      asSetUp(openForge(repository, loadConfig(repository.root), signal)),
+      issue === undefined ? run?.ticket : fetchTicket(repository, issue, signal).then((read) => read.ticket),
+    ]);
+    const task =
+      (run && loadPlan(repository, run.id).task) || (await commitList(repository, base.commit, commit));
+    const draft = await draftPullRequest(repository, forge, {
+      sandbox,
+      base,
+      commit,
+      task,
+      receipt,
+      ticket,
+      title,
+      target,
+      known: run?.pullRequest,
+    });
+    if (!(await options.confirm(draft))) return { draft };
+    const published = await publish(repository, forge, draft, { withBase, retitle: title !== undefined });
+    if (run) {
+      const { created, ...pullRequest } = published;
+      await ownRun(repository, run.id, async () => {
+        const state = loadRun(repository, run.id);
+        if (state.ending?.code === "publish-failed") finishPublishing(repository, state);
+        saveRun(repository, { ...state, pullRequest, ticket: draft.ticket });
+      });
+    }
+    return { draft, published };
+  });
+}
+
+function receiptFor(repository: Repository, run: Run, { allowUnfinished }: SandboxPublishing) {
+  const ending =
+    run.ending?.code === "publish-failed"
+      ? standing(
+          { state: run, plan: loadPlan(repository, run.id) },
+          run.steps.findIndex(({ status }) => status === "running"),
+        )
+      : run.ending;
+  const receipt = receiptOf(repository, { ...run, ending });
+  if (allowUnfinished || (ending && isPublishable(ending))) return receipt;
+  throw new CstError(
+    "run-unfinished",
+    `The last run in ${run.sandbox.name} ended ${receipt.outcome}: ${receipt.reason}`,
+    `Continue it: ${receipt.next}\nOr publish it as it is: cst sandbox pr ${run.sandbox.name} --allow-unfinished`,
+  );
+}
+
+/** A run that lacked only its pull request has now finished. */
+function finishPublishing(repository: Repository, state: Run): void {
+  const last = state.steps.at(-1);
+  if (last?.status !== "running") return;
+  last.status = "done";
+  state.ending = conclude({ state, plan: loadPlan(repository, state.id) });
+}
+
+/** What work without a task is about: its first commit's subject, then the others'. */
+async function commitList({ root }: Repository, base: string, commit: string): Promise<string> {
+  const log = ["log", "--reverse", "--no-merges", "--no-show-signature", "--format=%s", `${base}..${commit}`];
+  const [first = "", ...others] = (await git(root, log)).split("\n");
+  return `${first}\n\n${bullets(others.slice(0, MOST_COMMITS))}`.trim();
+}

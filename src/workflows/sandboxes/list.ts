@@ -1,0 +1,94 @@
+import { availableParallelism } from "node:os";
+import pLimit from "p-limit";
+import { sumUsd } from "../../claude/prices.js";
+import { type Outcome, succeeded } from "../../evidence/outcome.js";
+import type { Repository } from "../../platform/repository.js";
+import { type Branches, readBranches } from "../../sandbox/branches.js";
+import { Memo } from "../../sandbox/memo.js";
+import { identityOf, loadSandboxes, type Sandbox, userSide } from "../../sandbox/record.js";
+import { type Standing, standingOf, standingSchema } from "../../sandbox/standing.js";
+import { uncommittedIn } from "../../sandbox/uncommitted.js";
+import { type Condition, conditionOf } from "../../sandbox/worktrees.js";
+import { CstError } from "../../text/errors.js";
+import { isSandboxLive } from "./ownership.js";
+import { briefRuns, decidingRun, type RunBrief, runsIn } from "./runs.js";
+
+export type Summary = Awaited<ReturnType<typeof summarise>>;
+
+/** Every sandbox, newest first. One that git cannot read is reported and hides no other. */
+export async function listSandboxes(opened: Repository) {
+  const repository = userSide(opened);
+  // git lists the branches while the records are read.
+  const [branches, { sandboxes, problems }, { runs, problems: runProblems }] = await Promise.all([
+    readBranches(repository),
+    loadSandboxes(repository),
+    briefRuns(repository),
+  ]);
+  const memo = new Memo(repository, "standings", standingSchema);
+  const found = await pLimit(availableParallelism() * 2).map(sandboxes, (sandbox) =>
+    summarise(repository, sandbox, branches, runs, memo),
+  );
+  memo.save();
+  const unreadable = found.flatMap(({ name, problem }) => (problem ? `${name}: ${problem}` : []));
+  return { sandboxes: found, runs, problems: [...problems, ...runProblems, ...unreadable] };
+}
+
+/** This is the JSON that scripts read: add to it, but change nothing. */
+export async function summarise(
+  repository: Repository,
+  sandbox: Sandbox,
+  branches: Branches,
+  everyRun: readonly RunBrief[],
+  memo?: Memo<Standing>,
+) {
+  const runs = runsIn(sandbox, everyRun);
+  const last = decidingRun(runs);
+  let problem = null as string | null;
+  const report = (error: unknown) => {
+    if (!(error instanceof CstError)) throw error;
+    problem = error.message;
+    return undefined;
+  };
+  const [standing, found] = await Promise.all([
+    standingOf(repository, branches, sandbox, memo).catch(report),
+    conditionOf(sandbox) === "present" ? uncommittedIn(sandbox.worktree).catch(report) : undefined,
+  ]);
+  const uncommitted = found ? [...found.files, ...found.repositories] : [];
+  const costs = {
+    ...sandbox.archivedRuns,
+    ...Object.fromEntries(runs.map(({ id, costUsd }) => [id, costUsd])),
+  };
+  const state = isSandboxLive(repository, sandbox, everyRun)
+    ? ("running" as const)
+    : stateOf(sandbox, last, standing?.tip);
+  return {
+    ...identityOf(sandbox),
+    state: problem ? ("broken" as const) : state,
+    commit: standing?.tip ?? null,
+    dirty: uncommitted.length > 0,
+    uncommitted,
+    ahead: standing?.ahead ?? 0,
+    behind: standing?.behind ?? 0,
+    /** What `ahead` and `behind` count from. */
+    against: standing?.against ?? sandbox.base.ref,
+    merged: standing?.mergedInto !== undefined,
+    mergedInto: standing?.mergedInto ?? null,
+    createdAt: sandbox.createdAt,
+    costUsd: sumUsd(Object.values(costs)),
+    runs: runs.map(({ id }) => id),
+    task: last?.title ?? null,
+    problem,
+  };
+}
+
+function stateOf(
+  sandbox: Sandbox,
+  last: RunBrief | undefined,
+  tip: string | undefined,
+): Outcome | "idle" | "changed" | Exclude<Condition, "present"> {
+  const condition = conditionOf(sandbox);
+  if (condition !== "present") return condition;
+  if (!last) return "idle";
+  // A run's success speaks for the commit that it ended on, and no other.
+  return succeeded(last.outcome) && last.head !== tip ? "changed" : (last.outcome ?? "paused");
+}

@@ -1,0 +1,123 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { git } from "../../platform/git.js";
+import type { Repository } from "../../platform/repository.js";
+import { readBranches } from "../../sandbox/branches.js";
+import { type Holding, holdingsOf } from "../../sandbox/holdings.js";
+import type { Sandbox } from "../../sandbox/record.js";
+import { standingOf } from "../../sandbox/standing.js";
+import { folderCondition, listWorktrees, usableWorktree, type Worktree } from "../../sandbox/worktrees.js";
+import { CstError } from "../../text/errors.js";
+import { plural, someOf } from "../../text/text.js";
+
+/** What removing a sandbox would touch. */
+export type Survey = Awaited<ReturnType<typeof surveySandbox>>;
+
+/** Looks at a sandbox before its removal. Throws where not even --force may go on. */
+export async function surveySandbox(repository: Repository, sandbox: Sandbox, keepBranch: boolean) {
+  const { root } = repository;
+  const { worktree, branch } = sandbox;
+  const [worktrees, branches] = await Promise.all([listWorktrees(repository), readBranches(repository)]);
+  const own = worktrees.find(({ path }) => path === worktree);
+  refuseForeign(sandbox, worktrees, own);
+  const present = folderCondition(sandbox) === "present";
+  const tip = branches.get(branch)?.commit;
+  const branchStays = keepBranch || worktrees.some((other) => other !== own && other.branch === branch);
+  const count = async (commit: string, others: string[]) =>
+    Number(
+      await git(root, [
+        "rev-list",
+        "--count",
+        commit,
+        "--not",
+        ...others,
+        "--branches",
+        "--remotes",
+        "--tags",
+        "--",
+      ]),
+    );
+  const detachedHead = own && !own.branch ? own.head : undefined;
+  const [holdings, onlyOnBranch, onlyOnHead] = await Promise.all([
+    present ? holdingsLeft(sandbox, root) : [],
+    tip && !branchStays ? count(tip, [`--exclude=${branch}`]) : 0,
+    detachedHead ? count(detachedHead, []) : 0,
+  ]);
+  // Commits that were there before the sandbox are not its work, though a ref will keep them too.
+  const unmerged =
+    onlyOnBranch > 0 &&
+    tip !== sandbox.base.commit &&
+    !(await standingOf(repository, branches, sandbox)).mergedInto;
+  const pathsOf = (kind: "ignored" | "output") =>
+    holdings.flatMap((holding) => holding[kind].map((file) => join(holding.path, file)));
+  const [ignored, output] = [pathsOf("ignored"), new Set(pathsOf("output"))];
+  const losses = [
+    ...holdings.flatMap(describe),
+    listed(
+      "ignored file",
+      ignored.filter((path) => !output.has(path)),
+    ),
+    unmerged && `${plural(onlyOnBranch, "commit")} found only on ${branch}`,
+    onlyOnHead > 0 && `${plural(onlyOnHead, "commit")} found only on its detached HEAD`,
+  ].filter((loss) => typeof loss === "string");
+  return {
+    losses,
+    holdings,
+    ignored,
+    registered: own !== undefined,
+    tip,
+    branchStays,
+    /** Commits that would become unreachable. */
+    orphans: { branch: onlyOnBranch > 0 && tip, "detached-head": onlyOnHead > 0 && detachedHead },
+  };
+}
+
+/** The files that a removal has deleted already are nobody's changes. */
+async function holdingsLeft({ worktree, checkout, removal }: Sandbox, root: string): Promise<Holding[]> {
+  const holdings = await holdingsOf(worktree, checkout ?? root);
+  if (!removal) return holdings;
+  return holdings.map((holding) => ({
+    ...holding,
+    files: holding.files.filter((file) =>
+      lstatSync(join(worktree, holding.path, file), { throwIfNoEntry: false }),
+    ),
+  }));
+}
+
+function refuseForeign(sandbox: Sandbox, worktrees: Worktree[], own: Worktree | undefined): void {
+  const { name, worktree } = sandbox;
+  const refusal = (message: string, hint: string) => new CstError("worktree-foreign", message, hint);
+  const condition = folderCondition(sandbox);
+  if (condition === "broken") usableWorktree(sandbox, condition);
+  if (condition === "present" && !own)
+    throw refusal(
+      `${worktree} is not a worktree of this repository.`,
+      `If either was moved: git worktree repair ${worktree}`,
+    );
+  // Git locks a worktree while it adds it, and a crash leaves that lock.
+  if (own?.locked && sandbox.ready)
+    throw refusal(
+      `Someone locked the worktree of ${name}.`,
+      `Unlock it first: git worktree unlock ${worktree}`,
+    );
+  const inner = worktrees.find(({ path }) => path.startsWith(`${worktree}/`));
+  if (inner)
+    throw refusal(
+      `${name} holds a worktree that cst did not make.`,
+      `Remove that first: git worktree remove ${inner.path}`,
+    );
+}
+
+function describe({ path, files, commits, operation }: Holding): (string | false)[] {
+  const where = path === "." ? "" : ` in ${path}`;
+  const paths = files.map((file) => join(path, file));
+  return [
+    listed("uncommitted file", paths),
+    commits.length > 0 && `commits found only${where}`,
+    operation !== undefined && `an unfinished ${operation}${where}`,
+  ];
+}
+
+function listed(noun: string, paths: string[]): string | false {
+  return paths.length > 0 && `${plural(paths.length, noun)}: ${someOf(paths)}`;
+}

@@ -1,0 +1,187 @@
+import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { git, resolveCommit, tryGit } from "../../platform/git.js";
+import { withLock } from "../../platform/lock.js";
+import { openFolders } from "../../platform/open-folders.js";
+import type { Repository } from "../../platform/repository.js";
+import { filesBelow } from "../../sandbox/generated.js";
+import {
+  auditLogPath,
+  dropRecord,
+  type Sandbox,
+  sandboxArchive,
+  sandboxLockPath,
+  saveSandbox,
+  userSide,
+} from "../../sandbox/record.js";
+import { archiveFiles, describeFiles, type Rescued, rescueHoldings } from "../../sandbox/rescue.js";
+import { relink } from "../../sandbox/worktrees.js";
+import { CstError } from "../../text/errors.js";
+import { type Survey, surveySandbox } from "./losses.js";
+import { ownSandbox } from "./ownership.js";
+import type { RunBrief } from "./runs.js";
+
+export interface RemoveOptions {
+  repository: Repository;
+  sandbox: Pick<Sandbox, "name">;
+  force?: boolean;
+  keepBranch?: boolean;
+  /** Refuses as a removal would, but changes nothing. */
+  dryRun?: boolean;
+  /** Every run, where the caller has read them already. */
+  runs?: readonly RunBrief[];
+}
+
+export interface Removal {
+  name: string;
+  branch: string;
+  worktree: string;
+  branchKept: boolean;
+  /** What --force overrode. */
+  discarded: string[];
+  rescued: Rescued[];
+  /** Holds `work/`, `ignored/` and the guard's log. Null in a dry run. */
+  archive: string | null;
+  /** The folder in it with the roles' documents, if there were any. */
+  documents: string | null;
+  /** The ignored files that no tool is known to have made. */
+  archivedFiles: string[];
+  /** Always empty: no file is too large to archive. */
+  deletedFiles: string[];
+}
+
+/** Removes a sandbox's worktree and branch, unless that would lose something. Its runs stay. */
+export function removeSandbox(options: RemoveOptions): Promise<Removal> {
+  const repository = userSide(options.repository);
+  return ownSandbox(
+    repository,
+    options.sandbox.name,
+    (sandbox) => removeOwned(repository, sandbox, options),
+    options.runs,
+  );
+}
+
+/** As `removeSandbox`, for a caller inside `ownSandbox`. */
+export async function removeOwned(
+  repository: Repository,
+  sandbox: Sandbox,
+  {
+    force = false,
+    keepBranch = false,
+    dryRun = false,
+    mergedInto,
+  }: Pick<RemoveOptions, "force" | "keepBranch" | "dryRun"> & { mergedInto?: string },
+): Promise<Removal> {
+  const { name, branch, worktree } = sandbox;
+  // A removal that was cut short may have deleted the folder's link to git, without which it cannot be surveyed.
+  if (sandbox.removal && !dryRun) relink(repository, worktree);
+  if (!dryRun) await openFolders(worktree, "read");
+  const survey = await surveySandbox(repository, sandbox, keepBranch);
+  const { losses, ignored } = survey;
+  if (!force) refuseLosses(sandbox, survey);
+  const earlier = sandbox.removal;
+  const discarded = [...new Set([...(earlier?.discarded ?? []), ...losses])];
+  const removal = {
+    name,
+    branch,
+    worktree,
+    branchKept: survey.branchStays,
+    discarded,
+    archivedFiles: ignored,
+    deletedFiles: [],
+  };
+  if (dryRun) return { ...removal, rescued: [], archive: null, documents: null };
+
+  const stamp = new Date().toISOString().replace(/[-:.]/g, "");
+  const archive = earlier?.archive ?? join(sandboxArchive(repository, name), stamp);
+  mkdirSync(archive, { recursive: true, mode: 0o700 });
+  archiveFiles(worktree, ignored, archive);
+  const rescued = await rescue(repository, sandbox, survey, `refs/cst/removed/${name}/${stamp}`);
+  const marked = { ...sandbox, removal: { archive, mergedInto, discarded, rescued } };
+  if (survey.registered) await removeWorktree(repository, sandbox, marked, force);
+  else saveSandbox(repository, marked);
+  await withLock(sandboxLockPath(repository), async () => {
+    if (survey.tip && !survey.branchStays) {
+      // With the tip named, git refuses if a commit came since the survey.
+      await git(repository.root, ["update-ref", "-d", `refs/heads/${branch}`, survey.tip]);
+      await tryGit(repository.root, ["config", "--local", "--remove-section", `branch.${branch}`]);
+    }
+    // The record goes last, so that a removal that was cut short can be repeated.
+    const audit = auditLogPath(repository, name);
+    if (existsSync(audit)) renameSync(audit, join(archive, "audit.jsonl"));
+    dropRecord(repository, name, archive);
+  });
+  const documents = join(archive, "work");
+  // A removal that was cut short has archived some already.
+  const archivedFiles = existsSync(join(archive, "ignored")) ? filesBelow(join(archive, "ignored"), ".") : [];
+  return { ...removal, archivedFiles, rescued, archive, documents: existsSync(documents) ? documents : null };
+}
+
+/** Names the ignored files that a removal kept, and says where. */
+export function archiveNote({ archive, archivedFiles }: Removal): string | undefined {
+  if (archivedFiles.length === 0) return undefined;
+  const files = describeFiles(archivedFiles);
+  return archive
+    ? `Archived, since no commit holds them: ${files}. They are in ${join(archive, "ignored")}`
+    : `Would archive ${files}`;
+}
+
+function refuseLosses({ name, worktree }: Sandbox, { losses }: Survey): void {
+  if (losses.length === 0) return;
+  throw new CstError(
+    "sandbox-has-work",
+    `${name} has work that exists nowhere else:\n${losses.map((loss) => `  ${loss}`).join("\n")}`,
+    `It is in ${worktree}\nLand it: cst sandbox merge ${name}\nOr discard it: cst sandbox remove ${name} --force`,
+    1,
+  );
+}
+
+async function rescue(
+  { root }: Repository,
+  { worktree, removal }: Sandbox,
+  survey: Survey,
+  prefix: string,
+): Promise<Rescued[]> {
+  const rescued = [...(removal?.rescued ?? []), ...(await rescueHoldings(worktree, survey.holdings, prefix))];
+  for (const [kind, commit] of Object.entries(survey.orphans)) {
+    const earlier = rescued.findLast(({ ref }) => ref.endsWith(`/${kind}`));
+    if (!commit || (earlier && (await resolveCommit(root, earlier.ref)) === commit)) continue;
+    await git(root, ["update-ref", `${prefix}/${kind}`, commit]);
+    rescued.push({
+      what: kind === "branch" ? "the branch's commits" : "the detached commits",
+      ref: `${prefix}/${kind}`,
+    });
+  }
+  return rescued;
+}
+
+async function removeWorktree(
+  repository: Repository,
+  sandbox: Sandbox,
+  marked: Sandbox,
+  force: boolean,
+): Promise<void> {
+  const { name, worktree, ready } = sandbox;
+  const remove = (...flags: string[]) =>
+    withLock(sandboxLockPath(repository), () => {
+      saveSandbox(repository, marked);
+      const command = ["-c", "status.showUntrackedFiles=normal", "worktree", "remove"];
+      return tryGit(repository.root, [...command, ...flags, worktree]);
+    });
+  await openFolders(worktree, "empty");
+  // Unforced, git looks once more, in case someone has written since the survey.
+  let { ok, stderr } = await (ready ? remove(...(force ? ["--force"] : [])) : remove("--force", "--force"));
+  if (!ok && /use --force to delete|containing submodules/.test(stderr)) {
+    // Git has deleted nothing. It also objects to submodules and stray caches, which the survey can tell from work.
+    saveSandbox(repository, sandbox);
+    refuseLosses(sandbox, await surveySandbox(repository, sandbox, true));
+    ({ ok, stderr } = await remove("--force"));
+  }
+  if (ok) return;
+  throw new CstError(
+    "remove-failed",
+    `git could not remove ${worktree}: ${stderr.trim()}`,
+    `The branch is untouched. Deal with what is left in that folder, then: cst sandbox remove ${name}`,
+    1,
+  );
+}

@@ -1,0 +1,99 @@
+import { isDeepStrictEqual } from "node:util";
+import { configuredLimits } from "../../engine/plan/limits.js";
+import type { Plan } from "../../engine/plan/plan.js";
+import { planSteps } from "../../engine/plan/steps.js";
+import { succeeded } from "../../evidence/outcome.js";
+import type { Run } from "../../runs/schema.js";
+import { CstError } from "../../text/errors.js";
+import { clip } from "../../text/text.js";
+import { checksInForce } from "../../verify/detect.js";
+import type { Unpacked } from "./unpack.js";
+
+/** Refuses a file that would have cst run anything that a run started here would not. */
+export function refuseForeign(root: string, { run, plan, isBaseKnown }: Unpacked, { config }: Plan): void {
+  const own = ownSteps(
+    root,
+    run.composition,
+    plan.steps.some(({ kind }) => kind === "pr"),
+  );
+  const same = (a: unknown, b: unknown) => isDeepStrictEqual(a, JSON.parse(JSON.stringify(b ?? null)));
+  const shown = (value: unknown) => JSON.stringify(value);
+  const foreign = [
+    ...(same(plan.checks, checksInForce(root, config).checks) ? [] : [`checks: ${shown(plan.checks)}`]),
+    ...(same(plan.steps, own?.steps) ? [] : plan.steps.map((step) => `step: ${shown(step)}`)),
+    ...Object.entries(plan.roles).flatMap(([name, role]) =>
+      same(role, own?.roles[name]) ? [] : `role: ${shown({ ...role, prompt: clip(role.prompt, 200) })}`,
+    ),
+    ...plan.protect.flatMap((pattern) =>
+      pattern.trim().startsWith("!") ? `unprotects: ${shown(pattern)}` : [],
+    ),
+    ...(isBaseKnown ? [] : [`base: ${run.base.commit.slice(0, 12)}, a commit that only the file has`]),
+  ];
+  if (foreign.length === 0 && own) return;
+  throw new CstError(
+    "file-untrusted",
+    `The saved run ${run.id} differs from what this repository would run:\n${foreign.map((line) => `  ${line}`).join("\n")}`,
+    "If you know where the file comes from and agree with these, add --trust.",
+  );
+}
+
+function ownSteps(root: string, composition: string, pr: boolean) {
+  try {
+    return planSteps(root, { composition, pr });
+  } catch (error) {
+    if (error instanceof CstError) return undefined;
+    throw error;
+  }
+}
+
+/** Drops whatever a file could claim to get a success, a push or a larger bill. The work itself stays. */
+export function withoutClaims(run: Run, plan: Plan): Run {
+  const rounds = run.rounds.map((round) =>
+    round.result && round.result !== "approved"
+      ? round
+      : {
+          ...round,
+          verification: undefined,
+          review: undefined,
+          result: undefined,
+          commit: undefined,
+          tree: undefined,
+        },
+  );
+  const begun = (kinds: string[]) =>
+    run.steps.findLastIndex(
+      ({ status }, index) => kinds.includes(plan.steps[index]?.kind ?? "") && /running|done/.test(status),
+    );
+  const [loop, author] = [begun(["ralph"]), begun(["ralph", "role"])];
+  const steps = run.steps.map((step, index): Run["steps"][number] => {
+    if (index > author || step.status === "skipped") return { name: step.name, status: "pending" };
+    return index === loop ? { ...step, status: "running" } : step;
+  });
+  const {
+    outcome = "paused",
+    code = "loaded",
+    reason = "The run was loaded from a file.",
+  } = run.ending ?? {};
+  const isJudged = succeeded(outcome) || code === "tests-changed" || code === "approval";
+  return {
+    ...run,
+    rounds,
+    steps,
+    allowTestChanges: [],
+    acceptedTestChanges: [],
+    ignoredFindings: [],
+    limits: configuredLimits(plan.config),
+    liftedStepLimits: [],
+    model: undefined,
+    publish: "never",
+    pullRequest: undefined,
+    batchTask: undefined,
+    ending: isJudged
+      ? {
+          outcome: "paused",
+          code: "loaded",
+          reason: "The run was loaded from a file; its work is yet to be judged here.",
+        }
+      : { outcome, code, reason },
+  };
+}
