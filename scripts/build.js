@@ -1,4 +1,5 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, transform } from "esbuild";
 import { writeLicences } from "./licences.js";
 import { copyNativeLocks, nativeLock } from "./native-lock.js";
@@ -51,13 +52,16 @@ async function buildCli() {
   return { metafile };
 }
 
-function buildLauncher(outfile, entry) {
+/** A launcher names its code cache after everything that it may load. */
+function buildLauncher(outfile, entry, digest) {
   return build({
     ...shared,
     entryPoints: ["src/cli/launch.ts"],
     outfile,
     format: "cjs",
-    define: { ENTRY: JSON.stringify(entry) },
+    // Only userPath is bundled from paths.ts, and it does not use this.
+    logOverride: { "empty-import-meta": "silent" },
+    define: { ENTRY: JSON.stringify(entry), BUILD: JSON.stringify(digest) },
   });
 }
 
@@ -96,7 +100,13 @@ const builds = await Promise.all([
     format: "cjs",
     supported: { "dynamic-import": false },
   }),
-  buildLauncher("dist/launch.cjs", "./cli.cjs"),
-  buildLauncher("dist/guard.cjs", "./guard-main.cjs"),
+]);
+const hash = createHash("sha256");
+for (const name of readdirSync("dist").filter((name) => name.endsWith(".cjs")))
+  hash.update(readFileSync(`dist/${name}`));
+const digest = hash.digest("hex").slice(0, 16);
+await Promise.all([
+  buildLauncher("dist/launch.cjs", "./cli.cjs", digest),
+  buildLauncher("dist/guard.cjs", "./guard-main.cjs", digest),
 ]);
 writeLicences(builds.map(({ metafile }) => metafile));

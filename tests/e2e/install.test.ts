@@ -35,9 +35,10 @@ async function expectMainJob(prefix) {
   const w = await scenario();
   const { stdout } = await execa(join(prefix, "bin/cst"), ["compose", TASK, ...CHECK, "--json"], {
     cwd: w.root,
-    env: w.env,
+    env: { ...w.env, CST_CODE_CACHE: undefined },
     extendEnv: false,
   });
+  expect(readdirSync(join(w.home, ".cst/cache/code"))).toHaveLength(1);
   expect(JSON.parse(stdout).outcome).toBe("verified");
 }
 
@@ -59,9 +60,11 @@ test("a fresh clone runs the demo, and its tarball runs the main job", { timeout
   const tarball = readdirSync(scratch).find((name) => name.endsWith(".tgz"));
   const prefix = join(scratch, "prefix");
   await npm(scratch, "install", "--global", "--prefix", prefix, `./${tarball}`);
-  const { stdout: size } = await execa("du", ["-sk", prefix]);
-  expect(Number.parseInt(size, 10)).toBeLessThan(8 * 1024);
+  const size = async () => Number.parseInt((await execa("du", ["-sk", prefix])).stdout, 10);
+  const unused = await size();
   await expectMainJob(prefix);
+  expect(await size()).toBe(unused);
+  expect(unused).toBeLessThan(8 * 1024);
 });
 
 test("installed from a git URL, it runs the main job", { timeout: INSTALL_MS }, async () => {

@@ -52,6 +52,8 @@ export function createWorkspace(
     PATH: [claudeFolder, dirname(process.execPath), process.env.PATH].join(delimiter),
     HOME: home,
     CST_HOME: join(home, ".cst"),
+    // Shared, so that each test does not compile cst anew.
+    CST_CODE_CACHE: join(projectRoot, "node_modules/.cache/cst"),
     GIT_CONFIG_NOSYSTEM: "1",
     npm_config_update_notifier: "false",
     // Until a script is set, a model call can only fail.
