@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { findBilling } from "../claude/billing.js";
+import { changeSize } from "../platform/git-queries.js";
 import type { Repository } from "../platform/repository.js";
 import { appendEvent, type RunEvent } from "../runs/log.js";
 import { keepsTicketFromOutput } from "../runs/private-ticket.js";
@@ -104,7 +105,6 @@ export class ActiveRun {
     state.change = undefined;
     this.#measured = undefined;
     if (head === base.commit) return;
-    const { changeSize } = await import("../platform/changes.js");
     state.change = await changeSize(this.repository.root, base.commit, head);
     this.#measured = head;
   }

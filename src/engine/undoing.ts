@@ -2,6 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { changedFiles, holds, looseCommit } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
+import { readLog } from "../platform/git-queries.js";
 import type { Repository } from "../platform/repository.js";
 import { inScratch } from "../platform/scratch.js";
 import type { Run } from "../runs/schema.js";
@@ -146,18 +147,15 @@ async function mixedInEdits(state: Run, to: string, tip: string, apart: Set<stri
 
 /** Of the commits since `to`: those of people and other runs, and the two ends of each that holds a person's edits. */
 async function sortCommits({ id, sandbox: { worktree, branch } }: Run, tip: string, to: string) {
-  const trailers = ["log", "--no-show-signature", "-z", "--format=%H %(trailers:key=Cst-Run,valueonly)"];
   const [commits, moves, marks] = await Promise.all([
     commitsBetween(worktree, [tip], [to]),
     movesOf(worktree, `refs/heads/${branch}`),
-    gitList(worktree, [...trailers, `${to}..${tip}`, "--"]),
+    readLog(worktree, `${to}..${tip}`),
   ]);
   // A saved run whose name was taken got a number when it was loaded.
   const names = [id, id.replace(/-\d+$/, "")];
   const marked = new Set(
-    marks
-      .map((mark) => mark.trim().split(/\s+/))
-      .flatMap(([commit, run = ""]) => (names.includes(run) ? commit : [])),
+    marks.filter(({ run }) => names.includes(run.split(",")[0] ?? "")).map((mark) => mark.id),
   );
   // An amended commit keeps the run's trailer, and so does one that a person has folded others into.
   for (const { id: commit, action } of moves)

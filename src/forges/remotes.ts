@@ -1,7 +1,8 @@
 import { execa } from "execa";
 import type { ForgeKind } from "../core/ticket.js";
 import type { Config } from "../platform/config/schema.js";
-import { remoteNames, tryGit } from "../platform/git.js";
+import { tryGit } from "../platform/git.js";
+import { remoteNames } from "../platform/git-queries.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
 import type { Place, Remote, Remotes } from "./forge.js";

@@ -122,7 +122,3 @@ export async function uncommittedFiles(cwd: string): Promise<string[]> {
   ]);
   return entries.map((entry) => entry.slice(3));
 }
-
-export async function remoteNames(root: string): Promise<string[]> {
-  return (await git(root, ["remote"])).split("\n").filter(Boolean);
-}

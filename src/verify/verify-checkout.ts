@@ -15,7 +15,8 @@ import { checkSettings } from "../platform/config/no-effect.js";
 import type { Config } from "../platform/config/schema.js";
 import { digest } from "../platform/digest.js";
 import { writeAtomic } from "../platform/files.js";
-import { git, resolveCommit, tryGit } from "../platform/git.js";
+import { resolveCommit, tryGit } from "../platform/git.js";
+import { commitTime } from "../platform/git-queries.js";
 import { withLease } from "../platform/lease.js";
 import { acquireLock } from "../platform/lock.js";
 import { userPath } from "../platform/paths.js";
@@ -110,9 +111,7 @@ async function verifyIn(place: Place, options: VerifyOptions): Promise<CheckoutV
       tooLarge = await tooLargeToCommit(root, paths, config.allowLargeFiles);
       return tooLarge.map(({ file }) => file);
     }),
-    git(root, ["show", "-s", "--no-show-signature", "--format=%ct", base.commit]).then((seconds) =>
-      leftOutOf(root, { since: Number(seconds) * 1000 }),
-    ),
+    commitTime(root, base.commit).then((since) => leftOutOf(root, { since })),
   ]);
   const { commit } = options.withoutCredentialFiles
     ? await withoutCredentialFiles(repository, { head, commit: whole })

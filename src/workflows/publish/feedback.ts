@@ -1,7 +1,7 @@
 import type { PullRequestRef } from "../../core/ticket.js";
 import type { FailedJob, Forge, Thread } from "../../forges/forge.js";
 import { Transfer } from "../../forges/transfer.js";
-import { git } from "../../platform/git.js";
+import { commitTime } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { FEEDBACK_FRAME } from "../../runs/note.js";
@@ -47,8 +47,7 @@ export async function collectFeedback(
   }
   const given = await forge.feedback(pullRequest, head);
   // A plain comment cannot be resolved, so one that is older than the last commit counts as answered.
-  const committed =
-    Number(await git(repository.root, ["log", "-1", "--no-show-signature", "--format=%ct", head])) * 1000;
+  const committed = await commitTime(repository.root, head);
   const fresh = given.remarks.filter(({ at, text }) => text.trim() && Date.parse(at) >= committed);
   const admitted = await admitFeedback(forge, number, { ...given, remarks: fresh });
   const { changeRequests, threads, remarks, jobs, warnings, unchecked } = admitted;

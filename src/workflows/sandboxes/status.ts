@@ -1,5 +1,5 @@
 import { currentReceipts } from "../../engine/current-receipts.js";
-import { gitList } from "../../platform/git.js";
+import { readLog } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";
 import { type RunEvent, readEvents } from "../../runs/log.js";
 import { loadRun } from "../../runs/store.js";
@@ -25,16 +25,7 @@ export async function sandboxStatus(opened: Repository, sandbox: Sandbox) {
   const readable =
     !summary.problem && (condition === "present" || (condition === "missing" && summary.commit));
   const span = readable ? await workSpan(repository, sandbox, branches) : undefined;
-  const log = span
-    ? await gitList(root, [
-        "log",
-        "--no-show-signature",
-        "-z",
-        "--format=%H %s",
-        `${span.from}..${span.head}`,
-        "--",
-      ])
-    : [];
+  const log = span && span.from !== span.head ? await readLog(root, `${span.from}..${span.head}`) : [];
   const own = runsIn(sandbox, runs);
   const last = summary.state === "running" ? own[0] : decidingRun(own);
   const [lastRun = null] = await currentReceipts(repository, last ? [loadRun(repository, last.id)] : []);
@@ -43,10 +34,7 @@ export async function sandboxStatus(opened: Repository, sandbox: Sandbox) {
     events = [...events, event].slice(-LAST_EVENTS);
   return {
     ...summary,
-    commits: log.map((line) => ({
-      commit: line.slice(0, line.indexOf(" ")),
-      subject: line.slice(line.indexOf(" ") + 1),
-    })),
+    commits: log.map(({ id, subject }) => ({ commit: id, subject })),
     files: span ? await lineCounts(root, span) : [],
     lastRun,
     events,

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { holds, isShallow } from "../../platform/commits.js";
-import { git, remoteNames, resolveCommit, tryGit } from "../../platform/git.js";
+import { git, resolveCommit, tryGit } from "../../platform/git.js";
+import { remoteNames } from "../../platform/git-queries.js";
 import { readSpan } from "../../platform/read-span.js";
 import { MB, tooLarge } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
