@@ -1,5 +1,5 @@
 import { readFileSync, writeSync } from "node:fs";
-import { judge, record, type ToolCall } from "../src/sandbox/guard/judge.js";
+import { record, refusalFor, type ToolCall } from "../src/sandbox/guard/decide.js";
 import type { Policy } from "../src/sandbox/guard/policy.js";
 import { messageOf } from "../src/text/errors.js";
 import { clip } from "../src/text/text.js";
@@ -9,7 +9,7 @@ import { clip } from "../src/text/text.js";
 async function guard(): Promise<string | undefined> {
   const policy: Policy = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
   const call: ToolCall = JSON.parse(readFileSync(0, "utf8"));
-  const reason = await judge(policy, call).catch(failure);
+  const reason = await refusalFor(policy, call).catch(failure);
   await record(policy, call, reason);
   return reason;
 }

@@ -7,7 +7,7 @@ import {
   type Tokens,
 } from "./prices.js";
 import { addSpend, noSpend, type Spend } from "./spend.js";
-import type { ModelUsage, ResultLine, StreamLine, Usage } from "./stream.js";
+import type { ModelUsage, ReplyUsage, ResultLine, StreamLine } from "./stream.js";
 
 type AssistantLine = Extract<StreamLine, { type: "assistant" }>;
 type StreamEvent = Extract<StreamLine, { type: "stream_event" }>["event"];
@@ -134,7 +134,7 @@ export class SpendMeter {
     reply.bytes += Buffer.byteLength(JSON.stringify(message.content));
   }
 
-  #newReply({ id, model, usage }: { id: string; model: string; usage: Usage }): Reply {
+  #newReply({ id, model, usage }: { id: string; model: string; usage: ReplyUsage }): Reply {
     return new Reply(id, model, budgetPrice([model, this.#requested], this.prices), usage);
   }
 
@@ -202,13 +202,13 @@ class Reply {
     readonly id: string,
     readonly model: string,
     readonly pricing: BudgetPrice,
-    usage: Usage,
+    usage: ReplyUsage,
   ) {
     this.count(usage, false);
   }
 
   /** Counts only grow: a last event may repeat them, leave them out or, from a gateway, be the first to give them. */
-  count(usage: Usage, isFinal: boolean): void {
+  count(usage: ReplyUsage, isFinal: boolean): void {
     const { charges } = this;
     const raise = (kind: keyof Tokens | "webSearches", count = 0) => {
       charges[kind] = Math.max(charges[kind], count);

@@ -24,7 +24,7 @@ const usageSchema = z.object({
   speed: word,
   inference_geo: word,
 });
-export type Usage = z.infer<typeof usageSchema>;
+export type ReplyUsage = z.infer<typeof usageSchema>;
 
 const modelUsageSchema = z.object({
   inputTokens: count,

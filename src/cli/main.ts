@@ -29,8 +29,8 @@ async function run(program: Command): Promise<void> {
 }
 
 async function complete(): Promise<void> {
-  const { answer } = await import("./completion/answer.js");
-  process.stdout.write(await answer(buildProgram, process.argv.slice(3)));
+  const { completionAnswer } = await import("./completion/answer.js");
+  process.stdout.write(await completionAnswer(buildProgram, process.argv.slice(3)));
 }
 
 function reportLostOutput(error: NodeJS.ErrnoException): void {

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
-import { decodeText, tooLarge } from "../platform/read-text.js";
+import { decodeText, MB, tooLarge } from "../platform/read-text.js";
 import { CstError, hasCode, messageOf } from "../text/errors.js";
+import { withoutTerminalCodes } from "../text/text.js";
 
 /** A file named on the command line. Read as a stream, so that `-` and `<(command)` work and an endless one is refused. */
 export async function readInput(file: string, maxBytes: number): Promise<string> {
@@ -20,4 +21,13 @@ export async function readInput(file: string, maxBytes: number): Promise<string>
   }
   if (size > maxBytes) throw tooLarge(name, maxBytes);
   return decodeText(Buffer.concat(chunks), name);
+}
+
+export async function readTaskFile(file: string): Promise<string> {
+  return withoutTerminalCodes(await readInput(file, 2 * MB));
+}
+
+/** Up to as much as the API takes in one request. */
+export function readMaterial(file: string): Promise<string> {
+  return readInput(file, 32 * MB);
 }

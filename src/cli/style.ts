@@ -33,3 +33,13 @@ export function jsonText(value: unknown): string {
 export function canRedraw(): boolean {
   return process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
 }
+
+type Rows = Record<string, string | false | null | undefined>;
+
+/** Indented lines of a label and its value, for the rows that have one. `clean` makes a value printable. */
+export function labelled(rows: Rows, { width = 10, clean = printable } = {}): string[] {
+  const margin = `\n  ${" ".repeat(width)}`;
+  return Object.entries(rows).flatMap(([label, value]) =>
+    value ? `  ${style.dim(label.padEnd(width))}${clean(value).replaceAll("\n", margin)}` : [],
+  );
+}

@@ -1,4 +1,4 @@
-import { matcher } from "../text/matcher.js";
+import { matcher } from "../text/patterns.js";
 
 /** From what a reviewer most needs to read to what it least does. `other` is settings, docs and the unknown. */
 export const FILE_KINDS = ["source", "other", "data", "generated"] as const;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Repository } from "../platform/repository.js";
 import { likelyOutputIn } from "../sandbox/generated.js";
 import { type AuditEntry, readAudit } from "../sandbox/guard/audit.js";
-import { noteBuilds, type Span } from "../sandbox/origin/seen.js";
+import { noteBuilds, type TimeSpan } from "../sandbox/origin/seen.js";
 import { auditLogPath } from "../sandbox/record.js";
 import type { ActiveRun } from "./active-run.js";
 
@@ -12,7 +12,9 @@ export async function noteAgentsBuilds({ repository, state, plan }: ActiveRun): 
   // Only an unattended call counts its tools. In a conversation, a person may write a file between two commands.
   const calls = state.calls
     .filter(({ tools }) => tools.Bash)
-    .map(({ startedAt, durationMs }): Span => [Date.parse(startedAt), Date.parse(startedAt) + durationMs]);
+    .map(
+      ({ startedAt, durationMs }): TimeSpan => [Date.parse(startedAt), Date.parse(startedAt) + durationMs],
+    );
   if (state.inPlace || calls.length === 0 || !existsSync(worktree)) return;
   const { buildSpans } = await import("../sandbox/origin/builds.js");
   noteBuilds(worktree, buildSpans(await auditOf(repository, name), calls, plan.checks));

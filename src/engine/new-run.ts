@@ -3,7 +3,7 @@ import type { Repository } from "../platform/repository.js";
 import type { Limits, Run } from "../runs/schema.js";
 import type { Base } from "../sandbox/base.js";
 import type { Sandbox } from "../sandbox/record.js";
-import { splitFrontMatter } from "../text/front-matter.js";
+import { splitFrontMatter } from "../text/markdown.js";
 import { clip, headline } from "../text/text.js";
 import { publishWish } from "../workflows/publish/wish.js";
 import { configuredLimits, overrideLimits } from "./plan/limits.js";

@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { changedFiles, holds, looseCommit } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
-import { readLog } from "../platform/git-queries.js";
+import { listCommits } from "../platform/git-queries.js";
 import type { Repository } from "../platform/repository.js";
 import { inScratch } from "../platform/scratch.js";
 import type { Run } from "../runs/schema.js";
@@ -150,7 +150,7 @@ async function sortCommits({ id, sandbox: { worktree, branch } }: Run, tip: stri
   const [commits, moves, marks] = await Promise.all([
     commitsBetween(worktree, [tip], [to]),
     movesOf(worktree, `refs/heads/${branch}`),
-    readLog(worktree, `${to}..${tip}`),
+    listCommits(worktree, `${to}..${tip}`),
   ]);
   // A saved run whose name was taken got a number when it was loaded.
   const names = [id, id.replace(/-\d+$/, "")];

@@ -6,7 +6,7 @@ import { listFolder } from "../platform/folders.js";
 import type { Repository } from "../platform/repository.js";
 import { pickByPrefix } from "../text/pick-by-prefix.js";
 import { slugify } from "../text/text.js";
-import { type HandoffContent, parseHandoff, titleOf } from "./format/read.js";
+import { type HandoffContent, handoffTitle, parseHandoff } from "./format/read.js";
 
 /** Why a handoff was copied to the archive. */
 export type ArchiveKind = "checkpoint" | "completed" | "unfinished" | "replaced" | "imported";
@@ -35,7 +35,7 @@ export function archiver(repository: Repository) {
   );
   return (bytes: Buffer, kind: ArchiveKind, at = new Date()): Archived => {
     const hash = createHash("sha256").update(kind).update(bytes).digest("hex").slice(0, 8);
-    const id = `${slugify(titleOf(parseHandoff(bytes.toString("utf8", 0, 100_000))), 28) || "handoff"}-${hash}`;
+    const id = `${slugify(handoffTitle(parseHandoff(bytes.toString("utf8", 0, 100_000))), 28) || "handoff"}-${hash}`;
     const earlier = known.get(id);
     if (earlier && readFileSync(earlier.path).equals(bytes)) return earlier;
     const archivedAt = at.toISOString();

@@ -14,7 +14,7 @@ export interface LoggedCommit {
 }
 
 /** The commits that `git log` lists for these revisions and flags, newest first. */
-export async function readLog(cwd: string, ...revisions: string[]): Promise<readonly LoggedCommit[]> {
+export async function listCommits(cwd: string, ...revisions: string[]): Promise<readonly LoggedCommit[]> {
   const format = {
     id: "%H",
     committedAt: "%cI",
@@ -28,7 +28,7 @@ export async function readLog(cwd: string, ...revisions: string[]): Promise<read
 
 /** When a commit was made, in epoch milliseconds. */
 export async function commitTime(cwd: string, commit: string): Promise<number> {
-  const [{ committedAt = "" } = {}] = await readLog(cwd, "--max-count=1", commit);
+  const [{ committedAt = "" } = {}] = await listCommits(cwd, "--max-count=1", commit);
   return Date.parse(committedAt);
 }
 

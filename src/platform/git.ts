@@ -1,7 +1,7 @@
-import { execa } from "execa";
+import { statfsSync } from "node:fs";
+import { execa, execaSync } from "execa";
 import { quote } from "shlex";
 import { CstError, hasCode } from "../text/errors.js";
-import { diskFull, ranOutOfSpace } from "./disk.js";
 import { leaseStdio } from "./lease.js";
 
 export interface GitOptions {
@@ -121,4 +121,35 @@ export async function uncommittedFiles(cwd: string): Promise<string[]> {
     "--ignore-submodules=none",
   ]);
   return entries.map((entry) => entry.slice(3));
+}
+
+/** A program that fails for want of space deletes what it had begun, which leaves a little. */
+const FULL_BYTES = 256 * 1024;
+
+/** Whether a program that failed in `folder`, saying `output`, ran out of space. Few say so every time. */
+function ranOutOfSpace(folder: string, output: string): boolean {
+  if (/No space left on device|Out of diskspace|Disk quota exceeded|ENOSPC|EDQUOT/i.test(output)) return true;
+  try {
+    const { blocks, bavail, bsize } = statfsSync(folder);
+    // Some network file systems report no size at all.
+    return blocks > 0 && bavail * bsize < FULL_BYTES;
+  } catch {
+    return false;
+  }
+}
+
+function diskFull(what: string): CstError {
+  return new CstError("disk-full", `The disk is full: ${what}`, "Free some disk space, then try again.", 1);
+}
+
+/** The output of a git command that only reads, for code that cannot wait. Undefined when it fails. */
+export function gitNow(cwd: string, args: readonly string[], input?: string): string | undefined {
+  const { failed, stdout } = execaSync("git", gitArguments(args), {
+    cwd,
+    env: gitEnvironment(),
+    extendEnv: false,
+    input,
+    reject: false,
+  });
+  return failed ? undefined : stdout;
 }

@@ -9,7 +9,7 @@ import { readText } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
 import { clip } from "../text/text.js";
-import { keyOf } from "./names/letters.js";
+import { foldedName } from "./names/letters.js";
 import { listedTerms } from "./terms.js";
 
 export type TermScope = "repository" | "user";
@@ -23,20 +23,20 @@ export async function addTerms(
   const valid = terms.map(checkTerm);
   const file = fileFor(repository, scope);
   const { before, after } = await changeTerms(repository, file, (listed) => {
-    const keys = new Set(listed.map(keyOf));
-    return [...listed, ...valid.filter((term) => !keys.has(keyOf(term)) && keys.add(keyOf(term)))];
+    const keys = new Set(listed.map(foldedName));
+    return [...listed, ...valid.filter((term) => !keys.has(foldedName(term)) && keys.add(foldedName(term)))];
   });
   return { file, added: after.slice(before.length) };
 }
 
 /** Takes terms off the repository's list and the user's. Their aliases are never given to another name. */
 export async function removeTerms(repository: Repository, terms: readonly string[]): Promise<string[]> {
-  const listed = new Set(listedTerms(repository).map(keyOf));
-  const unknown = terms.find((term) => !listed.has(keyOf(term)));
+  const listed = new Set(listedTerms(repository).map(foldedName));
+  const unknown = terms.find((term) => !listed.has(foldedName(term)));
   if (unknown !== undefined)
     throw new CstError("term-unknown", `"${unknown}" is not a listed term.`, "See the list: cst privacy map");
-  const keys = new Set(terms.map(keyOf));
-  const isKept = (term: string) => !keys.has(keyOf(term));
+  const keys = new Set(terms.map(foldedName));
+  const isKept = (term: string) => !keys.has(foldedName(term));
   const removed: string[][] = [];
   for (const scope of ["repository", "user"] as const) {
     const { before } = await changeTerms(repository, fileFor(repository, scope), (all) => all.filter(isKept));

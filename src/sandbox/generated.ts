@@ -11,7 +11,7 @@ import { dirname, join } from "node:path";
 import { WORK_FOLDER } from "../platform/paths.js";
 import { MB } from "../platform/read-text.js";
 import { hasCode } from "../text/errors.js";
-import { matcher } from "../text/matcher.js";
+import { matcher } from "../text/patterns.js";
 import { Provided, providedPaths } from "./dependencies/record.js";
 import { isDuring, isMadeDuring, readSeen } from "./origin/seen.js";
 import { markedIn } from "./origin/tool-marks.js";

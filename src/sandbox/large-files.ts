@@ -9,7 +9,7 @@ import {
 import { git, gitList, nulTerminated, tryGit } from "../platform/git.js";
 import { MB } from "../platform/read-text.js";
 import { CstError } from "../text/errors.js";
-import { matcher } from "../text/matcher.js";
+import { matcher } from "../text/patterns.js";
 import { someOf } from "../text/text.js";
 
 const LARGE_BYTES = LARGE_FILE_MB * MB;

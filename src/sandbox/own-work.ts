@@ -11,7 +11,7 @@ export interface Work {
 }
 
 /** Where a sandbox may have got commits from: the history of `had`, without that of `stillHas`. */
-export interface Source {
+export interface CommitSource {
   had: string[];
   stillHas: string[];
 }
@@ -97,7 +97,7 @@ export function rebaseCommand(name: string, inherited: readonly Commit[], onto: 
 }
 
 /** The commits that the sources had, and that neither they nor `target` have. */
-export async function lostFrom(root: string, target: string, sources: Source[]): Promise<Commit[]> {
+export async function lostFrom(root: string, target: string, sources: CommitSource[]): Promise<Commit[]> {
   const lists = sources.map(({ had, stillHas }) => commitsBetween(root, had, [target, ...stillHas]));
   return (await Promise.all(lists)).flat();
 }

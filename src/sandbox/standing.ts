@@ -1,8 +1,8 @@
 import * as z from "zod";
+import type { AnswerCache } from "../platform/answer-cache.js";
 import type { Repository } from "../platform/repository.js";
 import { aheadBehind, type Branches, destinations, wasRewrittenInto } from "./branches.js";
 import { newestOf } from "./history.js";
-import type { Memo } from "./memo.js";
 import { workFor } from "./own-work.js";
 import type { Sandbox } from "./record.js";
 
@@ -22,7 +22,7 @@ export async function standingOf(
   repository: Repository,
   branches: Branches,
   sandbox: Sandbox,
-  memo?: Memo<Standing>,
+  memo?: AnswerCache<Standing>,
 ): Promise<Standing> {
   const tip = branches.get(sandbox.branch)?.commit;
   const bases = destinations(branches, sandbox).flatMap(({ name, commit }) => [name, commit]);

@@ -22,13 +22,13 @@ export function repositoryFolder(root: string): string {
   return join(root, ".cst", "skills");
 }
 
-export function userFolder(): string {
+export function userSkillsFolder(): string {
   return userPath("skills");
 }
 
 /** The ids alone, without the look at each file that `scanSkills` takes. */
 export function skillIds(root: string | undefined): string[] {
-  const folders = [...(root === undefined ? [] : [repositoryFolder(root)]), userFolder()];
+  const folders = [...(root === undefined ? [] : [repositoryFolder(root)]), userSkillsFolder()];
   const names = folders.flatMap((folder) => entriesOf(folder, []).map(({ name }) => name));
   return [
     ...new Set(
@@ -64,9 +64,9 @@ export function scanSkills(root: string | undefined): { files: SkillFile[]; prob
       }
     }
   };
-  if (root !== undefined && repositoryFolder(root) !== userFolder())
+  if (root !== undefined && repositoryFolder(root) !== userSkillsFolder())
     scan("repository", repositoryFolder(root), root);
-  scan("user", userFolder());
+  scan("user", userSkillsFolder());
   return { files: [...found.values()], problems };
 }
 

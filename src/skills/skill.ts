@@ -1,8 +1,8 @@
 import { parse } from "yaml";
 import { readText } from "../platform/read-text.js";
 import { CstError, messageOf } from "../text/errors.js";
-import { splitFrontMatter } from "../text/front-matter.js";
 import { isRecord } from "../text/json.js";
+import { splitFrontMatter } from "../text/markdown.js";
 import { clip, firstLine, plainIndents } from "../text/text.js";
 
 export interface Lesson {

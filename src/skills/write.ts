@@ -7,7 +7,7 @@ import { MB, tooLarge } from "../platform/read-text.js";
 import { redactStrings } from "../privacy/secrets/redact.js";
 import { CstError, hasCode } from "../text/errors.js";
 import { slugify } from "../text/text.js";
-import { repositoryFolder, type Scope, scanSkills, userFolder } from "./folders.js";
+import { repositoryFolder, type Scope, scanSkills, userSkillsFolder } from "./folders.js";
 import { openLibrary } from "./library.js";
 import { type Lesson, parseLesson, readLesson } from "./skill.js";
 
@@ -81,7 +81,7 @@ function save(folder: string, text: string, lesson: Lesson, taken: Set<string>):
 }
 
 function folderFor({ root, scope }: Place): string {
-  if (scope === "user") return userFolder();
+  if (scope === "user") return userSkillsFolder();
   if (root !== undefined) return repositoryFolder(root);
   throw new CstError(
     "no-repository",

@@ -1,4 +1,4 @@
-import { matcher } from "./matcher.js";
+import ignore from "ignore";
 
 /** A .gitignore pattern as git needs it, from one typed as `./db/` or with Windows's `db\migrations\`. */
 export function tidyPattern(typed: string): string {
@@ -40,4 +40,10 @@ export function meantPatterns(pattern: string, paths: readonly string[], root: s
     [pattern.replace(/(?<=.)\/(\*\*?)?$/, "")],
   ];
   return readings.find((each) => each[0] !== pattern && each.some((one) => matchesAny(one, paths))) ?? [];
+}
+
+/** Matches paths against .gitignore patterns. */
+export function matcher(patterns: readonly string[], ignoreCase = false): (path: string) => boolean {
+  const rules = ignore({ ignoreCase, allowRelativePaths: true }).add([...patterns]);
+  return (path) => rules.ignores(path);
 }

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { changeSize, commitTime, readLog, remoteNames } from "../../src/platform/git-queries.js";
+import { changeSize, commitTime, listCommits, remoteNames } from "../../src/platform/git-queries.js";
 import { createWorkspace } from "../helpers/workspace.js";
 
 test("queries read this repository, with the settings that the environment gives", async () => {
@@ -12,12 +12,12 @@ test("queries read this repository, with the settings that the environment gives
   for (const [name, value] of Object.entries(settings)) vi.stubEnv(`GIT_CONFIG_${name}`, value);
   vi.stubEnv("GIT_DIR", w.home);
 
-  expect(await readLog(w.root, "HEAD", `^${base}`)).toMatchObject([
+  expect(await listCommits(w.root, "HEAD", `^${base}`)).toMatchObject([
     { id: other, subject: "By hand", run: "" },
     { id: own, subject: "Sum ò and $(x)", run: "sum-1a2b" },
   ]);
   expect(await commitTime(w.root, own)).toBe(Number(w.git("log", "-1", "--format=%ct", own)) * 1000);
   expect(await changeSize(w.root, base, own)).toEqual({ files: 1, insertions: 2, deletions: 0 });
   expect(await remoteNames(w.root)).toEqual(["fork"]);
-  await expect(readLog(w.root, "missing")).rejects.toMatchObject({ code: "git-failed" });
+  await expect(listCommits(w.root, "missing")).rejects.toMatchObject({ code: "git-failed" });
 });

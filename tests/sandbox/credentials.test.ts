@@ -9,7 +9,7 @@ import { sandboxConfigSchema } from "../../src/platform/config/sandbox.js";
 import { checkoutCredentialFiles, homeCredentialPaths } from "../../src/privacy/secrets/credential-files.js";
 import { denialHint } from "../../src/sandbox/confine/denial.js";
 import { runConfined } from "../../src/sandbox/confine/run.js";
-import { judge } from "../../src/sandbox/guard/judge.js";
+import { refusalFor } from "../../src/sandbox/guard/decide.js";
 import { testConfined } from "../helpers/programs.js";
 import { noise } from "../helpers/secrets.js";
 import { createWorkspace, scratchFolder, writeFiles } from "../helpers/workspace.js";
@@ -158,7 +158,7 @@ test("without an OS sandbox the guard refuses every plain way to a withheld file
     denyRead: [join(home, ".kube"), join(home, ".npmrc"), join(tree, ".env")],
     noOsSandbox: true,
   };
-  const refusal = (command) => judge(policy, { cwd: tree, tool_name: "Bash", tool_input: { command } });
+  const refusal = (command) => refusalFor(policy, { cwd: tree, tool_name: "Bash", tool_input: { command } });
   for (const command of lines(`
     cat "\${HOME}"/.npmrc
     cat $KUBECONFIG

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { quote } from "shlex";
 import { expect, test } from "vitest";
 import { readAudit } from "../../src/sandbox/guard/audit.js";
-import { judge } from "../../src/sandbox/guard/judge.js";
+import { refusalFor } from "../../src/sandbox/guard/decide.js";
 import { projectRoot } from "../helpers/programs.js";
 import { scratchFolder, writeFiles } from "../helpers/workspace.js";
 
@@ -42,8 +42,8 @@ function createGuard(overrides = {}) {
     out,
     policy,
     call,
-    shell: (command) => judge(policy, call("Bash", { command: command.replaceAll("@OUT", out) })),
-    edit: (path) => judge(policy, call("Write", { file_path: path })),
+    shell: (command) => refusalFor(policy, call("Bash", { command: command.replaceAll("@OUT", out) })),
+    edit: (path) => refusalFor(policy, call("Write", { file_path: path })),
   };
 }
 

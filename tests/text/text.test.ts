@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseDuration } from "../../src/text/duration.js";
-import { splitFrontMatter } from "../../src/text/front-matter.js";
-import { fenced } from "../../src/text/markdown.js";
+import { fenced, splitFrontMatter } from "../../src/text/markdown.js";
 import { pickByPrefix } from "../../src/text/pick-by-prefix.js";
 import { clip, slugify } from "../../src/text/text.js";
 

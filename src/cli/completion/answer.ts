@@ -6,7 +6,7 @@ import { type Candidate, complete } from "./complete.js";
  * Answers the scripts in `shell/`, which call `cst __complete SHELL WORD…` with the line up to the cursor.
  * The first line is `files`, which leaves the word to the shell, or `values`, and then each line is a value.
  */
-export async function answer(
+export async function completionAnswer(
   buildProgram: (firstWord?: string) => Command,
   [shell, ...args]: string[],
 ): Promise<string> {

@@ -1,5 +1,5 @@
 import type { Argument, Command, Option } from "commander";
-import { kindOf } from "./kinds.js";
+import { valueKindOf } from "./kinds.js";
 import { namesOf } from "./names.js";
 
 export interface Candidate {
@@ -94,7 +94,7 @@ async function valuesOf(slot: Argument | Option, position: Position, word: strin
   const { command, operands, optionsEnded } = position;
   if (slot.argChoices)
     return slot.argChoices.filter((value) => value.startsWith(word)).map((value) => ({ value }));
-  const kind = kindOf(slot, command, operands.length > 0 || optionsEnded);
+  const kind = valueKindOf(slot, command, operands.length > 0 || optionsEnded);
   if (kind === "file") return "files";
   // A role or a composition can also be given as a file.
   if ((kind === "role" || kind === "composition") && /^[.~]|\//.test(word)) return "files";

@@ -39,7 +39,11 @@ const BY_GROUP: Record<string, Kind> = {
 const NAMING = ["create", "experiment"];
 
 /** What an argument or an option's value names, going by what it is called. Undefined for free text. */
-export function kindOf(slot: Argument | Option, command: Command, afterOthers = false): Kind | undefined {
+export function valueKindOf(
+  slot: Argument | Option,
+  command: Command,
+  afterOthers = false,
+): Kind | undefined {
   const group = command.parent?.name() ?? "";
   if (slot instanceof Option) {
     // An issue's reference is not git's.

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { placeOf, transcriptRoots } from "../../explore/ledger/discover.js";
+import { identifyTranscript, transcriptRoots } from "../../explore/ledger/discover.js";
 import { peekFolder } from "../../platform/folders.js";
 import type { Candidate } from "./complete.js";
 
@@ -17,7 +17,7 @@ export function sessionNames(word: string, project: string): Candidate[] {
   const sessions = (word || own.length === 0 ? folders : own).flatMap((folder) =>
     peekFolder(folder)
       .filter((file) => file.startsWith(word) && file.endsWith(".jsonl"))
-      .map((file) => ({ ...placeOf(file, undefined), folder, file }))
+      .map((file) => ({ ...identifyTranscript(file, undefined), folder, file }))
       .filter(({ kind }) => kind === "main"),
   );
   if (sessions.length > MOST_DATED) return sessions.map(({ session }) => ({ value: session }));

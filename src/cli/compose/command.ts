@@ -1,10 +1,8 @@
-import type { Command } from "commander";
-import { command, lazy, single } from "../command.js";
-import { wholeNumber } from "../parse.js";
+import { type Command, Option } from "commander";
+import { command, lazy, single, wholeNumber } from "../command.js";
+import { withRemovalOptions } from "../sandbox/command.js";
 import { joinCommand, loadCommand, saveCommand, TRUST } from "./batch/command.js";
-import { cleanCommand } from "./clean-command.js";
 import { withPublishOptions, withRoleOptions, withRunOptions, withStartOptions } from "./options.js";
-import { reportCommand } from "./report-command.js";
 
 const RUN = "the run's id or a unique prefix of it (default: the latest)";
 
@@ -120,4 +118,31 @@ export function composeCommand(): Command {
         .action(lazy(() => import("./pane.js"))),
       { hidden: true },
     );
+}
+
+function cleanCommand(): Command {
+  return withRemovalOptions(
+    command("clean", "Archive runs and remove their sandboxes, unless that would lose work", [
+      "cst compose clean fix-the-rounding",
+      "cst compose clean --completed",
+      "cst compose clean --all --dry-run",
+    ])
+      .argument("[run]", "the run's id or a unique prefix of it")
+      .option("--completed", "runs that ended verified or done")
+      .option("--stale", "completed runs and paused ones")
+      .option("--all", "every run that is not working"),
+  ).action(lazy(() => import("./clean.js")));
+}
+
+function reportCommand(): Command {
+  return command("report", "Show a run's cost, tokens and tools for each step and round", [
+    "cst compose report",
+    "cst compose report fix-rounding --html",
+  ])
+    .argument("[run]", "the run's name, or a unique start of it (default: the latest)")
+    .option("--html", "write one HTML file (default: run-NAME.html)")
+    .addOption(new Option("--text", "print text, as without --html").conflicts(["html", "json"]))
+    .option("--out <file>", "write to this file, as HTML if its name ends in .html; - for stdout")
+    .option("--no-redact", "keep secrets")
+    .action(lazy(() => import("./report.js")));
 }

@@ -4,8 +4,7 @@ import type { StartRequest } from "../../engine/new-run.js";
 import type { Repository } from "../../platform/repository.js";
 import { clip, formatUsd, plural } from "../../text/text.js";
 import type { Context } from "../context.js";
-import { labelled } from "../labelled.js";
-import { printable, style } from "../style.js";
+import { labelled, printable, style } from "../style.js";
 
 const SHOWN_CHARACTERS = 3000;
 

@@ -1,6 +1,5 @@
 import { type Command, Option } from "commander";
-import { collect, single } from "../command.js";
-import { dollars, wholeNumber } from "../parse.js";
+import { collect, dollars, single, wholeNumber } from "../command.js";
 
 /** The flags of every command that drives a run. */
 export function withRunOptions(target: Command): Command {

@@ -7,7 +7,7 @@ import { askLine } from "./ask-line.js";
 import type { View } from "./event-line.js";
 import { runInPane } from "./pane.js";
 import { publishQuestion, renderDraft } from "./pr-preview.js";
-import { type Ask, chooseRound, chooseStep, keys } from "./stepper.js";
+import { type AskLine, chooseRound, chooseStep, keys } from "./stepper.js";
 
 const BELL = "\x07";
 const COUNTDOWN_SECONDS = 10;
@@ -22,7 +22,7 @@ export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, 
   let beside = false;
   let lastStep: number | undefined;
   const asker =
-    (signal: AbortSignal): Ask =>
+    (signal: AbortSignal): AskLine =>
     (text, countdown) => {
       view.pause();
       process.stderr.write(`${text}\n`);

@@ -3,9 +3,8 @@ import { describeFinding, type Finding } from "../../evidence/answers.js";
 import { failedChecks, filesOf } from "../../evidence/evidence.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { clip, formatUsd, plural, someOf } from "../../text/text.js";
-import { labelled } from "../labelled.js";
 import { describeReplacements } from "../privacy/replacements.js";
-import { printable, style } from "../style.js";
+import { labelled, printable, style } from "../style.js";
 import { evidenceLines } from "../verify/render.js";
 
 import { paintOutcome } from "./outcome.js";

@@ -1,6 +1,6 @@
 import { shortModelName } from "../../claude/prices.js";
 import { describeTools, type RunLine, runLines } from "../../explore/api/run-lines.js";
-import { formatSpan } from "../../explore/api/span.js";
+import { formatSpan } from "../../explore/api/wording.js";
 import { reportRedactor } from "../../explore/report/redactor.js";
 import { type RunReport, reportRun } from "../../explore/report/run.js";
 import { openRepository } from "../../platform/repository.js";

@@ -6,12 +6,17 @@ import { formatUsd } from "../../text/text.js";
 import { errorStyle, printable } from "../style.js";
 
 /** Shows `text` and reads a line; with `countdown`, silence is an empty one. */
-export type Ask = (text: string, countdown: boolean) => Promise<string | undefined>;
+export type AskLine = (text: string, countdown: boolean) => Promise<string | undefined>;
 
 const STEP_CHOICES: StepChoice[] = ["next", "skip", "previous", "quit"];
 const MARKS = { done: "✓", skipped: "-", running: "…", pending: " " };
 
-export async function chooseStep(ask: Ask, run: Run, index: number, countdown: boolean): Promise<StepChoice> {
+export async function chooseStep(
+  ask: AskLine,
+  run: Run,
+  index: number,
+  countdown: boolean,
+): Promise<StepChoice> {
   const title = errorStyle.bold(
     `Step ${index + 1}/${run.steps.length}: ${printable(run.steps[index]?.name ?? "")}`,
   );
@@ -25,7 +30,10 @@ export async function chooseStep(ask: Ask, run: Run, index: number, countdown: b
   }
 }
 
-export async function chooseRound(ask: Ask, { findings, testChanges }: RoundChoices): Promise<RoundChoice> {
+export async function chooseRound(
+  ask: AskLine,
+  { findings, testChanges }: RoundChoices,
+): Promise<RoundChoice> {
   const menu = keys({
     Enter: "continue",
     s: "stop",

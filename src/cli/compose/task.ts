@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { warn } from "../../platform/warn.js";
 import { bothGiven, CstError, orNothing } from "../../text/errors.js";
-import { splitFrontMatter } from "../../text/front-matter.js";
+import { splitFrontMatter } from "../../text/markdown.js";
 import { didYouMean, nearest } from "../../text/suggest.js";
 import { withoutTerminalCodes } from "../../text/text.js";
-import { readTaskFile } from "../task-file.js";
+import { readTaskFile } from "../read-input.js";
 import { isDetached } from "./detach.js";
 
 /** What the first word after the command may have been meant as, other than the start of a task. */

@@ -2,11 +2,11 @@ import { CstError } from "../../text/errors.js";
 import { configRoot } from "../../workflows/config/checkout.js";
 import { findSetting, type Setting } from "../../workflows/config/fields.js";
 import { openSettings } from "../../workflows/config/read.js";
-import { type Change, changeSetting, settingToUnset } from "../../workflows/config/write.js";
+import { changeSetting, type SettingChange, settingToUnset } from "../../workflows/config/write.js";
 import type { Context } from "../context.js";
 import { valueText } from "./value.js";
 
-type Request = Pick<Change, "words" | "list"> & { key: string; user: boolean | undefined };
+type Request = Pick<SettingChange, "words" | "list"> & { key: string; user: boolean | undefined };
 
 export async function applyChange(context: Context, { key, user, words, list }: Request): Promise<void> {
   const root = await configRoot(context.cwd);

@@ -1,5 +1,5 @@
 import { CstError } from "../../text/errors.js";
-import { diagnose } from "../../workflows/doctor/diagnose.js";
+import { runCheckup } from "../../workflows/doctor/diagnose.js";
 import { fileIssue, findTracker } from "../../workflows/doctor/file-issue.js";
 import { buildReport } from "../../workflows/doctor/report.js";
 import type { Context } from "../context.js";
@@ -11,7 +11,7 @@ export async function showAndFile(
 ): Promise<void> {
   const tracker = findTracker(repo);
   const address = `${tracker.site}/${tracker.path}`;
-  const report = buildReport(await diagnose(context.cwd));
+  const report = buildReport(await runCheckup(context.cwd));
   context.note(`# ${report.title}\n\n${report.body}\n`);
   if (!yes && !context.interactive)
     throw new CstError(

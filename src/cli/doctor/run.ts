@@ -1,7 +1,7 @@
 import { CstError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
-import { diagnose } from "../../workflows/doctor/diagnose.js";
-import type { Finding } from "../../workflows/doctor/finding.js";
+import { runCheckup } from "../../workflows/doctor/diagnose.js";
+import type { CheckupLine } from "../../workflows/doctor/finding.js";
 import { buildReport } from "../../workflows/doctor/report.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
@@ -23,14 +23,14 @@ export async function run(context: Context, flags: Flags): Promise<void> {
       "--repo and --yes are for filing an issue.",
       "Add --file-issue, or leave them out.",
     );
-  const findings = await diagnose(context.cwd);
+  const findings = await runCheckup(context.cwd);
   if (flags.report) return context.result(buildReport(findings), ({ body }) => body);
   const ok = findings.every(({ status }) => status !== "fail");
   if (!ok) process.exitCode = 2;
   context.result({ ok, checks: findings }, () => render(findings));
 }
 
-function render(findings: readonly Finding[]): string {
+function render(findings: readonly CheckupLine[]): string {
   const width = Math.max(...findings.map(({ name }) => name.length)) + 2;
   const lines = findings.map(({ name, status, detail, fix }) => {
     const text = [printable(detail), ...(fix ? [style.bold(printable(fix))] : [])].join("\n");
@@ -40,7 +40,7 @@ function render(findings: readonly Finding[]): string {
       text.replaceAll("\n", `\n${" ".repeat(6 + width)}`)
     );
   });
-  const count = (wanted: Finding["status"]) => findings.filter(({ status }) => status === wanted).length;
+  const count = (wanted: CheckupLine["status"]) => findings.filter(({ status }) => status === wanted).length;
   const warnings = count("warn") > 0 ? `, with ${plural(count("warn"), "warning")}` : "";
   const verdict = count("fail") > 0 ? `${plural(count("fail"), "problem")} to fix` : "Ready";
   return `${lines.join("\n")}\n\n${verdict}${warnings}.`;

@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { command, lazy } from "../command.js";
-import { wholeNumber } from "../parse.js";
+import { command, lazy, wholeNumber } from "../command.js";
 import { statuslineCommand, usageCommand } from "./usage-command.js";
 
 const SESSION = "a session's id, or a unique start of it (default: the latest)";

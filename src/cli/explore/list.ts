@@ -2,18 +2,18 @@ import { shortModelName } from "../../claude/prices.js";
 import { folderName } from "../../explore/api/format.js";
 import { formatCost } from "../../explore/api/wording.js";
 import { RunTitles } from "../../explore/catalog/run-titles.js";
-import { rowOf, titleOf } from "../../explore/catalog/sessions.js";
+import { rowOf, sessionTitleOf } from "../../explore/catalog/sessions.js";
 import { plural } from "../../text/text.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { style } from "../style.js";
 import { table } from "../table.js";
-import { type Choice, chooseSessions } from "./sessions.js";
+import { chooseSessions, type SessionFilter } from "./sessions.js";
 
-export async function run(context: Context, choice: Choice): Promise<void> {
+export async function run(context: Context, choice: SessionFilter): Promise<void> {
   const { sessions, limit, roots, shortId } = await chooseSessions(context, choice);
   const runs = new RunTitles();
-  const rows = sessions.slice(0, limit).map((session) => rowOf(session, titleOf(session, runs)));
+  const rows = sessions.slice(0, limit).map((session) => rowOf(session, sessionTitleOf(session, runs)));
   context.result(rows, () =>
     rows.length === 0
       ? `No sessions${choice.since || choice.until ? " in that period" : ` in ${roots.join(" or ")}`}.`

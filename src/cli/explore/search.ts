@@ -1,6 +1,6 @@
 import { folderName } from "../../explore/api/format.js";
 import { RunTitles } from "../../explore/catalog/run-titles.js";
-import { rowOf, titleOf } from "../../explore/catalog/sessions.js";
+import { rowOf, sessionTitleOf } from "../../explore/catalog/sessions.js";
 import type { Hit } from "../../explore/search/hits.js";
 import { searchSessions } from "../../explore/search/search.js";
 import { plural } from "../../text/text.js";
@@ -8,9 +8,9 @@ import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
 import { truncate } from "../width.js";
-import { type Choice, chooseSessions } from "./sessions.js";
+import { chooseSessions, type SessionFilter } from "./sessions.js";
 
-interface Options extends Choice {
+interface Options extends SessionFilter {
   in?: string;
   matchCase?: boolean;
   hits: number;
@@ -24,7 +24,7 @@ export async function run(context: Context, words: string[], options: Options): 
   for (const warning of warnings) context.warn(warning);
   const runs = new RunTitles();
   const results = found.map(({ session, ...rest }) => ({
-    ...rowOf(session, titleOf(session, runs)),
+    ...rowOf(session, sessionTitleOf(session, runs)),
     ...rest,
   }));
   context.result(results, () => {

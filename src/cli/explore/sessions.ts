@@ -6,7 +6,7 @@ import { listSessions } from "../../explore/usage/sessions.js";
 import type { Context } from "../context.js";
 import { usageConfig } from "./usage-config.js";
 
-export interface Choice {
+export interface SessionFilter {
   project?: string;
   since?: string;
   until?: string;
@@ -19,7 +19,10 @@ const SCREENFUL = 20;
 const SHORT_ID = 8;
 
 /** The sessions that the flags of `list` and `search` pick, and how many of them to print. */
-export async function chooseSessions(context: Context, { project, since, until, sort, limit, all }: Choice) {
+export async function chooseSessions(
+  context: Context,
+  { project, since, until, sort, limit, all }: SessionFilter,
+) {
   periodOf({ since, until });
   const ledger = await loadLedger(await usageConfig(context.cwd));
   for (const problem of describeProblems(ledger.problems)) context.warn(problem);

@@ -1,16 +1,16 @@
 import { stringify } from "csv-stringify/sync";
 import { noTotals } from "../../explore/usage/totals.js";
 import { printable } from "../style.js";
-import type { Report } from "./usage.js";
+import type { UsageReport } from "./usage.js";
 
-const DETAILS: Partial<Record<Report["by"], string[]>> = {
+const DETAILS: Partial<Record<UsageReport["by"], string[]>> = {
   block: ["end", "active"],
   session: ["project", "first", "last", "claudeCodeCostUsd", "gapUsd"],
   run: ["outcome", "title", "project", "createdAt"],
 };
 
 /** A line for each row and none for the totals, so that a column can be summed. */
-export function usageCsv({ by, rows }: Report): string {
+export function usageCsv({ by, rows }: UsageReport): string {
   const fields = [...Object.keys(noTotals()), ...(DETAILS[by] ?? [])];
   return stringify(rows, {
     header: true,

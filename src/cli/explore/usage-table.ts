@@ -9,7 +9,7 @@ import { formatCount, formatUsd, plural } from "../../text/text.js";
 import { paintOutcome } from "../compose/outcome.js";
 import { style } from "../style.js";
 import { type Column, table, tableWidth } from "../table.js";
-import type { Report } from "./usage.js";
+import type { UsageReport } from "./usage.js";
 import { costText } from "./usage-cost.js";
 
 const BAR = { least: 4, narrowest: 10, widest: 24 };
@@ -34,7 +34,7 @@ const DETAILED = [
 ];
 const BRIEF = [figure("tokens", (totals) => formatTokens(promptSize(totals) + totals.output)), COST];
 
-export function usageTable(report: Report, calendar: Calendar): string {
+export function usageTable(report: UsageReport, calendar: Calendar): string {
   const [body, notes] =
     report.by === "run"
       ? [withBars(report.rows, report.totals, RUN_LABELS), runNotes(report.totals)]

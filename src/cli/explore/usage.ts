@@ -16,12 +16,12 @@ interface Options extends Filter {
   csv?: boolean;
 }
 
-export type Report = ({ by: Grouping } & Usage) | ({ by: "run" } & RunUsage);
+export type UsageReport = ({ by: Grouping } & Usage) | ({ by: "run" } & RunUsage);
 
 export async function run(context: Context, { by, history, csv, ...filter }: Options): Promise<void> {
   const { calendar } = periodOf(filter);
   const ledger = await loadLedger(await usageConfig(context.cwd), { cwd: context.cwd, history });
-  const report: Report =
+  const report: UsageReport =
     by === "run"
       ? { by, ...(await import("../../explore/usage/runs.js")).summariseRuns(ledger, filter) }
       : { by, ...summarise(ledger, { by, ...filter }) };

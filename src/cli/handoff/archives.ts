@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { type Archived, findArchive, listArchives, readArchive } from "../../handoff/archive.js";
-import { titleOf } from "../../handoff/format/read.js";
+import { handoffTitle } from "../../handoff/format/read.js";
 import { openRepository } from "../../platform/repository.js";
 import { CstError } from "../../text/errors.js";
 import { restoreHandoff } from "../../workflows/handoff/keep.js";
@@ -39,7 +39,12 @@ export async function run(
 
 function describe(entry: Archived) {
   const handoff = readArchive(entry);
-  return { ...entry, status: handoff.status, bug: titleOf(handoff), branch: handoff.fields.branch ?? null };
+  return {
+    ...entry,
+    status: handoff.status,
+    bug: handoffTitle(handoff),
+    branch: handoff.fields.branch ?? null,
+  };
 }
 
 function renderList(entries: ReturnType<typeof describe>[]): string {

@@ -1,4 +1,4 @@
-import { openIssues, titleOf } from "../../handoff/format/read.js";
+import { handoffTitle, openIssues } from "../../handoff/format/read.js";
 import { readHandoff, standing } from "../../handoff/read.js";
 import { findRoot, headBranch } from "../../platform/find-root.js";
 import { clip, firstLine, plural } from "../../text/text.js";
@@ -13,7 +13,7 @@ export function run(context: Context, { prompt }: { prompt?: boolean }): void {
   const status = {
     ...standing(handoff),
     problem: handoff.problem ?? null,
-    bug: titleOf(handoff) || null,
+    bug: handoffTitle(handoff) || null,
     branch: fields.branch ?? null,
     run: fields.run ?? fields.keptBy ?? null,
     pending: openIssues(handoff).length,

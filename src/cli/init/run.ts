@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { openRepository } from "../../platform/repository.js";
+import type { Lot } from "../../workflows/init/import/index.js";
 import { initialise } from "../../workflows/init/init.js";
 import { unlinkPlugin } from "../../workflows/init/plugin.js";
 import type { Context } from "../context.js";
-import { agreeToImport, askForCheck } from "./ask.js";
-import { renderInit } from "./render.js";
+import { askText, askYesNo } from "../prompts.js";
+import { printable } from "../style.js";
+import { describeLot, renderInit } from "./render.js";
 
 interface Flags {
   check?: string[];
@@ -39,4 +41,21 @@ export async function run(context: Context, flags: Flags): Promise<void> {
   const { problems, imported } = done.import;
   for (const problem of problems) context.warn(problem);
   if (problems.length > 0 && (flags.import || imported.length > 0)) process.exitCode = 1;
+}
+
+export async function askForCheck(): Promise<string | undefined> {
+  const message = "cst found no tests. Which command checks this project?";
+  const reply = await askText({ message, placeholder: "Leave empty to set it later" });
+  return (reply ?? interrupted()).trim() || undefined;
+}
+
+export async function agreeToImport(lots: Lot[]): Promise<boolean> {
+  process.stderr.write(
+    printable(`An earlier tool left:\n${lots.map((lot) => `  ${describeLot(lot)}\n`).join("")}`),
+  );
+  return (await askYesNo({ message: "Import these? Their files stay as they are." })) ?? interrupted();
+}
+
+function interrupted(): never {
+  process.exit(130);
 }

@@ -6,8 +6,8 @@ import { openTokenMap } from "../../privacy/token-map.js";
 import { CstError } from "../../text/errors.js";
 import { listedLines, plural, someLines, someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
+import { readMaterial } from "../read-input.js";
 import { printable } from "../style.js";
-import { readMaterial } from "./input.js";
 
 export async function run(
   context: Context,

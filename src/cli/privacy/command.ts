@@ -1,6 +1,5 @@
 import { Argument, type Command } from "commander";
-import { command, lazy } from "../command.js";
-import { wholeNumber } from "../parse.js";
+import { command, lazy, wholeNumber } from "../command.js";
 
 export function privacyCommand(): Command {
   const add = 'cst privacy add AcmeLedger "Project Falcon"';

@@ -4,8 +4,8 @@ import { openMask } from "../../privacy/mask.js";
 import { listedTerms } from "../../privacy/terms.js";
 import { CstError } from "../../text/errors.js";
 import type { Context } from "../context.js";
+import { readMaterial } from "../read-input.js";
 import { printable } from "../style.js";
-import { readMaterial } from "./input.js";
 import { describeReplacements } from "./replacements.js";
 
 export async function run(context: Context, words: string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { openRepository } from "../../platform/repository.js";
 import { removeTerms } from "../../privacy/edit-terms.js";
-import { keyOf } from "../../privacy/names/letters.js";
+import { foldedName } from "../../privacy/names/letters.js";
 import { listedTerms } from "../../privacy/terms.js";
 import { someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
@@ -9,8 +9,8 @@ import { printable } from "../style.js";
 export async function run(context: Context, terms: string[]): Promise<void> {
   const repository = await openRepository(context.cwd);
   const removed = await removeTerms(repository, terms);
-  const keys = new Set(terms.map(keyOf));
-  const left = listedTerms(repository).filter((term) => keys.has(keyOf(term)));
+  const keys = new Set(terms.map(foldedName));
+  const left = listedTerms(repository).filter((term) => keys.has(foldedName(term)));
   if (left.length > 0)
     context.warn(`The main checkout's config still lists ${someOf(left)}; remove it there too.`);
   context.result({ removed }, () => (removed.length > 0 ? printable(`Removed ${someOf(removed)}.`) : ""));

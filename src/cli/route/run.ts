@@ -25,7 +25,7 @@ export async function run(context: Context, words: string[], options: RouteOptio
   const text =
     options.taskFile === undefined
       ? words.join(" ")
-      : await (await import("../task-file.js")).readTaskFile(options.taskFile);
+      : await (await import("../read-input.js")).readTaskFile(options.taskFile);
   const task = text.trim();
   const missing = AXES.filter((axis) => options[axis] === undefined);
   if (!task && missing.length > 0) {

@@ -6,8 +6,7 @@ import { clip, firstLine, formatUsd, plural, someLines, someOf } from "../../tex
 import { type Status, sandboxStatus } from "../../workflows/sandboxes/status.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
-import { labelled } from "../labelled.js";
-import { printable, style } from "../style.js";
+import { labelled, printable, style } from "../style.js";
 import { paintState } from "./state.js";
 
 const MOST_LINES = 10;

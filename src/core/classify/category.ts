@@ -1,8 +1,8 @@
 import { clip } from "../../text/text.js";
 import type { Category, Intent } from "../route.js";
 import { CHANGE } from "./asks.js";
-import { anywhere, type Cue, type Finding, opening, quote } from "./cue.js";
-import type { Reading } from "./reading.js";
+import { type AxisValue, anywhere, type Cue, opening, quote } from "./cue.js";
+import type { TaskText } from "./reading.js";
 
 const fault =
   anywhere(`(?:hot|bug)?fix(?:es|ing)?, bugs?, buggy, broken?, crash\\w*, fail\\w*, errors?(?! (?:handling|page|are handled)), exceptions?,
@@ -38,7 +38,7 @@ const statement =
 const wish = anywhere(`should, needs?, wants?, like, love, nice, ^${CHANGE}`);
 
 /** The kind of work. It changes the model only through `routes` in config. */
-export function findCategory({ sentences, text, error }: Reading, intent: Intent): Finding<Category> {
+export function findCategory({ sentences, text, error }: TaskText, intent: Intent): AxisValue<Category> {
   const first = sentences[0]?.text ?? "";
   const cues: [Category, Cue, string][] = [
     ["bug", fixing, "a fault"],

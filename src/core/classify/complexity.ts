@@ -1,8 +1,8 @@
 import { someOf } from "../../text/text.js";
 import type { Complexity } from "../route.js";
 import type { Ask } from "./asks.js";
-import { anywhere, type Finding, oneOf, quote } from "./cue.js";
-import type { Reading } from "./reading.js";
+import { type AxisValue, anywhere, oneOf, quote } from "./cue.js";
+import type { TaskText } from "./reading.js";
 
 const WHOLE =
   oneOf(`code ?base, (?:mono)?repo, project, system, app, application, platform, product, stack, backend,
@@ -43,15 +43,15 @@ const namesUnit = anywhere(`(?:this|that|my|the(?: \\S+)?) ${UNIT}, this code, h
 const FILE = /\.[a-z]\w{0,4}$/;
 
 /** How far a task reaches: about one file, several, or the whole project. */
-export function findComplexity({ sentences, text, names, long }: Reading, ask: Ask): Finding<Complexity> {
+export function findComplexity({ sentences, text, names, long }: TaskText, ask: Ask): AxisValue<Complexity> {
   // The body of a request for a change says "all" and "everywhere" about much besides the work.
   const request = long && (ask === "change" || ask === "write") ? (sentences[0]?.text ?? "") : text;
-  const broad = (words: string): Finding<Complexity> => ({
+  const broad = (words: string): AxisValue<Complexity> => ({
     value: "systemic",
     reason: `${quote(words)} is cross-cutting`,
   });
-  const several = (reason: string): Finding<Complexity> => ({ value: "compound", reason });
-  const one = (reason: string): Finding<Complexity> => ({ value: "atomic", reason });
+  const several = (reason: string): AxisValue<Complexity> => ({ value: "compound", reason });
+  const one = (reason: string): AxisValue<Complexity> => ({ value: "atomic", reason });
 
   const crossCutting =
     spansProject(request) ??

@@ -1,5 +1,5 @@
 /** A value of one axis, with the evidence for it. */
-export interface Finding<Value> {
+export interface AxisValue<Value> {
   value: Value;
   reason: string;
 }

@@ -1,7 +1,7 @@
 import type { Intent } from "../route.js";
 import { type Ask, CHANGE, INNER_QUESTIONS, RULES, usesVerbAsNoun } from "./asks.js";
-import { anywhere, type Finding, opening, quote } from "./cue.js";
-import { type Reading, type Sentence, withoutPreamble } from "./reading.js";
+import { type AxisValue, anywhere, opening, quote } from "./cue.js";
+import { type Sentence, type TaskText, withoutPreamble } from "./reading.js";
 
 /** When a task asks for several of these, the earliest counts: "find the leak and fix it" is a change. */
 const ASKS: readonly { ask: Ask; intent: Intent; asksFor: string }[] = [
@@ -36,7 +36,7 @@ const handsOff =
   (?: (?:it|anything|any \\w+|code|changes))+(?! else| outside| in), no (?:code|changes|edits|fix) yet,
   no code changes, (?:dont|do not) (?:fix|implement)(?: yet)?$`);
 
-export function findIntent(reading: Reading): Finding<Intent> & { ask: Ask } {
+export function findIntent(reading: TaskText): AxisValue<Intent> & { ask: Ask } {
   const found = new Map<Ask, string>();
   for (const sentence of requestsOf(reading)) addAsks(found, sentence);
   const forbidden = /dont|do not|without|before|\bno /.test(reading.text) && handsOff(reading.text);
@@ -53,7 +53,7 @@ export function findIntent(reading: Reading): Finding<Intent> & { ask: Ask } {
 }
 
 /** An issue's title says what it wants. Its body is background, full of questions and steps to reproduce. */
-function requestsOf({ sentences, long }: Reading): Sentence[] {
+function requestsOf({ sentences, long }: TaskText): Sentence[] {
   const [first, ...rest] = sentences;
   if (!long || !first) return sentences;
   const titled = ruleFor(first.text) !== undefined;

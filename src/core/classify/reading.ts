@@ -2,7 +2,7 @@ import { opening } from "./cue.js";
 import { respell } from "./spelling.js";
 
 /** What a task says in its author's own words, in lower case. An identifier or a path is `§`. */
-export interface Reading {
+export interface TaskText {
   /** The sentences that may hold the request, without greetings and politeness. */
   sentences: Sentence[];
   /** All of the prose that was read. */
@@ -48,7 +48,7 @@ const preamble =
   i(?:m| am| was) (?:curious|wondering), i wonder, curious, wondering, i (?:cant|dont) (?:remember|recall),
   cant remember, i forg[eo]t`);
 
-export function read(task: string): Reading {
+export function read(task: string): TaskText {
   const lines = ends(task)
     .replace(/<!--[\s\S]*?(?:-->|$)/g, "")
     .split(/\r\n?|\n/)

@@ -9,7 +9,7 @@ import { awaitAllowance, tightestBudget, waitForReset } from "./allowance.js";
 import { type Assignment, closeCalls } from "./assignment.js";
 import { attempt } from "./attempt.js";
 
-export interface Reply<Answer> {
+export interface RoleReply<Answer> {
   /** Undefined when the role gave none that fits the schema. */
   answer: Answer | undefined;
   text: string;
@@ -23,7 +23,7 @@ const RATE_LIMIT_WAIT_MS = 60_000;
 export async function askAgent<Schema extends z.ZodType>(
   run: ActiveRun,
   assignment: Assignment & { answerSchema: Schema },
-): Promise<Reply<z.infer<Schema>>> {
+): Promise<RoleReply<z.infer<Schema>>> {
   const { limits } = run.state;
   const { account } = run.frontend;
   const backoff = [...BACKOFF_MS];

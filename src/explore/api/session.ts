@@ -31,7 +31,7 @@ export interface Overview extends SessionRow {
   activeMs: number;
   toolCalls: number;
   toolErrors: number;
-  tasks: Task[];
+  tasks: SessionTask[];
   tools: ToolUse[];
   files: FileUse[];
   /** The tree, depth first. */
@@ -44,7 +44,7 @@ export interface Overview extends SessionRow {
 }
 
 /** A person's prompt, with all that followed until the next. */
-export interface Task {
+export interface SessionTask {
   n: number;
   at: number;
   prompt: string;

@@ -5,7 +5,7 @@ export const MAIN = "main";
 export const PAGE_SIZE = 120;
 
 /** Text that may have been cut: `length` is that of the whole. */
-export interface Excerpt {
+export interface ClippedText {
   text: string;
   length: number;
 }
@@ -23,9 +23,9 @@ export interface Item extends Outline {
   at: number;
   name: string;
   subject: string;
-  body: Excerpt;
-  diff?: Excerpt;
-  result?: Excerpt;
+  body: ClippedText;
+  diff?: ClippedText;
+  result?: ClippedText;
   durationMs?: number;
   /** The thread of the subagent that this call started. */
   agent?: string;

@@ -1,3 +1,4 @@
+import prettyMs from "pretty-ms";
 import type { Tokens } from "../../claude/prices.js";
 import { formatUsd, plural } from "../../text/text.js";
 import { formatTokens, within } from "./format.js";
@@ -66,4 +67,9 @@ export function caveatsOf({
     lines.length > 0 && `Skipped ${lines.join(", ")}.`,
     ...skipped.unreadable.map((problem) => `Cannot read ${problem}`),
   ].filter((line) => line !== false);
+}
+
+/** `340ms`, `42s`, `1h 5m` */
+export function formatSpan(ms: number): string {
+  return prettyMs(ms, { unitCount: 2, secondsDecimalDigits: ms < 10_000 ? 1 : 0 });
 }

@@ -40,7 +40,7 @@ export function conversationFiles({ files }: SessionSummary): string[] {
   return files.filter(({ kind }) => kind !== "side-calls").map(({ path }) => path);
 }
 
-export function titleOf(session: SessionSummary, runs: RunTitles): string {
+export function sessionTitleOf(session: SessionSummary, runs: RunTitles): string {
   const [path] = conversationFiles(session);
   const inRun = runs.of(session);
   return (path ? readTitle(path, inRun) : inRun) || (session.exists ? "(no prompt)" : "(transcript deleted)");

@@ -4,10 +4,10 @@ import { peekFolder } from "../../platform/folders.js";
 import { userPath } from "../../platform/paths.js";
 import { cell, FINISHED, FLAGS, ID, taggedKey, WIDTH } from "./rows.js";
 import { nameOfRoot, readSealed, type Sealed, writeSealed } from "./sealed.js";
-import type { Reading } from "./tally.js";
+import type { FileTally } from "./tally.js";
 
 /** What was read from one transcript. It stays when the transcript goes. */
-export interface Entry extends Reading {
+export interface HistoryEntry extends FileTally {
   /** The transcript's path below `projects/`. */
   name: string;
   /** When the file was made, as far as can be told. */
@@ -22,14 +22,14 @@ interface Month {
   /** Tells whether another process has replaced the file since it was read. */
   stamp: string;
   file: Sealed<unknown>;
-  entries: Entry[];
-  current: Map<string, Entry>;
+  entries: HistoryEntry[];
+  current: Map<string, HistoryEntry>;
   changed: boolean;
 }
 
 interface Stored {
   root: string;
-  entries: Omit<Entry, "rows">[];
+  entries: Omit<HistoryEntry, "rows">[];
   /** How many of the file's numbers each entry has. */
   lengths: number[];
 }
@@ -46,7 +46,7 @@ export class History {
     this.#folder = userPath("history", nameOfRoot(root));
   }
 
-  get entries(): Entry[] {
+  get entries(): HistoryEntry[] {
     return [...this.#months.values()].flatMap((month) => month.entries);
   }
 
@@ -65,12 +65,12 @@ export class History {
     }
   }
 
-  find(month: string, name: string): Entry | undefined {
+  find(month: string, name: string): HistoryEntry | undefined {
     return this.#month(month).current.get(name);
   }
 
   /** Stores a new reading. Unless it continues the last, requests that only the last had are kept beside it. */
-  put(entry: Entry, resumed: boolean): void {
+  put(entry: HistoryEntry, resumed: boolean): void {
     const month = this.#month(monthOf(entry));
     const old = month.current.get(entry.name);
     if (old) {
@@ -86,7 +86,7 @@ export class History {
     month.changed = true;
   }
 
-  noteRepository(entry: Entry, repository: string): void {
+  noteRepository(entry: HistoryEntry, repository: string): void {
     entry.repository = repository;
     this.#month(monthOf(entry)).changed = true;
   }
@@ -168,11 +168,11 @@ function namesIn(folder: string): string[] {
   return peekFolder(folder).sort();
 }
 
-export function monthOf({ firstTime }: Reading): string {
+export function monthOf({ firstTime }: FileTally): string {
   return firstTime === undefined ? "undated" : new Date(firstTime).toISOString().slice(0, 7);
 }
 
-function decode({ entries, lengths }: Stored, numbers: Float64Array): Entry[] {
+function decode({ entries, lengths }: Stored, numbers: Float64Array): HistoryEntry[] {
   let end = 0;
   return entries.map((entry, index) => {
     const start = end;

@@ -1,12 +1,12 @@
 import { hasCode, messageOf } from "../../text/errors.js";
 import { readTranscript } from "./read-file.js";
-import type { Reading } from "./tally.js";
+import type { FileTally } from "./tally.js";
 
-export interface Job {
+export interface ReadJob {
   path: string;
   /** How much there is to read. */
   bytes: number;
-  earlier?: Reading;
+  earlier?: FileTally;
 }
 
 /** `failure` is absent for a file that was deleted in the meantime. */
@@ -14,7 +14,7 @@ export type JobResult = ReturnType<typeof readTranscript> | { failure?: string }
 
 /** Jobs that several threads share; `next` holds the index of the first that none has taken. */
 export interface Queue {
-  jobs: Job[];
+  jobs: ReadJob[];
   next: Int32Array;
 }
 
@@ -28,7 +28,7 @@ export function workThrough({ jobs, next }: Queue): [index: number, result: JobR
   }
 }
 
-export function runJob({ path, earlier }: Job): JobResult {
+export function runJob({ path, earlier }: ReadJob): JobResult {
   try {
     return readTranscript(path, earlier);
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { TranscriptKind, Unreadable } from "./discover.js";
-import type { Entry } from "./history.js";
+import type { HistoryEntry } from "./history.js";
 
 /** Every request once. Read it through `summarise`, `listSessions` and `requestsOf`. */
 export interface Ledger {
@@ -31,7 +31,7 @@ export interface LedgerFile {
   session: string;
   /** Absent when only the history has the file. */
   stats?: { size: number; mtimeMs: number };
-  entry: Entry;
+  entry: HistoryEntry;
 }
 
 /** What was skipped. `describeProblems` puts it into words. */

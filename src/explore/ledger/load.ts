@@ -4,7 +4,7 @@ import { userPath } from "../../platform/paths.js";
 import { messageOf } from "../../text/errors.js";
 import { costsOf } from "./costs.js";
 import { dedupe } from "./dedupe.js";
-import { placeOf, transcriptRoots } from "./discover.js";
+import { identifyTranscript, transcriptRoots } from "./discover.js";
 import type { History } from "./history.js";
 import type { Ledger, LedgerFile } from "./ledger.js";
 import { historiesBeforeMoves } from "./moved.js";
@@ -101,7 +101,7 @@ function knownRepositories(sources: Source[], here: string | undefined): string[
 
 function filesOf({ root, entries }: History, live?: Source["live"]): LedgerFile[] {
   return entries.map((entry) => {
-    const { kind, session } = placeOf(entry.name, entry.sessionId);
+    const { kind, session } = identifyTranscript(entry.name, entry.sessionId);
     return {
       path: `${root}${sep}projects${sep}${entry.name}`,
       kind,

@@ -1,5 +1,5 @@
 import { realPath } from "./discover.js";
-import { type Entry, History, otherRoots } from "./history.js";
+import { History, type HistoryEntry, otherRoots } from "./history.js";
 
 /**
  * The histories kept under paths that these Claude Code folders had before they were moved. Such a path is
@@ -13,7 +13,7 @@ export function historiesBeforeMoves(present: History[]): History[] {
   );
   if (orphans.size === 0) return [];
   for (const orphan of orphans) orphan.load(0);
-  const identity = ({ name, firstTime }: Entry) => `${firstTime} ${name}`;
+  const identity = ({ name, firstTime }: HistoryEntry) => `${firstTime} ${name}`;
   // This grows as it is walked, for a folder that was moved more than once.
   const related = [...present];
   for (const { entries } of related) {

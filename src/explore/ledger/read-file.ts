@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 import { recognise } from "./shapes.js";
-import { type Reading, Tally } from "./tally.js";
+import { type FileTally, Tally } from "./tally.js";
 
 export interface ReadLimits {
   chunkBytes: number;
@@ -22,9 +22,9 @@ let shared = Buffer.alloc(0);
 /** Reads a transcript, going on from `earlier` if the file still begins as it did then. */
 export function readTranscript(
   path: string,
-  earlier?: Reading,
+  earlier?: FileTally,
   limits = LIMITS,
-): { reading: Reading; resumed: boolean } {
+): { reading: FileTally; resumed: boolean } {
   const fd = openSync(path, "r");
   try {
     const resumed = earlier?.hasSideCalls === false && earlier.digest === digestOf(fd, earlier.offset);

@@ -2,7 +2,7 @@ import { budgetPrice, type PriceOverrides } from "../../claude/prices.js";
 import { groupRequests, sumTotals, type Totals } from "../usage/totals.js";
 import { costsOf } from "./costs.js";
 import { dedupe } from "./dedupe.js";
-import { findTranscripts, placeOf, transcriptRoots } from "./discover.js";
+import { findTranscripts, identifyTranscript, transcriptRoots } from "./discover.js";
 import { readTranscript } from "./read-file.js";
 import { cell, FLAGS, MODEL, OWNER, SIDE_CALL, SUBAGENT, TIME } from "./rows.js";
 
@@ -26,7 +26,7 @@ export function sessionSpend(
 ): Totals & { unpricedModels: string[] } {
   const files = roots
     .flatMap((root) => findTranscripts(root).files)
-    .map((file) => ({ ...file, ...placeOf(file.name, undefined) }))
+    .map((file) => ({ ...file, ...identifyTranscript(file.name, undefined) }))
     .filter(({ session }) => session === sessionId)
     .map((file) => ({ ...file, entry: { ...readTranscript(file.path).reading, name: file.name, born: 0 } }));
   const pooled = dedupe(files);

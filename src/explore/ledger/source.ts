@@ -1,6 +1,6 @@
 import { loadMarks, type Mark, saveMarks } from "./cache.js";
 import { findTranscripts, type TranscriptFile, type Unreadable } from "./discover.js";
-import { type Entry, History, monthOf } from "./history.js";
+import { History, type HistoryEntry, monthOf } from "./history.js";
 import { runJobs } from "./threads.js";
 
 /** One Claude Code folder: its transcripts, and the history that is kept up to date with them. */
@@ -9,9 +9,9 @@ export class Source {
   readonly files: TranscriptFile[];
   readonly unreadable: Unreadable[];
   /** The entries whose transcripts exist. */
-  readonly live = new Map<Entry, TranscriptFile>();
+  readonly live = new Map<HistoryEntry, TranscriptFile>();
   #marks = new Map<string, Mark>();
-  #stale: { file: TranscriptFile; earlier?: Entry }[] = [];
+  #stale: { file: TranscriptFile; earlier?: HistoryEntry }[] = [];
   #marksChanged = false;
 
   /** Files last changed before `since` are left unread. */
@@ -73,7 +73,7 @@ export class Source {
 
   #store(
     { name, stats, path }: TranscriptFile,
-    reading: Omit<Entry, "name" | "born">,
+    reading: Omit<HistoryEntry, "name" | "born">,
     resumed: boolean,
   ): void {
     const month = monthOf(reading);

@@ -16,7 +16,7 @@ export interface Checkpoint {
 }
 
 /** All that is known of one file, up to `offset`. It holds no prices and no conversation. */
-export interface Reading {
+export interface FileTally {
   offset: number;
   /** A digest of the bytes at the file's start and before `offset`. */
   digest: string;
@@ -41,7 +41,7 @@ const copy = new Float64Array(Row.WIDTH);
 
 /** Gathers one file's lines into a reading. */
 export class Tally {
-  readonly reading: Reading;
+  readonly reading: FileTally;
   readonly #names: Row.Names;
   /** Where the first row with each message id stands. */
   readonly #places = new Map<number, number>();
@@ -51,7 +51,7 @@ export class Tally {
   #rows: Float64Array;
   #length: number;
 
-  constructor(earlier?: Reading) {
+  constructor(earlier?: FileTally) {
     this.reading = earlier ? structuredClone({ ...earlier, rows: new Float64Array() }) : emptyReading();
     this.#names = new Row.Names(this.reading.names);
     const rows = earlier?.rows ?? this.reading.rows;
@@ -102,7 +102,7 @@ export class Tally {
     else if (Row.mergeCopy(this.#rows, at, copy, 0)) this.#rows[at + Row.MODEL] = Row.cell(copy, Row.MODEL);
   }
 
-  finish(): Reading {
+  finish(): FileTally {
     this.reading.rows = this.#rows.slice(0, this.#length);
     return this.reading;
   }
@@ -166,7 +166,7 @@ export class Tally {
   }
 }
 
-function emptyReading(): Reading {
+function emptyReading(): FileTally {
   return {
     offset: 0,
     digest: "",

@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { packagePath } from "../../platform/paths.js";
-import { type Job, type JobResult, type Queue, runJob, workThrough } from "./jobs.js";
+import { type JobResult, type Queue, type ReadJob, runJob, workThrough } from "./jobs.js";
 
 /** With less than this for each thread, starting one takes longer than it saves. */
 const BYTES_PER_THREAD = 48e6;
 const MOST_THREADS = 6;
 
 /** Reads files on as many threads as pay off. Results come in the order of the jobs. */
-export async function runJobs(jobs: Job[]): Promise<JobResult[]> {
+export async function runJobs(jobs: ReadJob[]): Promise<JobResult[]> {
   const bytes = jobs.reduce((total, job) => total + job.bytes, 0);
   const threads = Math.min(
     Math.floor(bytes / BYTES_PER_THREAD),

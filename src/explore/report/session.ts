@@ -3,7 +3,7 @@ import type { Item } from "../api/timeline.js";
 import { curveOf } from "../session/context.js";
 import { type Detail, readItem } from "../session/items.js";
 import type { OpenSession } from "../session/overview.js";
-import type { Entry } from "../session/thread.js";
+import type { ThreadEntry } from "../session/thread.js";
 import { pageHtml } from "./page.js";
 import { reportRedactor } from "./redactor.js";
 
@@ -31,7 +31,7 @@ export function sessionHtml({ index, overview }: OpenSession, redact: boolean): 
   return pageHtml(session.title, { redacted: redact, session, threads });
 }
 
-function sizeAt(limit: number, entries: readonly Entry[]): number {
+function sizeAt(limit: number, entries: readonly ThreadEntry[]): number {
   const cut = (tokens: number, most: number) => Math.min(tokens * 4, most);
   return entries.reduce(
     (total, { kind, tokens, result }) =>

@@ -1,8 +1,8 @@
 import { messageOf } from "../../text/errors.js";
 import { text } from "../fields.js";
 import type { Part } from "../session/parts.js";
-import { anchorOf, sourceOf } from "../session/source.js";
-import { patternFor } from "./pattern.js";
+import { anchorOf, threadIdOf } from "../session/source.js";
+import { searchPatternFor } from "./pattern.js";
 import { type Match, scanFile } from "./scan.js";
 
 export interface Question {
@@ -37,8 +37,8 @@ const AFTER = 120;
 
 /** Searches one session's files. A line that several of them repeat counts once. */
 export async function hitsIn(paths: string[], question: Question): Promise<SessionHits> {
-  const pattern = patternFor(question.query, question.matchCase);
-  const sources = new Set(paths.map(sourceOf));
+  const pattern = searchPatternFor(question.query, question.matchCase);
+  const sources = new Set(paths.map(threadIdOf));
   const seen = new Set<string>();
   const result: SessionHits = { matches: 0, hits: [], malformed: 0, unreadable: [] };
   for (const path of paths) {

@@ -20,7 +20,7 @@ const SHORT_ESCAPES: Record<string, string> = {
 /** The prefilter needs only enough of the text to be selective. */
 const PREFILTER_CHARACTERS = 48;
 
-export function patternFor(query: string, matchCase = false): Pattern {
+export function searchPatternFor(query: string, matchCase = false): Pattern {
   const characters = [...query].slice(0, PREFILTER_CHARACTERS);
   return {
     text: new RegExp(literally(query), matchCase ? "" : "i"),

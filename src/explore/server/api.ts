@@ -8,9 +8,9 @@ import { curveOf } from "../session/context.js";
 import { readItem, WHOLE } from "../session/items.js";
 import { listSessions } from "../usage/sessions.js";
 import { summarise } from "../usage/summarise.js";
-import { changedAt, type Library, revisionOf } from "./library.js";
-import { findRunReport, listRuns } from "./runs.js";
-import { locate, threadOf, timelineOf } from "./timeline.js";
+import { changedAt, revisionOf, type ServerMemory } from "./library.js";
+import { findRunReport, runsForPage } from "./runs.js";
+import { locateHit, threadOf, timelineOf } from "./timeline.js";
 
 export type Query = Partial<Record<string, string>>;
 export type Api = ReturnType<typeof createApi>;
@@ -21,7 +21,7 @@ const COSTLIEST_SESSIONS = 8;
 const LIVE_MS = 120_000;
 
 /** Everything that the page can ask, by name. Nothing here takes a path or changes a transcript. */
-export function createApi(library: Library) {
+export function createApi(library: ServerMemory) {
   const thread = async (query: Query) => threadOf((await library.session(query.id)).index, query.thread);
   return {
     async projects() {
@@ -87,7 +87,7 @@ export function createApi(library: Library) {
     },
 
     session: async ({ id }: Query) => (await library.session(id)).overview,
-    locate: async ({ id, hit }: Query) => locate((await library.session(id)).index, hit),
+    locate: async ({ id, hit }: Query) => locateHit((await library.session(id)).index, hit),
     curve: async (query: Query) => curveOf(await thread(query)),
     timeline: async (query: Query, signal: AbortSignal) => timelineOf(await thread(query), query, signal),
 
@@ -99,7 +99,7 @@ export function createApi(library: Library) {
     },
 
     async runs({ project }: Query) {
-      return listRuns(await library.ledger(), project);
+      return runsForPage(await library.ledger(), project);
     },
 
     run: async ({ id, project }: Query) => findRunReport(await library.ledger(), id, project),

@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import type { PriceOverrides } from "../../claude/prices.js";
 import type { SessionRow } from "../api/session.js";
 import { RunTitles } from "../catalog/run-titles.js";
-import { findSession, rowOf, titleOf } from "../catalog/sessions.js";
+import { findSession, rowOf, sessionTitleOf } from "../catalog/sessions.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { loadLedger } from "../ledger/load.js";
 import { type OpenSession, openSession } from "../session/overview.js";
@@ -14,7 +14,7 @@ const LONGEST_FRESH_MS = 3000;
 const OPEN_SESSIONS = 6;
 
 /** What the server remembers between requests: the ledger, titles, and the sessions last opened. */
-export class Library {
+export class ServerMemory {
   #ledger?: Promise<Ledger>;
   #staleAt = 0;
   #runs = new RunTitles();
@@ -44,7 +44,7 @@ export class Library {
   row(session: SessionSummary): SessionRow {
     const revision = revisionOf(session);
     const known = this.#titles.get(session.id);
-    const title = known?.revision === revision ? known.title : titleOf(session, this.#runs);
+    const title = known?.revision === revision ? known.title : sessionTitleOf(session, this.#runs);
     this.#titles.set(session.id, { revision, title });
     return rowOf(session, title);
   }

@@ -8,7 +8,7 @@ import { type RunReport, reportRun } from "../report/run.js";
 import { type RunRow, summariseRuns } from "../usage/runs.js";
 
 /** Newest first. A run that cannot be read hides no other. */
-export function listRuns(ledger: Ledger, project: string | undefined) {
+export function runsForPage(ledger: Ledger, project: string | undefined) {
   const { totals, rows, warnings } = summariseRuns(ledger, { project });
   const outcomeOf = ({ outcome, key, project }: RunRow) => {
     try {

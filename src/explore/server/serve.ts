@@ -9,7 +9,7 @@ import { timingSafeEqual } from "hono/utils/buffer";
 import { CstError, hasCode, messageOf } from "../../text/errors.js";
 import { pageHtml } from "../report/page.js";
 import { type Api, createApi } from "./api.js";
-import { Library } from "./library.js";
+import { ServerMemory } from "./library.js";
 
 const ADDRESS = "127.0.0.1";
 /** Fixed, so that bookmarks outlive a launch. */
@@ -18,9 +18,9 @@ const USUAL_PORT = 3456;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** Serves the interface on loopback. Without a port, the usual one if it is free, else any. */
-export async function serveExplorer(config: Library["config"], port?: number) {
+export async function serveExplorer(config: ServerMemory["config"], port?: number) {
   const token = randomBytes(24).toString("base64url");
-  const library = new Library(config);
+  const library = new ServerMemory(config);
   const server = createServer(getRequestListener(createApp(createApi(library), token).fetch));
   try {
     await listen(server, port ?? USUAL_PORT);

@@ -1,11 +1,11 @@
 import { CstError } from "../../text/errors.js";
 import { MAIN, pageOf, type TimelinePage, type TimelineQuery } from "../api/timeline.js";
-import { patternFor } from "../search/pattern.js";
+import { searchPatternFor } from "../search/pattern.js";
 import { scanFile } from "../search/scan.js";
 import { PREVIEW, readItem } from "../session/items.js";
 import type { SessionIndex } from "../session/session-index.js";
 import { anchorOf } from "../session/source.js";
-import type { Place, Thread } from "../session/thread.js";
+import type { PartPosition, Thread } from "../session/thread.js";
 
 export function threadOf({ threads }: SessionIndex, id: string | undefined): Thread {
   const thread = id ? threads.get(id) : (threads.get(MAIN) ?? [...threads.values()][0]);
@@ -26,22 +26,22 @@ export async function timelineOf(
   if (query.q)
     await scanFile(
       thread.path,
-      patternFor(query.q),
+      searchPatternFor(query.q),
       ({ offset, index }) => found.add(`${offset}.${index}`),
       signal,
     );
-  const holds = (place?: Place) => found.has(`${place?.offset}.${place?.part}`);
+  const holds = (place?: PartPosition) => found.has(`${place?.offset}.${place?.part}`);
   const page = pageOf(thread.entries, query, (entry) => holds(entry) || holds(entry.result));
   return { ...page, thread: thread.id, items: page.items.map((entry) => readItem(thread, entry, PREVIEW)) };
 }
 
 /** Where a search hit is in the timeline. */
-export function locate(
+export function locateHit(
   { threads }: SessionIndex,
   anchor: string | undefined,
 ): { thread?: string; at?: number } {
   for (const { id, path, entries } of threads.values()) {
-    const isHit = (place?: Place) =>
+    const isHit = (place?: PartPosition) =>
       place && anchor?.includes(`.${place.offset}.`) && anchorOf(path, place) === anchor;
     const entry = entries.find((entry) => isHit(entry) || isHit(entry.result));
     if (entry) return { thread: id, at: entry.n };

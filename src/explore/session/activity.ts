@@ -1,13 +1,13 @@
-import type { FileUse, Task, ToolUse } from "../api/session.js";
+import type { FileUse, SessionTask, ToolUse } from "../api/session.js";
 import type { Request } from "../usage/requests.js";
-import type { Entry } from "./thread.js";
+import type { ThreadEntry } from "./thread.js";
 
 /** A longer silence is a pause. */
 const IDLE_MS = 5 * 60_000;
-const KINDS: Task["kind"][] = ["talk", "research", "run", "edit"];
+const KINDS: SessionTask["kind"][] = ["talk", "research", "run", "edit"];
 
 /** The times at which something was said or a result came, in order. */
-export function momentsOf(entries: readonly Entry[]): Float64Array {
+export function momentsOf(entries: readonly ThreadEntry[]): Float64Array {
   const times = entries.flatMap(({ at, result }) => (result ? [at, result.at] : [at]));
   return Float64Array.from(times.filter(Boolean)).sort();
 }
@@ -22,13 +22,13 @@ export function stepsOf(moments: Float64Array): Float64Array {
 
 /** One task for each prompt. Calls and requests, of subagents too, go to the latest prompt before them. */
 export function tasksOf(
-  prompts: readonly Entry[],
-  calls: readonly Entry[],
+  prompts: readonly ThreadEntry[],
+  calls: readonly ThreadEntry[],
   requests: readonly Request[],
   moments: Float64Array,
-): Task[] {
+): SessionTask[] {
   const tasks = prompts.map(
-    ({ n, at, label = "" }): Task => ({
+    ({ n, at, label = "" }): SessionTask => ({
       n,
       at,
       prompt: label,
@@ -65,7 +65,7 @@ export function tasksOf(
   return tasks;
 }
 
-export function toolsOf(calls: readonly Entry[]): ToolUse[] {
+export function toolsOf(calls: readonly ThreadEntry[]): ToolUse[] {
   const tools = new Map<string, ToolUse>();
   for (const { group: name = "", failed, result } of calls) {
     const tool = tools.get(name) ?? { name, calls: 0, errors: 0, tokens: 0 };
@@ -78,7 +78,7 @@ export function toolsOf(calls: readonly Entry[]): ToolUse[] {
 }
 
 /** The files that a tool read or changed, the most edited first. A failed call touched nothing. */
-export function filesOf(calls: readonly Entry[]): FileUse[] {
+export function filesTouched(calls: readonly ThreadEntry[]): FileUse[] {
   const files = new Map<string, FileUse>();
   for (const { file: path, failed, change } of calls) {
     if (!path || failed) continue;

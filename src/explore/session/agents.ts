@@ -3,7 +3,7 @@ import type { Agent } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
 import { type Fields, label, text } from "../fields.js";
 import { recordOf } from "./blocks.js";
-import { sourceOf } from "./source.js";
+import { threadIdOf } from "./source.js";
 import type { Delegation, Thread } from "./thread.js";
 
 type Call = Delegation & { parent: string };
@@ -60,7 +60,9 @@ function startOf({ entries }: Thread): number {
 
 function metaOf({ path }: Thread): Fields {
   try {
-    return (sourceOf(path) !== MAIN && recordOf(readFileSync(path.replace(/\.jsonl$/, ".meta.json")))) || {};
+    return (
+      (threadIdOf(path) !== MAIN && recordOf(readFileSync(path.replace(/\.jsonl$/, ".meta.json")))) || {}
+    );
   } catch {
     // Only recent versions write it.
     return {};

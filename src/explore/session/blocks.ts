@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { isRecord, parseJson } from "../../text/json.js";
 
 /** Where a line lies in its file. */
-export interface Span {
+export interface ByteSpan {
   offset: number;
   length: number;
 }
@@ -42,7 +42,7 @@ export function* readBlocks(path: string, offset = 0): Generator<{ bytes: Buffer
 }
 
 /** The lines of a block, without their newlines. */
-export function* linesOf(bytes: Buffer): Generator<{ line: Buffer; start: number; ended: boolean }> {
+export function* readLinesAt(bytes: Buffer): Generator<{ line: Buffer; start: number; ended: boolean }> {
   for (let start = 0; start < bytes.length; ) {
     const newline = bytes.indexOf(NEWLINE, start);
     const end = newline < 0 ? bytes.length : newline;

@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import { readSpan } from "../../platform/read-span.js";
-import type { Excerpt, Item } from "../api/timeline.js";
+import type { ClippedText, Item } from "../api/timeline.js";
 import { mirroredLine } from "../fields.js";
 import { recordOf } from "./blocks.js";
 import { type Part, partsOf } from "./parts.js";
-import type { Entry, Place, Thread } from "./thread.js";
+import type { PartPosition, Thread, ThreadEntry } from "./thread.js";
 import { callText, diffOf } from "./tools.js";
 
 /** How much of an entry to read. */
@@ -25,7 +25,7 @@ export const WHOLE: Detail = { prose: 1_000_000, output: 1_000_000, images: true
 const CLEAN_MARGIN = 16_384;
 
 /** An entry with its text, read from the transcript. */
-export function readItem(thread: Thread, entry: Entry, detail: Detail): Item {
+export function readItem(thread: Thread, entry: ThreadEntry, detail: Detail): Item {
   const { n, kind, at, failed, change, agent, rewound } = entry;
   const part = readPart(thread, entry);
   const result = entry.result && readPart(thread, entry.result);
@@ -52,13 +52,13 @@ export function readItem(thread: Thread, entry: Entry, detail: Detail): Item {
   };
 }
 
-function readPart({ path }: Thread, place: Place): Part {
+function readPart({ path }: Thread, place: PartPosition): Part {
   const record = recordOf(readSpan(path, place)) ?? {};
   const part = partsOf(mirroredLine(record)?.record ?? record)?.[place.part];
   return part ?? { kind: "notice", text: "The transcript changed while it was being read." };
 }
 
-function excerptOf(whole: string, limit: number, { clean }: Detail): Excerpt {
+function excerptOf(whole: string, limit: number, { clean }: Detail): ClippedText {
   const head = whole.slice(0, limit + CLEAN_MARGIN);
   const cleaned = clean?.(head) ?? head;
   const length = cleaned.length + whole.length - head.length;

@@ -2,11 +2,11 @@ import { costAt, type PriceOverrides, priceOf } from "../../claude/prices.js";
 import type { Overview, Waste } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
 import { RunTitles } from "../catalog/run-titles.js";
-import { conversationFiles, rowOf, titleOf } from "../catalog/sessions.js";
+import { conversationFiles, rowOf, sessionTitleOf } from "../catalog/sessions.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { requestsOf } from "../usage/requests.js";
 import type { SessionSummary } from "../usage/sessions.js";
-import { filesOf, momentsOf, stepsOf, tasksOf, toolsOf } from "./activity.js";
+import { filesTouched, momentsOf, stepsOf, tasksOf, toolsOf } from "./activity.js";
 import { agentsOf } from "./agents.js";
 import { contextOf } from "./context.js";
 import { SessionIndex } from "./session-index.js";
@@ -46,7 +46,7 @@ function overviewOf(ledger: Ledger, session: SessionSummary, index: SessionIndex
   const waste = threads.flatMap((thread) => wasteOf(thread, since, price));
   const { totals, forkOf, claudeCodeCostUsd, gapUsd } = session;
   return {
-    ...rowOf(session, titleOf(session, new RunTitles())),
+    ...rowOf(session, sessionTitleOf(session, new RunTitles())),
     ...index.about,
     cwd: index.about.cwd || session.cwd,
     forkOf,
@@ -59,7 +59,7 @@ function overviewOf(ledger: Ledger, session: SessionSummary, index: SessionIndex
     toolErrors: calls.filter(({ failed }) => failed).length,
     tasks: tasksOf(prompts, calls, requests, moments),
     tools: toolsOf(calls),
-    files: filesOf(calls),
+    files: filesTouched(calls),
     agents: agentsOf(threads, costs),
     context: contextOf(main ?? { entries: [], turns: [] }),
     waste: costliest(waste),

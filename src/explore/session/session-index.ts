@@ -4,9 +4,9 @@ import { messageOf } from "../../text/errors.js";
 import type { Skipped } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
 import { type Fields, mirroredLine, text } from "../fields.js";
-import { breathe, linesOf, readBlocks, recordOf, type Span } from "./blocks.js";
+import { type ByteSpan, breathe, readBlocks, readLinesAt, recordOf } from "./blocks.js";
 import { partsOf } from "./parts.js";
-import { sourceOf } from "./source.js";
+import { threadIdOf } from "./source.js";
 import { Thread } from "./thread.js";
 
 interface Progress {
@@ -39,7 +39,7 @@ export class SessionIndex {
 
   /** Whether an update would be wrong, because what has been read has since changed. */
   isStale(paths: readonly string[]): boolean {
-    const mirrored = (path: string) => !this.#progress.has(path) && this.threads.has(sourceOf(path));
+    const mirrored = (path: string) => !this.#progress.has(path) && this.threads.has(threadIdOf(path));
     try {
       return (
         paths.some(mirrored) ||
@@ -51,10 +51,10 @@ export class SessionIndex {
   }
 
   async update(paths: readonly string[]): Promise<void> {
-    this.#sources = new Set(paths.map(sourceOf));
+    this.#sources = new Set(paths.map(threadIdOf));
     this.#unreadable = [];
     // The main thread goes first, since a side question replays its lines.
-    const isMain = (path: string) => Number(sourceOf(path) === MAIN);
+    const isMain = (path: string) => Number(threadIdOf(path) === MAIN);
     for (const path of paths.toSorted((a, b) => isMain(b) - isMain(a))) {
       try {
         await this.#read(path);
@@ -68,9 +68,9 @@ export class SessionIndex {
     const progress = this.#progress.get(path) ?? { offset: 0, seal: "", cutOff: false };
     this.#progress.set(path, progress);
     if (statSync(path).size === progress.offset) return;
-    const source = sourceOf(path);
+    const source = threadIdOf(path);
     for (const { bytes, offset } of readBlocks(path, progress.offset)) {
-      for (const { line, start, ended } of linesOf(bytes)) {
+      for (const { line, start, ended } of readLinesAt(bytes)) {
         const record = recordOf(line);
         const broken = !record && line.toString().trim() !== "";
         // It may still be being written, so the next update reads it again.
@@ -85,7 +85,7 @@ export class SessionIndex {
     progress.seal = sealAt(path, progress.offset);
   }
 
-  #add(outer: Fields, path: string, source: string, span: Span): void {
+  #add(outer: Fields, path: string, source: string, span: ByteSpan): void {
     const mirror = mirroredLine(outer);
     if (mirror && this.#sources.has(mirror.agent)) return;
     const record = mirror?.record ?? outer;

@@ -3,7 +3,7 @@ import type { Outline } from "../api/timeline.js";
 import { count, type Fields, fields, label, text } from "../fields.js";
 import { requestKey, taggedKey } from "../ledger/rows.js";
 import { sightingsIn } from "../ledger/sightings.js";
-import type { Span } from "./blocks.js";
+import type { ByteSpan } from "./blocks.js";
 import { briefOf, type Part } from "./parts.js";
 import {
   AGENT_TOOLS,
@@ -17,20 +17,20 @@ import {
 } from "./tools.js";
 
 /** Where a part lies, and its estimated size in the model's context. */
-export interface Place extends Span {
+export interface PartPosition extends ByteSpan {
   part: number;
   at: number;
   tokens: number;
 }
 
 /** What is kept in memory of one part. Its text stays on disk. */
-export interface Entry extends Outline, Place {
+export interface ThreadEntry extends Outline, PartPosition {
   group?: string;
   label?: string;
   file?: string;
   /** The lines that a Read asked for. */
   range?: string;
-  result?: Place;
+  result?: PartPosition;
   agent?: string;
   rewound?: boolean;
 }
@@ -48,7 +48,7 @@ export interface Turn extends Tokens {
 
 /** A call that starts a subagent. */
 export interface Delegation {
-  entry: Entry;
+  entry: ThreadEntry;
   callId: string;
   type: string;
   brief: string;
@@ -59,10 +59,10 @@ const TOKENS_PER_IMAGE = 1500;
 
 /** The index of one conversation: the main one, or a subagent's. */
 export class Thread {
-  readonly entries: Entry[] = [];
+  readonly entries: ThreadEntry[] = [];
   readonly turns: Turn[] = [];
   readonly delegations: Delegation[] = [];
-  readonly #waiting = new Map<string, Entry>();
+  readonly #waiting = new Map<string, ThreadEntry>();
   readonly #promptParents = new Set<string>();
   readonly #requests = new Set<number>();
 
@@ -71,7 +71,7 @@ export class Thread {
     readonly path: string,
   ) {}
 
-  add(record: Fields, parts: Part[], span: Span): void {
+  add(record: Fields, parts: Part[], span: ByteSpan): void {
     const at = Date.parse(text(record.timestamp)) || (this.entries.at(-1)?.at ?? 0);
     if (record.type === "assistant") this.#addTurn(record, at);
     for (const [index, part] of parts.entries()) {
@@ -80,7 +80,7 @@ export class Thread {
         this.#addResult(part, place);
         continue;
       }
-      const entry: Entry = { n: this.entries.length, kind: part.kind, failed: part.failed, ...place };
+      const entry: ThreadEntry = { n: this.entries.length, kind: part.kind, failed: part.failed, ...place };
       this.entries.push(entry);
       if (part.kind === "tool") this.#describeCall(entry, part);
       if (part.kind === "prompt") this.#describePrompt(entry, part, text(record.parentUuid));
@@ -93,13 +93,13 @@ export class Thread {
     }
   }
 
-  #describePrompt(entry: Entry, part: Part, parent: string): void {
+  #describePrompt(entry: ThreadEntry, part: Part, parent: string): void {
     entry.label = briefOf(part.text) || "(image)";
     if (this.#promptParents.has(parent)) entry.rewound = true;
     if (parent) this.#promptParents.add(parent);
   }
 
-  #describeCall(entry: Entry, part: Part): void {
+  #describeCall(entry: ThreadEntry, part: Part): void {
     const { name = "", input = {}, callId = "" } = part;
     entry.group = groupOf(name, input);
     entry.label = label(subjectOf(input));
@@ -116,7 +116,7 @@ export class Thread {
     this.#waiting.set(callId, entry);
   }
 
-  #addResult({ callId = "", failed, outcome = {} }: Part, place: Place): void {
+  #addResult({ callId = "", failed, outcome = {} }: Part, place: PartPosition): void {
     let entry = this.#waiting.get(callId);
     this.#waiting.delete(callId);
     if (!entry) {

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { label, text } from "../fields.js";
-import { linesOf, readBlocks, recordOf } from "./blocks.js";
+import { readBlocks, readLinesAt, recordOf } from "./blocks.js";
 import { briefOf, partsOf } from "./parts.js";
 
 /** Claude Code keeps a session's title within this distance of the file's end. */
@@ -21,14 +21,14 @@ export function readTitle(path: string, given?: string): string {
   };
   try {
     head: for (const { bytes, offset } of readBlocks(path)) {
-      for (const { line } of linesOf(bytes)) {
+      for (const { line } of readLinesAt(bytes)) {
         note(line);
         if (found.prompt || offset > HEAD_BYTES) break head;
       }
     }
     for (const { bytes } of readBlocks(path, Math.max(0, statSync(path).size - TAIL_BYTES))) {
       if (!bytes.includes('-title"')) continue;
-      for (const { line } of linesOf(bytes)) if (line.includes('-title"')) note(line);
+      for (const { line } of readLinesAt(bytes)) if (line.includes('-title"')) note(line);
     }
   } catch {
     // The ledger names the files that cannot be read.

@@ -1,9 +1,9 @@
 import type { Tokens } from "../../claude/prices.js";
 import { formatTokens } from "../api/format.js";
 import type { Waste } from "../api/session.js";
-import { formatSpan } from "../api/span.js";
+import { formatSpan } from "../api/wording.js";
 import { firstAfter } from "./context.js";
-import type { Entry, Thread, Turn } from "./thread.js";
+import type { Thread, ThreadEntry, Turn } from "./thread.js";
 
 const LARGE_RESULT = 5000;
 const SMALLEST_REREAD = 100;
@@ -47,7 +47,7 @@ export function wasteOf(thread: Thread, since: number, price: Pricer): Waste[] {
 }
 
 /** A thread cut at its compactions, after each of which the context starts afresh. */
-function stretches({ entries, turns }: Thread): { entries: Entry[]; turns: Turn[] }[] {
+function stretches({ entries, turns }: Thread): { entries: ThreadEntry[]; turns: Turn[] }[] {
   const cuts = [0, ...entries.filter(({ kind }) => kind === "compaction").map(({ n }) => n + 1)];
   return cuts.map((from, index) => {
     const to = cuts[index + 1] ?? Number.POSITIVE_INFINITY;

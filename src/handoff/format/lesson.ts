@@ -1,5 +1,5 @@
 import { clip } from "../../text/text.js";
-import { type HandoffContent, titleOf } from "./read.js";
+import { type HandoffContent, handoffTitle } from "./read.js";
 
 /** A symptom is a fix. Only a title that opens with one of these orders is anything else. */
 const TYPES = {
@@ -14,7 +14,7 @@ const PLAIN = ["src", "lib", "app", "packages", "pkg", "internal", "main"];
 /** A conventional commit message for a finished handoff. `files` are what the fix changed, without tests. */
 export function commitMessage(handoff: HandoffContent, files: readonly string[]): string {
   const area = areaOf(files);
-  const title = titleOf(handoff).replace(/^fix(?:\(.*?\))?:?\s+|\.$/gi, "") || "finish the handoff";
+  const title = handoffTitle(handoff).replace(/^fix(?:\(.*?\))?:?\s+|\.$/gi, "") || "finish the handoff";
   // A name such as CartBloc or API keeps its capital.
   const subject = title.replace(/^[A-Z](?=[a-z]*(?:\s|$))/, (letter) => letter.toLowerCase());
   const [type = "fix"] = Object.entries(TYPES).find(([, opening]) => opening.test(title)) ?? [];

@@ -30,7 +30,7 @@ export interface Line {
 }
 
 /** One known heading and what stands under it. `from` and `to` are offsets around that text. */
-export interface Part {
+export interface SectionBlock {
   section: Section;
   heading: Line;
   /** Trimmed of blank lines and of the rule that ends the section. */
@@ -110,7 +110,7 @@ function markFences(lines: Line[], isBarrier: (line: string) => boolean): boolea
 }
 
 /** The known sections in `text`, in order. Of two headings with one title, the deeper is only text. */
-export function outline(text: string): Part[] {
+export function outline(text: string): SectionBlock[] {
   const lines = linesOf(text);
   const headings = lines.flatMap((line, index) => {
     const heading = line.fenced ? undefined : headingOf(line.text, lines[index + 1]?.text);
@@ -120,7 +120,7 @@ export function outline(text: string): Part[] {
   for (const { section, level } of headings)
     shallowest.set(section, Math.min(level, shallowest.get(section) ?? level));
 
-  const parts: Part[] = [];
+  const parts: SectionBlock[] = [];
   let open: (typeof headings)[number] | undefined;
   const close = (end: number) => {
     if (!open?.section) return;

@@ -6,10 +6,10 @@ import {
   type Line,
   letters,
   outline,
-  type Part,
   RULE,
   SECTION_NAMES,
   type Section,
+  type SectionBlock,
 } from "./outline.js";
 
 /**
@@ -63,12 +63,12 @@ export function parseHandoff(text: string): HandoffContent {
 }
 
 /** The line that holds the status: the first that is more than a comment or a fence. */
-export function statusLine({ body }: Part): Line | undefined {
+export function statusLine({ body }: SectionBlock): Line | undefined {
   return body.find(({ text }) => letters(withoutComments(text)) && !/^\s*(?:```|~~~)/.test(text));
 }
 
 /** What the work is, in one line. */
-export function titleOf({ sections }: HandoffContent): string {
+export function handoffTitle({ sections }: HandoffContent): string {
   return clip(headline(sections.bug), 200);
 }
 
@@ -106,7 +106,7 @@ export function withoutComments(text: string): string {
   return text.replace(/<!--(?:(?!<!--)[\s\S])*?-->/g, "");
 }
 
-function textOf({ body }: Part): string {
+function textOf({ body }: SectionBlock): string {
   return body
     .filter(({ text, fenced }) => fenced || !PLACEHOLDER.test(text))
     .map(({ text, fenced }) => (!fenced && looksLikeStructure(text) ? text.replace(/^(\s*)\\/, "$1") : text))
@@ -114,7 +114,7 @@ function textOf({ body }: Part): string {
     .trim();
 }
 
-function othersOf(text: string, parts: Part[]): string {
+function othersOf(text: string, parts: SectionBlock[]): string {
   // Above the first section stand the title and the fields.
   const gaps = [0, ...parts.map(({ to }) => to)].map((from, index) => {
     const gap = text.slice(from, parts[index]?.heading.start);
@@ -129,7 +129,7 @@ function othersOf(text: string, parts: Part[]): string {
   return gaps.flatMap((lines) => lines.join("\n").trim() || []).join("\n\n");
 }
 
-function statusOf(parts: Part[], hasSections: boolean): Pick<HandoffContent, "status" | "problem"> {
+function statusOf(parts: SectionBlock[], hasSections: boolean): Pick<HandoffContent, "status" | "problem"> {
   const unknown = (problem: string) => ({ status: "unknown" as const, problem });
   if (parts.length === 0)
     return unknown(hasSections ? 'it has no "## Status" heading' : "it has none of a handoff's headings");

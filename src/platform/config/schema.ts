@@ -2,7 +2,6 @@ import * as z from "zod";
 import { exploreFields } from "./explore.js";
 import { durationField, effortField, patternField, textField } from "./fields.js";
 import { forgeFields } from "./forge.js";
-import { handoffFields } from "./handoff.js";
 import { privacyFields } from "./privacy.js";
 import { routingFields } from "./routing.js";
 import { sandboxConfigSchema } from "./sandbox.js";
@@ -52,7 +51,16 @@ export const configSchema = z.strictObject({
   notify: textField.optional().describe("A shell command to run when a run ends or waits for you"),
   roles: z.record(z.string(), roleConfigSchema).default({}).describe("Settings for each role, by name"),
   sandbox: sandboxConfigSchema.prefault({}),
-  ...handoffFields,
+  handoff: z
+    .strictObject({
+      alwaysInScope: z
+        .array(patternField)
+        .default([])
+        .describe(
+          'Paths that a fix may change besides its "Files in play" and tests, as .gitignore patterns',
+        ),
+    })
+    .prefault({}),
   ...forgeFields,
   ...privacyFields,
   ...exploreFields,

@@ -1,4 +1,4 @@
-import { fold, keyOf } from "./letters.js";
+import { fold, foldedName } from "./letters.js";
 
 // Each word of a name has an alias of its own, which takes the word's case: `AcmeCorp` is `Zq1xZq2x` and
 // `ACME_CORP` is `ZQ1X_ZQ2X`. So whatever name the model builds from them resolves word by word.
@@ -43,7 +43,7 @@ function capitalised(word: string): string {
 
 /** For each unit: 0 the plain letter, 1 its capital, 2 and a code another form of it, 3 and a code an insertion. */
 function describeSpelling(word: string, spelled: string): string {
-  const key = keyOf(word);
+  const key = foldedName(word);
   let next = 0;
   const steps = spelled.split("").map((unit) => {
     const code = String(unit.charCodeAt(0)).padStart(5, "0");
@@ -55,7 +55,7 @@ function describeSpelling(word: string, spelled: string): string {
 }
 
 function applySpelling(word: string, steps: string): string {
-  const key = keyOf(word);
+  const key = foldedName(word);
   let next = 0;
   const spelled = steps.replace(/[23]\d{5}|\d/g, (step) => {
     const letter = step.startsWith("3") ? "" : key.charAt(next++);

@@ -10,7 +10,7 @@ export function fold(unit: number): number {
 }
 
 /** What all spellings of a name have in common: its letters and digits, folded. */
-export function keyOf(name: string): string {
+export function foldedName(name: string): string {
   const units = name.split("").map((unit) => fold(unit.charCodeAt(0)));
   return String.fromCharCode(...units.filter((unit) => unit > GAP));
 }

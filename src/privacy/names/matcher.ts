@@ -1,4 +1,4 @@
-import { fold, GAP, isWordEdge, keyOf, MARK, wordsOf } from "./letters.js";
+import { fold, foldedName, GAP, isWordEdge, MARK, wordsOf } from "./letters.js";
 import { needsWholeWord } from "./spellings.js";
 
 /** One word of a listed name: the listed word in lower case, and where the text has it. */
@@ -88,7 +88,10 @@ export class NameMatcher {
   }
 
   #add(name: string): void {
-    const words = wordsOf(name).map((word) => ({ word: word.toLowerCase(), key: keyOf(word.toLowerCase()) }));
+    const words = wordsOf(name).map((word) => ({
+      word: word.toLowerCase(),
+      key: foldedName(word.toLowerCase()),
+    }));
     const punctuation = name.replace(/[\p{L}\p{N}\p{M} _-]/gu, "");
     let node = 0;
     for (const { key } of words) {

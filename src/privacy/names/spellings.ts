@@ -1,11 +1,11 @@
 import { slugify } from "../../text/text.js";
-import { keyOf } from "./letters.js";
+import { foldedName } from "./letters.js";
 
 /** A shorter name is replaced only as a whole word: `art` is in too many others. */
 export const SHORTEST_INFIX = 4;
 
 export function needsWholeWord(name: string): boolean {
-  const key = keyOf(name);
+  const key = foldedName(name);
   // Scripts without case mostly write no spaces either.
   return key.length < SHORTEST_INFIX && !/\p{Lo}/u.test(key);
 }
@@ -34,7 +34,7 @@ export function spellingsOf(term: string): string[] {
     // In cst's branch names, and in Claude Code's project folders.
     others.push(slugify(term, term.length * 4), term.replace(NOT_ASCII, "-"));
   }
-  const keys = new Set([keyOf(term)]);
+  const keys = new Set([foldedName(term)]);
   const isNew = (key: string) => key.length >= SHORTEST_INFIX && !keys.has(key) && keys.add(key);
-  return [term, ...others.filter((other) => isNew(keyOf(other)))];
+  return [term, ...others.filter((other) => isNew(foldedName(other)))];
 }

@@ -1,4 +1,4 @@
-import { keyOf, wordsOf } from "../names/letters.js";
+import { foldedName, wordsOf } from "../names/letters.js";
 import { LANGUAGE_WORDS } from "./language-words.js";
 
 /** The words of programming itself and of standard libraries. A name made only of these gives nothing away. */
@@ -33,10 +33,10 @@ const LANGUAGE_TEXT = LANGUAGE_WORDS.join(" ");
 
 /** From 0 for a name of programming words alone, however it is split, to 1 for a name with none. */
 export function rarity(name: string, project: string): number {
-  const key = keyOf(name);
+  const key = foldedName(name);
   // A term is replaced inside words too, as `sign` would be in `unsigned`.
   if (isCommonWord(key) || LANGUAGE_TEXT.includes(key)) return 0;
-  if (key === keyOf(project)) return 1;
+  if (key === foldedName(project)) return 1;
   const words = wordsOf(name);
   return Math.sqrt(words.filter((word) => !isCommonWord(word)).length / Math.max(1, words.length));
 }

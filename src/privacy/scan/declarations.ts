@@ -22,13 +22,13 @@ const C_TYPE =
 const C_FILE = /\.([ch](pp|xx)?|cc|hh|mm?)$/i;
 const TABLE = /^[ \t]*create +table +(?:if +not +exists +)?(?:["`]?\w+["`]?\.)?["`]?(\w+)/gim;
 
-export interface Declared {
+export interface DeclaredName {
   name: string;
   kind: string;
 }
 
 /** The types that a source file declares, then its own name. */
-export function declarationsIn(path: string, text: string): Declared[] {
+export function declarationsIn(path: string, text: string): DeclaredName[] {
   const all = (pattern: RegExp) => [...text.matchAll(pattern)];
   const stem = basename(path)
     .replace(/\..*/, "")

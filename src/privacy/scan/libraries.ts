@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { isRecord, parseJson } from "../../text/json.js";
-import { keyOf } from "../names/letters.js";
+import { foldedName } from "../names/letters.js";
 
 export const MANIFEST =
   /(^|\/)(package\.json|pubspec\.yaml|Cargo\.toml|pyproject\.toml|requirements[\w-]*\.txt|go\.mod)$/;
@@ -24,7 +24,7 @@ export class Libraries {
 
   constructor(paths: readonly string[]) {
     for (const part of new Set(paths.flatMap((path) => path.split("/"))))
-      this.#own.add(keyOf(part.replace(/\..*/, "")));
+      this.#own.add(foldedName(part.replace(/\..*/, "")));
   }
 
   readManifest(path: string, text: string): void {
@@ -35,15 +35,15 @@ export class Libraries {
         )
       : [...text.matchAll(/^(?:require)?[ \t"']*([\w./-]+)/gm)].map(([, name = ""]) => basename(name));
     const own = isRecord(json) ? json.name : /^name *[:=] *["']?([\w-]+)/m.exec(text)?.[1];
-    if (typeof own === "string") this.#packages.add(keyOf(own));
-    for (const name of names) this.#dependencies.add(keyOf(name));
+    if (typeof own === "string") this.#packages.add(foldedName(own));
+    for (const name of names) this.#dependencies.add(foldedName(name));
   }
 
   readImports(path: string, text: string): void {
     // An adapter is often named after the library that it includes, as `libuv.h` is for `<uv.h>`.
-    const stem = keyOf(basename(path).replace(/\..*/, ""));
+    const stem = foldedName(basename(path).replace(/\..*/, ""));
     for (const [, header = ""] of text.matchAll(SYSTEM_HEADER))
-      if (stem === `lib${keyOf(header)}`) this.#dependencies.add(stem);
+      if (stem === `lib${foldedName(header)}`) this.#dependencies.add(stem);
     for (const pattern of IMPORTS) {
       for (const { groups: { from = "", names = "" } = {} } of text.matchAll(pattern)) {
         if (LOCAL.test(from)) continue;
@@ -60,13 +60,13 @@ export class Libraries {
       this.#isOutside(from) ? [...names] : [],
     );
     const dependencies = [...this.#dependencies].filter((key) => !this.#packages.has(key));
-    return new Set([...dependencies, ...imported.map(keyOf)]);
+    return new Set([...dependencies, ...imported.map(foldedName)]);
   }
 
   #isOutside(module: string): boolean {
-    const root = keyOf(/^(@[^/]+\/)?[^/.:\\]*/.exec(module)?.[0] ?? "");
+    const root = foldedName(/^(@[^/]+\/)?[^/.:\\]*/.exec(module)?.[0] ?? "");
     if (this.#packages.has(root)) return false;
     const parts = module.split(/[/.:\\]+/).filter(Boolean);
-    return this.#dependencies.has(root) || !parts.slice(-2).every((part) => this.#own.has(keyOf(part)));
+    return this.#dependencies.has(root) || !parts.slice(-2).every((part) => this.#own.has(foldedName(part)));
   }
 }

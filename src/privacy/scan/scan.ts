@@ -4,14 +4,14 @@ import ignore from "ignore";
 import { gitList } from "../../platform/git.js";
 import { MB } from "../../platform/read-text.js";
 import { NameCodec } from "../names/codec.js";
-import { keyOf, wordsOf } from "../names/letters.js";
+import { foldedName, wordsOf } from "../names/letters.js";
 import { SHORTEST_INFIX } from "../names/spellings.js";
 import { rarity } from "./common-words.js";
-import { type Declared, declarationsIn, SOURCE_FILE } from "./declarations.js";
+import { type DeclaredName, declarationsIn, SOURCE_FILE } from "./declarations.js";
 import { ForeignFiles, NOT_THE_PROJECTS, TEST_FILE, withoutBorrowed } from "./foreign.js";
 import { Libraries, MANIFEST } from "./libraries.js";
 
-export interface Proposal {
+export interface ProposedTerm {
   term: string;
   /** The keyword that declares it, or `file`. */
   kind: string;
@@ -29,7 +29,7 @@ export async function scanNames(
   root: string,
   terms: readonly string[],
   ignored: readonly string[],
-): Promise<{ scanned: number; proposals: Proposal[] }> {
+): Promise<{ scanned: number; proposals: ProposedTerm[] }> {
   const paths = await projectFiles(root, ignored);
   const sources = paths.filter((path) => SOURCE_FILE.test(path));
   const libraries = new Libraries(paths);
@@ -37,7 +37,7 @@ export async function scanNames(
     libraries.readManifest(path, read(root, path));
 
   const foreignFiles = new ForeignFiles(paths, (path) => read(root, path));
-  const declared = new Map<string, Declared[]>();
+  const declared = new Map<string, DeclaredName[]>();
   for (const file of sources) {
     const text = read(root, file);
     libraries.readImports(file, text);
@@ -51,10 +51,10 @@ export async function scanNames(
   }
   for (const file of foreignFiles.files()) declared.delete(file);
 
-  const candidates = new Map<string, Proposal>();
+  const candidates = new Map<string, ProposedTerm>();
   for (const [file, declarations] of declared) {
     for (const { name, kind } of declarations) {
-      const key = keyOf(name);
+      const key = foldedName(name);
       const known = candidates.get(key);
       if (key.length < SHORTEST_INFIX || (known && (known.kind !== "file" || kind === "file"))) continue;
       candidates.set(key, { term: name, kind, file, mentions: 0, files: 0, score: 0 });
@@ -76,14 +76,14 @@ export async function scanNames(
 }
 
 /** TF-IDF, weighted towards uncommon words, types over file names, and compounds over a lone English word. */
-function scoreOf({ term, kind, mentions, files }: Proposal, total: number, project: string): number {
+function scoreOf({ term, kind, mentions, files }: ProposedTerm, total: number, project: string): number {
   const tfIdf = Math.log(1 + Math.max(1, mentions)) * Math.log(1 + total / Math.max(1, files));
   const weight = rarity(term, project) * (kind === "file" ? 0.5 : 1) * (wordsOf(term).length > 1 ? 1 : 0.5);
   return Number((tfIdf * weight).toFixed(2));
 }
 
-function countMentions(text: string, candidates: Map<string, Proposal>): void {
-  const here = new Set<Proposal>();
+function countMentions(text: string, candidates: Map<string, ProposedTerm>): void {
+  const here = new Set<ProposedTerm>();
   for (const identifier of text.match(IDENTIFIER) ?? []) {
     const lower = identifier.toLowerCase();
     const candidate = candidates.get(/[_-]/.test(lower) ? lower.replace(/[_-]/g, "") : lower);

@@ -1,4 +1,4 @@
-import { gitNow } from "../../platform/git-now.js";
+import { gitNow } from "../../platform/git.js";
 
 /** Those of `values` that a commit holds. They go through standard input, where `ps` does not show them. */
 export function heldBy(root: string, commit: string, values: readonly string[]): Set<string> {

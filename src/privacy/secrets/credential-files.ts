@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
-import { gitNow } from "../../platform/git-now.js";
+import { gitNow } from "../../platform/git.js";
 import { MB } from "../../platform/read-text.js";
 import { isEnvFile } from "./env-files.js";
 import { findSecrets } from "./find.js";

@@ -12,7 +12,7 @@ import { isEnvFile } from "./env-files.js";
 import { learnFolder } from "./known.js";
 
 /** Uncommitted work, as a commit on top of `head` that no ref points to. */
-export interface Draft {
+export interface UncommittedWork {
   head: string;
   commit: string;
 }
@@ -22,7 +22,7 @@ const NOT_CODE =
   /\.(json|ya?ml|toml|ini|cfg|conf|properties|tfvars|xml|pem|key|txt|md|log|csv|http|bak)$|(^|\/)\.?[^./]+$/i;
 
 /** The draft without the env and credential files that it adds: they are the user's own, and nobody's work. */
-export async function withoutCredentialFiles(repository: Repository, { head, commit }: Draft) {
+export async function withoutCredentialFiles(repository: Repository, { head, commit }: UncommittedWork) {
   if (commit === head) return { commit, leftOut: [] };
   const { root } = repository;
   const { files, opaque } = learnFolder(root);
@@ -39,7 +39,7 @@ export async function withoutCredentialFiles(repository: Repository, { head, com
 }
 
 /** A draft that may go on a branch: settings and notes with a secret stay as `head` has them, and code with one is refused. */
-export async function withoutSecrets(repository: Repository, draft: Draft) {
+export async function withoutSecrets(repository: Repository, draft: UncommittedWork) {
   const holding = await filesWithSecrets(repository, draft);
   const leftOut = holding.filter((path) => isEnvFile(path) || NOT_CODE.test(path));
   const commit = await withoutChangesTo(repository.root, draft, leftOut);
@@ -48,7 +48,11 @@ export async function withoutSecrets(repository: Repository, draft: Draft) {
 }
 
 /** Throws if the draft adds a secret. Once on a branch, it could only be taken out by rewriting history. */
-export async function refuseSecrets(repository: Repository, draft: Draft, otherwise = ""): Promise<void> {
+export async function refuseSecrets(
+  repository: Repository,
+  draft: UncommittedWork,
+  otherwise = "",
+): Promise<void> {
   const secrets = await secretsOf(repository, draft);
   if (secrets.length === 0) return;
   throw new CstError(
@@ -59,16 +63,20 @@ export async function refuseSecrets(repository: Repository, draft: Draft, otherw
   );
 }
 
-async function secretsOf(repository: Repository, { head, commit }: Draft) {
+async function secretsOf(repository: Repository, { head, commit }: UncommittedWork) {
   if (commit === head) return [];
   return addedSecrets({ repository, base: head, commit, config: loadConfig(repository.root) });
 }
 
-async function filesWithSecrets(repository: Repository, draft: Draft): Promise<string[]> {
+async function filesWithSecrets(repository: Repository, draft: UncommittedWork): Promise<string[]> {
   return [...new Set((await secretsOf(repository, draft)).map(({ file }) => file))];
 }
 
-async function withoutChangesTo(root: string, { head, commit }: Draft, paths: string[]): Promise<string> {
+async function withoutChangesTo(
+  root: string,
+  { head, commit }: UncommittedWork,
+  paths: string[],
+): Promise<string> {
   if (paths.length === 0) return commit;
   const tree = await inScratch(async (folder) => {
     const env = { GIT_INDEX_FILE: join(folder, "index"), GIT_LITERAL_PATHSPECS: "1" };

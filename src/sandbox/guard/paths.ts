@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import ignore from "ignore";
 import { isInside, realEntry, realTarget, statsOf } from "../../platform/real-path.js";
+import { findSecrets } from "../../privacy/secrets/find.js";
 import { allowingLine } from "./advice.js";
 import type { Policy } from "./policy.js";
 
@@ -10,7 +12,7 @@ import type { Policy } from "./policy.js";
  * - `folder`: a folder is made, or unnamed files in it change
  * - `arriving`: a file of this name is copied, moved or linked to the path, or into it if it is a folder
  */
-export type Change = "content" | "remove" | "folder" | { arriving: string; replacesLink: boolean };
+export type WriteKind = "content" | "remove" | "folder" | { arriving: string; replacesLink: boolean };
 
 const DEVICES =
   /^\/(dev\/(null|zero|tty|std(in|out|err)|fd\/\d+|(tcp|udp)\/[^/]+\/\d+)|proc\/self\/fd\/\d+)$/;
@@ -21,7 +23,7 @@ const ENVIRONMENT = /^\/proc\/.+\/environ$/;
 export function refuseWrite(
   policy: Policy,
   path: string,
-  change: Change,
+  change: WriteKind,
   by: "shell" | "tool",
 ): string | undefined {
   if (by === "shell" && change !== "remove" && DEVICES.test(path)) return undefined;
@@ -45,14 +47,14 @@ export function refuseRead(policy: Policy, path: string): string | undefined {
   return `${target} is withheld from this role. Carry on without it.${isInside(policy.tree, target) ? "" : ` ${allowingLine("allowRead", target)}`}`;
 }
 
-function landing(path: string, change: Change): string {
+function landing(path: string, change: WriteKind): string {
   if (typeof change === "string")
     return change === "remove" && !path.endsWith("/") ? realEntry(path) : realTarget(path);
   const file = statsOf(realTarget(path))?.isDirectory() ? `${path}/${change.arriving}` : path;
   return change.replacesLink ? realEntry(file) : realTarget(file);
 }
 
-function refuseInTree(policy: Policy, target: string, change: Change): string | undefined {
+function refuseInTree(policy: Policy, target: string, change: WriteKind): string | undefined {
   const name = relative(policy.tree, target);
   if (policy.access === "read") return "This role only reads. Put what should change in your answer.";
   if (name === "")
@@ -81,4 +83,16 @@ function refuseInTree(policy: Policy, target: string, change: Change): string | 
   if (policy.writeOnly && !test(policy.writeOnly).ignored)
     return `This role may write only ${[...policy.writeOnly, ".cst/work/"].join(", ")}. Describe other changes in your answer.`;
   return undefined;
+}
+
+const STAND_IN = /\[redacted [^\]\n]+\]/;
+
+/** Why `text` may not replace a file: the agent saw the file redacted, and would write that over the real key. */
+export function refuseStandIn(path: string, text: string): string | undefined {
+  const standIn = STAND_IN.exec(text)?.[0];
+  if (!standIn || !statsOf(path)?.isFile()) return undefined;
+  const present = readFileSync(path, "utf8");
+  if (present.includes(standIn)) return undefined;
+  if (!standIn.startsWith("[redacted value of ") && findSecrets(present).length === 0) return undefined;
+  return `${standIn} only stands for a secret in what you were shown, and would replace the real text in ${path}. Edit the lines around it.`;
 }

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import type { Change } from "./paths.js";
+import type { WriteKind } from "./paths.js";
 
 export interface Write {
   path: string;
-  change: Change;
+  change: WriteKind;
 }
 
 const HARMLESS = new Set(
@@ -26,7 +26,7 @@ export function isHarmless([program = "", ...args]: string[]): boolean {
 
 /** The paths that a well-known program would change, as it was given them. */
 export function writesOf([program = "", ...args]: string[]): Write[] {
-  const all = (change: Change, paths: string[]) => paths.map((path) => ({ path, change }));
+  const all = (change: WriteKind, paths: string[]) => paths.map((path) => ({ path, change }));
   const name = basename(program);
   switch (name) {
     case "rm":

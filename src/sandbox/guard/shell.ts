@@ -3,20 +3,19 @@ import { basename, dirname } from "node:path";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import { clip } from "../../text/text.js";
 import { insteadOf, onlyReads, parseGit } from "./git.js";
-import { type Change, refuseRead, refuseWrite } from "./paths.js";
+import { refuseRead, refuseStandIn, refuseWrite, type WriteKind } from "./paths.js";
 import type { Policy } from "./policy.js";
 import { isHarmless, operandsOf, valuesOf, writesOf } from "./programs.js";
 import { matchesOf, refuseIndirectRead } from "./reads.js";
-import { type Step, stepsOf } from "./shell-steps.js";
+import { actionsOf, type ShellAction } from "./shell-actions.js";
 import { locate, UNKNOWN } from "./shell-words.js";
-import { refuseStandIn } from "./stand-ins.js";
 
 /** Why a command line must not run, or undefined. What only shows at run time is left to the OS sandbox. */
 export function refuseCommand(whole: Policy, command: string, cwd: string): string | undefined {
   const policy = { ...whole, denyRead: whole.denyRead.filter((path) => !whole.leftToOs?.includes(path)) };
   const variables = { ...leadingToWithheld(policy), HOME: homedir(), TMPDIR: policy.temporary[0] ?? UNKNOWN };
   const steps = (source: string, from: string) =>
-    stepsOf(source, { cwd: from, variables: new Map(Object.entries(variables)) });
+    actionsOf(source, { cwd: from, variables: new Map(Object.entries(variables)) });
   // The user wrote these, and cst runs them too.
   if (policy.onlyChecks?.includes(command.trim()) && realTarget(cwd) === policy.tree) return undefined;
   const checks = (policy.onlyChecks ?? []).flatMap((check) => {
@@ -27,7 +26,7 @@ export function refuseCommand(whole: Policy, command: string, cwd: string): stri
       return [];
     }
   });
-  const refuse = (step: Step) =>
+  const refuse = (step: ShellAction) =>
     refuseStep(policy, step, checks) ??
     (step.kind === "write" ? refuseStandIn(step.path, command) : undefined);
   return firstOf(steps(command, cwd), refuse)?.replaceAll(UNKNOWN, "…");
@@ -44,7 +43,7 @@ function leadingToWithheld({ denyRead }: Policy): Record<string, string> {
   );
 }
 
-function refuseStep(policy: Policy, step: Step, checks: string[][]): string | undefined {
+function refuseStep(policy: Policy, step: ShellAction, checks: string[][]): string | undefined {
   if (step.kind !== "run")
     return (
       firstOf(matchesOf(step.path), (path) => refuseRead(policy, path)) ??
@@ -63,7 +62,7 @@ function refuseStep(policy: Policy, step: Step, checks: string[][]): string | un
   return `\`${clip(argv.join(" "), 80)}\` cannot run here. ${limits(policy)}`;
 }
 
-function refuseChange(policy: Policy, path: string, change: Change): string | undefined {
+function refuseChange(policy: Policy, path: string, change: WriteKind): string | undefined {
   const unknownAt = path.search(policy.onlyChecks ? /[\uE000{]|[*?[].*\//u : /\uE000/u);
   if (unknownAt === -1) return refuseWrite(policy, path, change, "shell");
   if (policy.onlyChecks) return `Spell out the path to write: ${clip(path, 200)} is only known at run time.`;

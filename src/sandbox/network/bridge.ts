@@ -11,7 +11,7 @@ import type { HostService } from "../../platform/config/sandbox.js";
 import { messageOf } from "../../text/errors.js";
 import { NAME_SERVERS } from "./addresses.js";
 import { isHostAddress, isLoopback } from "./host.js";
-import { readDatagrams, splice, writeDatagram } from "./streams.js";
+import { joinSockets, readDatagrams, writeDatagram } from "./streams.js";
 import { authority, type Endpoint, endpointOf, openTunnel } from "./tunnel.js";
 
 export interface BridgeRules {
@@ -71,7 +71,7 @@ export class Bridge {
     else {
       const proxy = this.#proxyFor(target);
       const outside = await (proxy ? this.#dialThrough(proxy, to) : this.#dial(to));
-      splice(inside, outside);
+      joinSockets(inside, outside);
     }
     inside.write("HTTP/1.1 200 OK\r\n\r\n");
   }

@@ -1,7 +1,7 @@
 import type { Duplex } from "node:stream";
 
 /** Joins two connections. Each direction ends on its own, and an error on either side ends both. */
-export function splice(one: Duplex, other: Duplex): void {
+export function joinSockets(one: Duplex, other: Duplex): void {
   for (const [from, to] of [
     [one, other],
     [other, one],

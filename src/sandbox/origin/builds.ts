@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { AuditEntry } from "../guard/audit.js";
-import { stepsOf } from "../guard/shell-steps.js";
-import type { Span } from "./seen.js";
+import { actionsOf } from "../guard/shell-actions.js";
+import type { TimeSpan } from "./seen.js";
 
 /** Commands whose every output can be had again by running them again. */
 const BUILDS = [
@@ -28,7 +28,7 @@ export function onlyBuilds(command: string, checks: readonly string[]): boolean 
   if (command.length >= WHOLE_COMMAND) return false;
   const isBuild = (line: string) => checks.includes(line) || BUILDS.some((build) => build.test(line));
   try {
-    const steps = stepsOf(command, { cwd: "/", variables: new Map() });
+    const steps = actionsOf(command, { cwd: "/", variables: new Map() });
     const lines = steps.flatMap((step) =>
       step.kind === "run" ? [basename(step.argv[0] ?? ""), ...step.argv.slice(1)].join(" ") : [],
     );
@@ -46,10 +46,10 @@ export function onlyBuilds(command: string, checks: readonly string[]): boolean 
 /** When an agent was only building: from such a command to its next tool call, within one of the `calls`. */
 export function buildSpans(
   audit: readonly AuditEntry[],
-  calls: readonly Span[],
+  calls: readonly TimeSpan[],
   checks: readonly string[],
-): Span[] {
-  return audit.flatMap(({ tool, decision, subject, time }, index): Span[] => {
+): TimeSpan[] {
+  return audit.flatMap(({ tool, decision, subject, time }, index): TimeSpan[] => {
     const from = Date.parse(time);
     const call = calls.find(([began, ended]) => began <= from && from <= ended);
     if (!call || tool !== "Bash" || decision !== "pass" || !onlyBuilds(subject, checks)) return [];

@@ -5,7 +5,7 @@ import { gitDirOf } from "../../platform/find-root.js";
 import { readState, writeState } from "../../platform/state.js";
 
 /** From and to, in milliseconds. */
-export type Span = [number, number];
+export type TimeSpan = [number, number];
 export const spanSchema = z.tuple([z.number(), z.number()]);
 
 const seenSchema = z.object({
@@ -22,7 +22,7 @@ export function readSeen(tree: string): Seen {
   return readState(fileOf(tree), seenSchema) ?? { version: 1, builds: [], reproduced: [] };
 }
 
-export function noteBuilds(tree: string, spans: Span[]): void {
+export function noteBuilds(tree: string, spans: TimeSpan[]): void {
   const seen = readSeen(tree);
   const known = new Set(seen.builds.map(([from]) => from));
   const fresh = spans.filter(([from]) => !known.has(from));
@@ -37,12 +37,12 @@ export function noteReproduced(tree: string, paths: string[]): void {
   save(tree, { ...seen, reproduced: [...times] });
 }
 
-export function isDuring(spans: readonly Span[], time: number): boolean {
+export function isDuring(spans: readonly TimeSpan[], time: number): boolean {
   return spans.some(([from, to]) => from <= time && time <= to);
 }
 
 /** Whether a file was made within the spans and written at no other time. One that a test only added to was not. */
-export function isMadeDuring(spans: readonly Span[], { birthtimeMs, mtimeMs, ctimeMs }: Stats): boolean {
+export function isMadeDuring(spans: readonly TimeSpan[], { birthtimeMs, mtimeMs, ctimeMs }: Stats): boolean {
   // Some file systems keep no time of birth, and a copy may keep its original's time of change.
   const born = birthtimeMs || mtimeMs;
   return isDuring(spans, born) && isDuring(spans, ctimeMs) && (mtimeMs < born || isDuring(spans, mtimeMs));

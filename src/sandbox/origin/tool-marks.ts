@@ -2,7 +2,7 @@ import { existsSync, lstatSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { peekFolder } from "../../platform/folders.js";
 import { readText } from "../../platform/read-text.js";
-import { matcher } from "../../text/matcher.js";
+import { matcher } from "../../text/patterns.js";
 
 /** Kinds of file that only tools write. */
 const isToolsFormat = matcher([

@@ -1,4 +1,4 @@
-import { matcher } from "../../text/matcher.js";
+import { matcher } from "../../text/patterns.js";
 
 /** Tests, their helpers, fixtures and snapshots. */
 const TESTS = `

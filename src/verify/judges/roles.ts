@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Config } from "../../platform/config/schema.js";
 import type { Repository } from "../../platform/repository.js";
-import { matcher } from "../../text/matcher.js";
+import { matcher } from "../../text/patterns.js";
 import { type Change, listFiles, readBlobs } from "../changes.js";
 import type { CheckTree } from "../check-tree.js";
 import { findLookalikes } from "./lookalikes.js";

@@ -16,7 +16,7 @@ import { historyOf } from "./history.js";
 
 const DOCUMENT = "retro-learnings.md";
 
-export interface Lesson {
+export interface RetroLesson {
   title: string;
   body: string;
 }
@@ -60,7 +60,7 @@ export async function keepLessons(repository: Repository, sandbox: Sandbox, retr
   };
 }
 
-export function appendToGuidance({ root }: Repository, lessons: Lesson[]): void {
+export function appendToGuidance({ root }: Repository, lessons: RetroLesson[]): void {
   appendFileSync(join(root, "CLAUDE.md"), `\n${render(lessons)}`);
 }
 
@@ -74,7 +74,7 @@ function setbacksOf({ verification, review }: Round): string {
   ]);
 }
 
-function toLesson(text: string): Lesson {
+function toLesson(text: string): RetroLesson {
   const line = firstLine(text);
   return {
     title: clip(line.replace(/^#+\s*/, ""), 100),
@@ -82,6 +82,6 @@ function toLesson(text: string): Lesson {
   };
 }
 
-function render(lessons: Lesson[]): string {
+function render(lessons: RetroLesson[]): string {
   return lessons.map(({ title, body }) => `## ${title}\n\n${body}\n`).join("\n");
 }

@@ -3,23 +3,23 @@ import { CstError } from "../../text/errors.js";
 import { didYouMean } from "../../text/suggest.js";
 
 /** A node of the config's JSON Schema, which completion can read without loading zod. */
-export interface Field {
+export interface SettingSchema {
   type?: string;
   description?: string;
   enum?: string[];
-  properties?: Record<string, Field>;
+  properties?: Record<string, SettingSchema>;
   /** In a map such as `roles`, the shape of each entry. */
-  additionalProperties?: Field | boolean;
+  additionalProperties?: SettingSchema | boolean;
 }
 
 export interface Setting {
   key: string;
   path: string[];
-  field: Field;
+  field: SettingSchema;
 }
 
 const { $schema, version, ...properties } = generated.properties;
-const TOP: Field = { properties };
+const TOP: SettingSchema = { properties };
 
 /** Every setting that has a fixed name. A map counts as one. */
 export function settingFields(field = TOP, path: string[] = []): Setting[] {
@@ -52,11 +52,11 @@ export function choicesOf(key: string): string[] {
   return field?.enum ?? (field?.type === "boolean" ? ["true", "false"] : []);
 }
 
-export function entryOf({ additionalProperties }: Field): Field | undefined {
+export function entryOf({ additionalProperties }: SettingSchema): SettingSchema | undefined {
   return typeof additionalProperties === "object" ? additionalProperties : undefined;
 }
 
-function lookUp(parts: string[], field: Field, path: string[]): Setting | undefined {
+function lookUp(parts: string[], field: SettingSchema, path: string[]): Setting | undefined {
   const [name, ...rest] = parts;
   if (name === undefined) return { key: path.join("."), path, field };
   if (name === "" || name === "__proto__") return undefined;

@@ -12,7 +12,7 @@ import { schemaProblem } from "../../text/schema-problem.js";
 import { findSetting, type Setting } from "./fields.js";
 import { COMBINED } from "./read.js";
 
-export interface Change {
+export interface SettingChange {
   /** The repository whose config changes; undefined for the user's. */
   root: string | undefined;
   setting: Setting;
@@ -22,7 +22,7 @@ export interface Change {
 }
 
 /** Changes one setting, and gives the file and what it now holds for it. */
-export function changeSetting(change: Change): Promise<{ file: string; value: unknown }> {
+export function changeSetting(change: SettingChange): Promise<{ file: string; value: unknown }> {
   const { root, setting, words, list } = change;
   if (USER_ONLY.includes(setting.key) && root !== undefined && words)
     throw new CstError("usage", `${setting.key} counts only in your own config.`, "Add --user.");
@@ -67,7 +67,7 @@ function parseValue({ key, field }: Setting, words: string[]): unknown {
   return parseJson(word) ?? (word.trim() && Number.isFinite(Number(word)) ? Number(word) : word);
 }
 
-async function editedList(change: Change, own: unknown, items: unknown[]): Promise<unknown[]> {
+async function editedList(change: SettingChange, own: unknown, items: unknown[]): Promise<unknown[]> {
   const { setting, list } = change;
   const held = valueAt(own, setting.path) ?? (await inherited(change));
   const before: unknown[] = Array.isArray(held) ? held : [];
@@ -84,7 +84,7 @@ async function editedList(change: Change, own: unknown, items: unknown[]): Promi
 }
 
 /** A new list replaces the one in force, so it starts as a copy: adding a check must not drop the tests. */
-async function inherited({ root, setting }: Change): Promise<unknown> {
+async function inherited({ root, setting }: SettingChange): Promise<unknown> {
   if (setting.key === COMBINED) return [];
   const below = valueAt(loadConfig(undefined), setting.path);
   if (below !== undefined || setting.key !== "checks") return below;

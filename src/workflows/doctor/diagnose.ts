@@ -4,21 +4,21 @@ import { findRoot } from "../../platform/find-root.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { userSide } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
-import { check, type Finding } from "./finding.js";
+import { type CheckupLine, check } from "./finding.js";
 import { checkForge, checkPlugin, checkPrivacy } from "./links.js";
 import {
   checkClaude,
+  checkClaudeSettings,
   checkConfinement,
   checkGit,
   checkHome,
   checkLogin,
   checkNode,
-  checkSettings,
 } from "./machine.js";
-import { checkChecks, checkConfig, checkLibrary, checkRepository, checkState } from "./project.js";
+import { checkChecks, checkConfigFiles, checkLibrary, checkRepository, checkState } from "./project.js";
 
 /** Everything that a run needs of this machine and of the repository around `cwd`. It calls no model. */
-export async function diagnose(cwd: string): Promise<Finding[]> {
+export async function runCheckup(cwd: string): Promise<CheckupLine[]> {
   const findings = await Promise.all([
     check("Node", checkNode),
     check("git", () => checkGit(cwd)),
@@ -37,7 +37,7 @@ export async function diagnose(cwd: string): Promise<Finding[]> {
     );
 }
 
-async function claudeFindings(cwd: string): Promise<Finding[]> {
+async function claudeFindings(cwd: string): Promise<CheckupLine[]> {
   const [program, login] = await Promise.all([
     check("Claude Code", () => checkClaude(cwd)),
     check("Login", () => checkLogin(cwd)),
@@ -46,14 +46,14 @@ async function claudeFindings(cwd: string): Promise<Finding[]> {
     return [program, ...["Login", "Claude settings"].map((name) => skipped(name, "Needs Claude Code"))];
   const repository = await openRepository(cwd).then(userSide, () => undefined);
   const checkout = repository ?? { root: cwd, commonDir: join(cwd, ".git") };
-  return [program, login, await check("Claude settings", () => checkSettings(checkout))];
+  return [program, login, await check("Claude settings", () => checkClaudeSettings(checkout))];
 }
 
-async function projectFindings(cwd: string): Promise<Finding[]> {
+async function projectFindings(cwd: string): Promise<CheckupLine[]> {
   if (findRoot(cwd) === undefined)
     return [
       skipped("Repository", "This folder is in none"),
-      await check("Config", () => checkConfig(undefined)),
+      await check("Config", () => checkConfigFiles(undefined)),
     ];
   let repository: Repository;
   try {
@@ -63,7 +63,7 @@ async function projectFindings(cwd: string): Promise<Finding[]> {
       return [skipped("Repository", "Needs git")];
     return [await check("Repository", () => Promise.reject(error))];
   }
-  const config = await check("Config", () => checkConfig(repository.root));
+  const config = await check("Config", () => checkConfigFiles(repository.root));
   const withConfig = (name: string, look: Parameters<typeof check>[1], onError?: "warn") =>
     config.status === "fail" ? skipped(name, "Needs valid config") : check(name, look, onError);
   return Promise.all([
@@ -78,6 +78,6 @@ async function projectFindings(cwd: string): Promise<Finding[]> {
   ]);
 }
 
-function skipped(name: string, detail: string): Finding {
+function skipped(name: string, detail: string): CheckupLine {
   return { name, status: "skip", detail };
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import { githubApi } from "../../forges/github/api.js";
 import { CstError } from "../../text/errors.js";
-import type { Report } from "./report.js";
+import type { BugReport } from "./report.js";
 
 export interface Tracker {
   site: string;
@@ -38,7 +38,7 @@ export function findTracker(given: string | undefined): Tracker {
 }
 
 /** Opens the issue with the user's gh, and gives its URL. */
-export async function fileIssue({ site, path }: Tracker, report: Report): Promise<string> {
+export async function fileIssue({ site, path }: Tracker, report: BugReport): Promise<string> {
   const route: [string, string] = ["POST", `repos/${path}/issues`];
   const api = githubApi(site, undefined);
   return (await api.send(`open an issue in ${path}`, route, report, z.object({ html_url: z.string() })))

@@ -1,7 +1,7 @@
 import { CstError, messageOf } from "../../text/errors.js";
 import { someLines } from "../../text/text.js";
 
-export interface Finding {
+export interface CheckupLine {
   name: string;
   /** `fail` stops runs; `warn` stops or weakens only some of them; `skip` does not apply here. */
   status: "ok" | "warn" | "fail" | "skip";
@@ -12,14 +12,14 @@ export interface Finding {
   code?: string;
 }
 
-export type Result = Omit<Finding, "name">;
+export type Result = Omit<CheckupLine, "name">;
 
 /** Runs one check. An error becomes its finding, and so hides no other check. */
 export async function check(
   name: string,
   look: () => Result | Promise<Result>,
   onError: "warn" | "fail" = "fail",
-): Promise<Finding> {
+): Promise<CheckupLine> {
   try {
     return { name, ...(await look()) };
   } catch (error) {

@@ -46,7 +46,7 @@ export async function checkConfinement(): Promise<Result> {
 }
 
 /** What Claude Code's settings, the user's and an administrator's, mean for a run. */
-export async function checkSettings(checkout: Checkout): Promise<Result> {
+export async function checkClaudeSettings(checkout: Checkout): Promise<Result> {
   const { level, managed, leftOut, invalid } = await confinementInForce(checkout);
   const detail = [`Runs are confined at level ${level}.`, ...managed, ...invalid, ...leftOut].join("\n");
   if (invalid.length > 0) return { status: "warn", detail, fix: "Correct the file." };

@@ -28,7 +28,7 @@ export async function checkRepository({ root }: Repository): Promise<Result> {
   return { status: "fail", detail: `${root} has no commit for a run to start from.`, fix };
 }
 
-export async function checkConfig(root: string | undefined): Promise<Result> {
+export async function checkConfigFiles(root: string | undefined): Promise<Result> {
   loadConfig(root);
   return unless(
     root === undefined ? [] : await settingsWithoutEffect(root),

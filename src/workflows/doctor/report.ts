@@ -5,7 +5,7 @@ import { readLog } from "../../platform/log.js";
 import { parseJson } from "../../text/json.js";
 import { bullets, fenced, sections } from "../../text/markdown.js";
 import { plural } from "../../text/text.js";
-import type { Finding } from "./finding.js";
+import type { CheckupLine } from "./finding.js";
 
 const interactionSchema = z.object({
   at: z.string(),
@@ -26,14 +26,14 @@ const failureSchema = z.object({
 const MOST_ERRORS = 20;
 const MOST_RECENT = 10;
 
-export interface Report {
+export interface BugReport {
   title: string;
   /** Markdown. */
   body: string;
 }
 
 /** A bug report's facts. A finding gives only its status, version and code: its detail names the user's files. */
-export function buildReport(findings: readonly Finding[]): Report {
+export function buildReport(findings: readonly CheckupLine[]): BugReport {
   const calls = readLog("interactions").flatMap(
     (line) => interactionSchema.safeParse(parseJson(line)).data ?? [],
   );

@@ -1,7 +1,7 @@
 import { currentReceipts } from "../../engine/current-receipts.js";
 import { failedChecks } from "../../evidence/evidence.js";
 import { commitMessage, lessonOf } from "../../handoff/format/lesson.js";
-import { openIssues, titleOf } from "../../handoff/format/read.js";
+import { handoffTitle, openIssues } from "../../handoff/format/read.js";
 import { type Handoff, pathsIn, readHandoff, standing } from "../../handoff/read.js";
 import { newHandoff, replaceHandoff } from "../../handoff/store.js";
 import { changedFiles, haveSameFiles } from "../../platform/commits.js";
@@ -65,7 +65,7 @@ export function closeHandoff(event: "teardown" | "rotate", options: CloseOptions
     options.signal?.throwIfAborted();
 
     const teaches = wantsSkill && (proven || gate?.verified);
-    const title = titleOf(handoff);
+    const title = handoffTitle(handoff);
     const fix = run?.rounds.findLast(({ report }) => report)?.report?.summary ?? handoff.sections.attempted;
     const body = options.lesson || lessonOf(handoff, title, fix);
     const skill =

@@ -3,7 +3,7 @@ import { join, sep } from "node:path";
 import fastGlob from "fast-glob";
 import { lexer, type Token } from "marked";
 import { readText } from "../../platform/read-text.js";
-import { splitFrontMatter } from "../../text/front-matter.js";
+import { splitFrontMatter } from "../../text/markdown.js";
 
 const KNOWLEDGE = ".cst/knowledge";
 
@@ -18,7 +18,7 @@ export function notePaths(root: string): string[] {
 }
 
 /** Lower-case words between single spaces, so that wrapping, emphasis and punctuation hide no repeat. */
-export function wordsOf(text: string): string {
+export function plainWords(text: string): string {
   return ` ${text
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, " ")
@@ -28,7 +28,7 @@ export function wordsOf(text: string): string {
 /** A note less each paragraph, list item and code block that `known` holds. Empty when only headings remain. */
 export function freshText(root: string, path: string, known: string): string {
   // A few common words can stand in any text without saying the same.
-  const isFresh = ({ raw }: Token) => wordsOf(raw).length < 16 || !known.includes(wordsOf(raw));
+  const isFresh = ({ raw }: Token) => plainWords(raw).length < 16 || !known.includes(plainWords(raw));
   const blocks = lexer(splitFrontMatter(readText(join(root, path)) ?? "").body).flatMap((token) => {
     if (token.type === "space" || token.type === "hr") return [];
     if (token.type === "heading")

@@ -2,7 +2,7 @@ import { readGuidance } from "../../engine/plan/guidance.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { bullets, sections } from "../../text/markdown.js";
 import { literally, someOf } from "../../text/text.js";
-import { freshText, notePaths, wordsOf } from "./notes.js";
+import { freshText, notePaths, plainWords } from "./notes.js";
 import { type Fact, survey } from "./survey.js";
 
 /** About 1,500 tokens. Every request of every run carries the scaffold. */
@@ -33,7 +33,7 @@ export async function draftScaffold(root: string, checks: readonly string[]) {
   );
 
   room = SCAFFOLD_BYTES - POINTER_BYTES - Buffer.byteLength(head) - `${TITLE}\n\n\n\n## Notes\n\n\n`.length;
-  let known = wordsOf(guidance);
+  let known = plainWords(guidance);
   const notes: string[] = [];
   const leftOut: string[] = [];
   for (const path of notePaths(root)) {
@@ -43,7 +43,7 @@ export async function draftScaffold(root: string, checks: readonly string[]) {
     if (Buffer.byteLength(text) + 2 > room) leftOut.push(path);
     else {
       notes.push(text);
-      known += wordsOf(text);
+      known += plainWords(text);
       room -= Buffer.byteLength(text) + 2;
     }
   }

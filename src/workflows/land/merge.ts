@@ -30,7 +30,7 @@ import { briefRuns, decidingRun, runsIn } from "../sandboxes/runs.js";
 import { type CheckOptions, checkMerge } from "./checks.js";
 import { type Built, buildMerge, type MergeShape } from "./commit.js";
 import { land, readyToLand } from "./move-base.js";
-import { type SourceOptions, settleSource, targetOf } from "./sides.js";
+import { mergeTargetOf, type SourceOptions, settleSource } from "./sides.js";
 import { carrySubmodules } from "./submodules.js";
 
 export interface MergeOptions extends CheckOptions, SourceOptions, Omit<MergeShape, "title"> {
@@ -97,7 +97,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
   const runs = briefs.map(({ id }) => loadRun(repository, id));
   const last = runs.find(({ id }) => id === decidingRun(briefs)?.id);
   const branches = await readBranches(repository);
-  const target = targetOf(branches, sandbox, options.into);
+  const target = mergeTargetOf(branches, sandbox, options.into);
   const merge = {
     name,
     branch,

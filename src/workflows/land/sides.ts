@@ -22,7 +22,7 @@ export interface SourceOptions {
 }
 
 /** The local branch to land on. */
-export function targetOf(branches: Branches, sandbox: Sandbox, into: string | undefined): Branch {
+export function mergeTargetOf(branches: Branches, sandbox: Sandbox, into: string | undefined): Branch {
   const target = into === undefined ? localBase(branches, sandbox) : branches.get(into);
   if (target?.local && target.name !== sandbox.branch) return target;
   const others = [...branches.values()].filter(({ local, name }) => local && name !== sandbox.branch);

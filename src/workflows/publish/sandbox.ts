@@ -3,7 +3,7 @@ import { baseFor } from "../../engine/place.js";
 import { loadPlan } from "../../engine/plan/plan.js";
 import { asSetUp, openForge } from "../../forges/open.js";
 import { loadConfig } from "../../platform/config/load.js";
-import { readLog } from "../../platform/git-queries.js";
+import { listCommits } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";
 import { holdSandbox, ownRun } from "../../runs/liveness.js";
 import { receiptOf } from "../../runs/receipt.js";
@@ -113,7 +113,7 @@ function finishPublishing(repository: Repository, state: Run): void {
 
 /** What work without a task is about: its first commit's subject, then the others'. */
 async function commitList({ root }: Repository, base: string, commit: string): Promise<string> {
-  const log = await readLog(root, "--reverse", "--no-merges", `${base}..${commit}`);
+  const log = await listCommits(root, "--reverse", "--no-merges", `${base}..${commit}`);
   const [first = "", ...others] = log.map(({ subject }) => subject);
   return `${first}\n\n${bullets(others.slice(0, MOST_COMMITS))}`.trim();
 }

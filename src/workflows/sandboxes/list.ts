@@ -2,9 +2,9 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { sumUsd } from "../../claude/prices.js";
 import { type Outcome, succeeded } from "../../evidence/outcome.js";
+import { AnswerCache } from "../../platform/answer-cache.js";
 import type { Repository } from "../../platform/repository.js";
 import { type Branches, readBranches } from "../../sandbox/branches.js";
-import { Memo } from "../../sandbox/memo.js";
 import { identityOf, loadSandboxes, type Sandbox, userSide } from "../../sandbox/record.js";
 import { type Standing, standingOf, standingSchema } from "../../sandbox/standing.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
@@ -13,7 +13,7 @@ import { CstError } from "../../text/errors.js";
 import { isSandboxLive } from "./ownership.js";
 import { briefRuns, decidingRun, type RunBrief, runsIn } from "./runs.js";
 
-export type Summary = Awaited<ReturnType<typeof summarise>>;
+export type Summary = Awaited<ReturnType<typeof summariseSandbox>>;
 
 /** Every sandbox, newest first. One that git cannot read is reported and hides no other. */
 export async function listSandboxes(opened: Repository) {
@@ -24,9 +24,9 @@ export async function listSandboxes(opened: Repository) {
     loadSandboxes(repository),
     briefRuns(repository),
   ]);
-  const memo = new Memo(repository, "standings", standingSchema);
+  const memo = new AnswerCache(repository, "standings", standingSchema);
   const found = await pLimit(availableParallelism() * 2).map(sandboxes, (sandbox) =>
-    summarise(repository, sandbox, branches, runs, memo),
+    summariseSandbox(repository, sandbox, branches, runs, memo),
   );
   memo.save();
   const unreadable = found.flatMap(({ name, problem }) => (problem ? `${name}: ${problem}` : []));
@@ -34,12 +34,12 @@ export async function listSandboxes(opened: Repository) {
 }
 
 /** This is the JSON that scripts read: add to it, but change nothing. */
-export async function summarise(
+export async function summariseSandbox(
   repository: Repository,
   sandbox: Sandbox,
   branches: Branches,
   everyRun: readonly RunBrief[],
-  memo?: Memo<Standing>,
+  memo?: AnswerCache<Standing>,
 ) {
   const runs = runsIn(sandbox, everyRun);
   const last = decidingRun(runs);

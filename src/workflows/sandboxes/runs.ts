@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import * as z from "zod";
 import { OUTCOMES, succeeded } from "../../evidence/outcome.js";
+import { AnswerCache } from "../../platform/answer-cache.js";
 import type { Repository } from "../../platform/repository.js";
 import { costOf, type Run } from "../../runs/schema.js";
 import { loadRun, readRuns, runPath } from "../../runs/store.js";
-import { Memo } from "../../sandbox/memo.js";
 import type { Sandbox } from "../../sandbox/record.js";
 
 const briefSchema = z.object({
@@ -27,7 +27,7 @@ export type RunBrief = z.infer<typeof briefSchema>;
 
 /** Every run, newest first. Only those that changed since the last call are read. */
 export function briefRuns(repository: Repository) {
-  const memo = new Memo(repository, "runs", briefSchema);
+  const memo = new AnswerCache(repository, "runs", briefSchema);
   const found = readRuns(repository, (id) => {
     const key = `${id} ${stampOf(runPath(repository, id, "run.json"))}`;
     return memo.recall(key) ?? memo.keep(key, briefOf(loadRun(repository, id)));

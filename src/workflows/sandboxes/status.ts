@@ -1,5 +1,5 @@
 import { currentReceipts } from "../../engine/current-receipts.js";
-import { readLog } from "../../platform/git-queries.js";
+import { listCommits } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";
 import { type RunEvent, readEvents } from "../../runs/log.js";
 import { loadRun } from "../../runs/store.js";
@@ -7,7 +7,7 @@ import { readBranches } from "../../sandbox/branches.js";
 import { type Sandbox, userSide } from "../../sandbox/record.js";
 import { conditionOf } from "../../sandbox/worktrees.js";
 import { lineCounts, workSpan } from "./changes.js";
-import { summarise } from "./list.js";
+import { summariseSandbox } from "./list.js";
 import { briefRuns, decidingRun, runsIn } from "./runs.js";
 
 export type Status = Awaited<ReturnType<typeof sandboxStatus>>;
@@ -20,12 +20,12 @@ export async function sandboxStatus(opened: Repository, sandbox: Sandbox) {
   const { root } = repository;
   const { runs } = briefRuns(repository);
   const branches = await readBranches(repository);
-  const summary = await summarise(repository, sandbox, branches, runs);
+  const summary = await summariseSandbox(repository, sandbox, branches, runs);
   const condition = conditionOf(sandbox);
   const readable =
     !summary.problem && (condition === "present" || (condition === "missing" && summary.commit));
   const span = readable ? await workSpan(repository, sandbox, branches) : undefined;
-  const log = span && span.from !== span.head ? await readLog(root, `${span.from}..${span.head}`) : [];
+  const log = span && span.from !== span.head ? await listCommits(root, `${span.from}..${span.head}`) : [];
   const own = runsIn(sandbox, runs);
   const last = summary.state === "running" ? own[0] : decidingRun(own);
   const [lastRun = null] = await currentReceipts(repository, last ? [loadRun(repository, last.id)] : []);

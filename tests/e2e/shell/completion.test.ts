@@ -5,7 +5,7 @@ import { execaSync } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bashRequest } from "../../../src/cli/completion/bash.js";
-import { kindOf } from "../../../src/cli/completion/kinds.js";
+import { valueKindOf } from "../../../src/cli/completion/kinds.js";
 import { buildProgram } from "../../../src/cli/program.js";
 import { projectRoot, testWith } from "../../helpers/programs.js";
 import { createWorkspace, writeFiles } from "../../helpers/workspace.js";
@@ -64,7 +64,7 @@ test("every argument and option value completes, unless it is known to be free t
       ...command.registeredArguments,
       ...command.options.filter(({ required, optional }) => required || optional),
     ]
-      .filter((slot) => !slot.argChoices && !kindOf(slot, command))
+      .filter((slot) => !slot.argChoices && !valueKindOf(slot, command))
       .filter((slot) => !free.test(slot instanceof Option ? /[<[]([\w-]+)/.exec(slot.flags)[1] : slot.name()))
       // These name something new, a fraction, or what only a forge or a whole transcript could tell.
       .filter(

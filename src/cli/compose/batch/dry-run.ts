@@ -6,7 +6,7 @@ import type { Context } from "../../context.js";
 import { style } from "../../style.js";
 import { table } from "../../table.js";
 
-export function showDryRun(context: Context, batch: Batch): void {
+export function showBatchDryRun(context: Context, batch: Batch): void {
   const rows = batch.tasks.map((task) => {
     const { run = null, outcome = null } = batch.earlier.get(task.key)?.receipt ?? {};
     return {

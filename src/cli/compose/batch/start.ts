@@ -15,9 +15,9 @@ import { parseShard } from "../../../workflows/batch/shard.js";
 import type { Common } from "../../../workflows/batch/tasks.js";
 import type { Context } from "../../context.js";
 import { watchInterrupts } from "../../interrupts.js";
-import { readTaskFile } from "../../task-file.js";
+import { readTaskFile } from "../../read-input.js";
 import type { StartFlags } from "../start.js";
-import { showDryRun } from "./dry-run.js";
+import { showBatchDryRun } from "./dry-run.js";
 import { nextStep, renderReceipts } from "./summary.js";
 import { batchView } from "./view.js";
 
@@ -38,7 +38,7 @@ export async function startBatch(
   const request = { file, text: await readTaskFile(file), shard, jobs, common };
   const repository = await openRepository(context.cwd);
   await checkSettings(repository.root);
-  if (flags.dryRun) return showDryRun(context, await openBatch(repository, request));
+  if (flags.dryRun) return showBatchDryRun(context, await openBatch(repository, request));
   // Before looking at what has been done, which another process could be changing.
   const lock = await claim(repository, file, [resolve(file), shard, flags.name, flags.base]);
   try {

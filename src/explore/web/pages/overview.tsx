@@ -1,17 +1,16 @@
 import { formatUsd } from "../../../text/text.js";
 import { formatTokens, within } from "../../api/format.js";
 import type { Overview } from "../../api/session.js";
-import { formatSpan } from "../../api/span.js";
 import { MAIN } from "../../api/timeline.js";
-import { describeWaste, formatCost, WASTE_NAMES } from "../../api/wording.js";
+import { describeWaste, formatCost, formatSpan, WASTE_NAMES } from "../../api/wording.js";
 import { ContextChart } from "../parts/context-chart.js";
-import { Card, Change } from "../parts/layout.js";
-import { type Column, number, RowLink, share, Table } from "../parts/table.js";
+import { Card, LinesChanged } from "../parts/layout.js";
+import { number, RowLink, share, Table, type TableColumn } from "../parts/table.js";
 import { ModelTable } from "../parts/tables.js";
 import { entryLink } from "../route.js";
 
-const COST: Column<{ costUsd: number }> = number("Cost", formatCost);
-const TOOLS: Column<{ toolCalls: number }> = number("Tools", ({ toolCalls }) => toolCalls, true);
+const COST: TableColumn<{ costUsd: number }> = number("Cost", formatCost);
+const TOOLS: TableColumn<{ toolCalls: number }> = number("Tools", ({ toolCalls }) => toolCalls, true);
 
 export function SessionOverview({ session }: { session: Overview }) {
   const { id, cwd, context, tasks, tools, files, agents, waste } = session;
@@ -109,7 +108,7 @@ export function SessionOverview({ session }: { session: Overview }) {
               number("Edits", ({ edits }) => edits, true),
               number(
                 "Lines",
-                ({ edits, added, removed }) => edits > 0 && <Change added={added} removed={removed} />,
+                ({ edits, added, removed }) => edits > 0 && <LinesChanged added={added} removed={removed} />,
               ),
             ]}
           />

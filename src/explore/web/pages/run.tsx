@@ -3,11 +3,11 @@ import { shortModelName } from "../../../claude/prices.js";
 import type { Receipt } from "../../../runs/receipt.js";
 import { formatUsd, plural } from "../../../text/text.js";
 import { describeTools, runLines } from "../../api/run-lines.js";
-import { formatSpan } from "../../api/span.js";
+import { formatSpan } from "../../api/wording.js";
 import type { Query } from "../../server/api.js";
 import { usePolled } from "../client.js";
 import { Badge, Card, Heading, Loaded, Stats, When } from "../parts/layout.js";
-import { number, RowLink, Table, tokenColumns } from "../parts/table.js";
+import { number, RowLink, Table, tokenTableColumns } from "../parts/table.js";
 import { linkTo } from "../route.js";
 import { Markdown } from "../timeline/markdown.js";
 
@@ -72,7 +72,7 @@ export function RunPage({ query }: { query: Query }) {
                     class: "main muted",
                     cell: (line) => <span title={describeTools(line)}>{describeTools(line)}</span>,
                   },
-                  ...tokenColumns(),
+                  ...tokenTableColumns(),
                   number("Time", ({ durationMs }) => durationMs > 0 && formatSpan(durationMs), true),
                   number("Cost", ({ costUsd }) => formatUsd(costUsd)),
                 ]}

@@ -100,7 +100,7 @@ export function Badge({ name }: { name: string }) {
   return <span class={`badge ${name}`}>{name}</span>;
 }
 
-export function Change({ added, removed }: { added: number; removed: number }) {
+export function LinesChanged({ added, removed }: { added: number; removed: number }) {
   return (
     <span class="change">
       <span class="good">+{added}</span> <span class="bad">−{removed}</span>

@@ -4,7 +4,7 @@ import { formatTokens } from "../../api/format.js";
 import { type Counts, TOKEN_COLUMNS } from "../../api/wording.js";
 import { embedded } from "../client.js";
 
-export interface Column<Row> {
+export interface TableColumn<Row> {
   title: string;
   cell(row: Row): ComponentChildren;
   /** `main` takes the spare width; `number` is set to the right; `wide-only` is left out on a phone. */
@@ -13,7 +13,7 @@ export interface Column<Row> {
 
 interface Props<Row> {
   rows: readonly Row[];
-  columns: Column<NoInfer<Row>>[];
+  columns: TableColumn<NoInfer<Row>>[];
   /** How many rows to show at first. */
   few?: number;
   empty?: string;
@@ -58,16 +58,20 @@ export function Table<Row>({ rows, columns, few = 8, empty = "None" }: Props<Row
   );
 }
 
-export function number<Row>(title: string, cell: Column<Row>["cell"], wideOnly = false): Column<Row> {
+export function number<Row>(
+  title: string,
+  cell: TableColumn<Row>["cell"],
+  wideOnly = false,
+): TableColumn<Row> {
   return { title, cell, class: wideOnly ? "number wide-only" : "number" };
 }
 
-export function tokenColumns(): Column<Counts>[] {
+export function tokenTableColumns(): TableColumn<Counts>[] {
   return TOKEN_COLUMNS.map(({ title, count }) => number(title, (row) => formatTokens(count(row)), true));
 }
 
 /** A bar for each row's part of the largest. */
-export function share<Row>(rows: readonly Row[], size: (row: Row) => number): Column<Row> {
+export function share<Row>(rows: readonly Row[], size: (row: Row) => number): TableColumn<Row> {
   const most = rows.reduce((most, row) => Math.max(most, size(row)), 0) || 1;
   return {
     title: "",

@@ -5,7 +5,7 @@ import { formatCost } from "../../api/wording.js";
 import type { SplitTotals } from "../../usage/totals.js";
 import { linkTo } from "../route.js";
 import { When } from "./layout.js";
-import { type Column, number, RowLink, share, Table, tokenColumns } from "./table.js";
+import { number, RowLink, share, Table, type TableColumn, tokenTableColumns } from "./table.js";
 
 export function ModelTable({ totals: { models } }: { totals: SplitTotals }) {
   return (
@@ -18,7 +18,7 @@ export function ModelTable({ totals: { models } }: { totals: SplitTotals }) {
           class: "main",
           cell: ({ model }) => <span title={model}>{shortModelName(model)}</span>,
         },
-        ...tokenColumns(),
+        ...tokenTableColumns(),
         share(models, ({ costUsd }) => costUsd),
         number("Cost", formatCost),
       ]}
@@ -35,7 +35,7 @@ export function SessionTable({
   brief?: boolean;
   empty?: string;
 }) {
-  const details: Column<SessionRow>[] = [
+  const details: TableColumn<SessionRow>[] = [
     { title: "Model", class: "muted wide-only", cell: ({ models }) => shortModelName(models[0] ?? "") },
     { title: "Last active", class: "muted wide-only", cell: ({ last }) => <When time={last} /> },
     number("Requests", ({ requests }) => requests.toLocaleString(), true),

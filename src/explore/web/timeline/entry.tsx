@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import { firstLine, plural } from "../../../text/text.js";
 import { within } from "../../api/format.js";
 import type { Overview } from "../../api/session.js";
-import { formatSpan } from "../../api/span.js";
 import type { Item } from "../../api/timeline.js";
+import { formatSpan } from "../../api/wording.js";
 import { ask, embedded } from "../client.js";
-import { Change, When } from "../parts/layout.js";
+import { LinesChanged, When } from "../parts/layout.js";
 import { entryLink } from "../route.js";
 import { Markdown } from "./markdown.js";
 import { Diff, Marked } from "./text.js";
@@ -19,7 +19,7 @@ interface Props {
   expanded: boolean;
 }
 
-export function Entry({ item: preview, session, thread, focused, expanded }: Props) {
+export function TimelineEntry({ item: preview, session, thread, focused, expanded }: Props) {
   const [whole, setWhole] = useState<Item>();
   const [failure, setFailure] = useState("");
   // A call that was read whole while it ran has since got its result.
@@ -101,7 +101,7 @@ export function Entry({ item: preview, session, thread, focused, expanded }: Pro
         <Marked text={within(session.cwd, item.subject) || firstLine(body.text).slice(0, 200)} />
       </span>
       {item.agent && <a href={entryLink(session.id, item.agent)}>Open subagent</a>}
-      {failed ? <span class="badge failed">error</span> : item.change && <Change {...item.change} />}
+      {failed ? <span class="badge failed">error</span> : item.change && <LinesChanged {...item.change} />}
       {item.durationMs !== undefined && item.durationMs >= 1000 && (
         <span class="muted wide-only">{formatSpan(item.durationMs)}</span>
       )}

@@ -8,7 +8,7 @@ import { ContextChart } from "../parts/context-chart.js";
 import { Choice, Pager, Picker, SearchBox, Toggle } from "../parts/controls.js";
 import { Card, Loaded } from "../parts/layout.js";
 import { linkWith } from "../route.js";
-import { Entry } from "./entry.js";
+import { TimelineEntry } from "./entry.js";
 import { Sought } from "./text.js";
 
 const FILTERS = {
@@ -83,7 +83,7 @@ export function Timeline({ session, query }: { session: Overview; query: Query }
             <div class="timeline">
               {items.length === 0 && <p class="empty">Nothing matches</p>}
               {items.map((item) => (
-                <Entry
+                <TimelineEntry
                   key={`${thread}.${item.n}`}
                   item={item}
                   session={session}

@@ -5,7 +5,7 @@ import { request } from "node:http";
 import { connect, createServer, type Socket } from "node:net";
 import { promisify } from "node:util";
 import { PROXY_PORT } from "../addresses.js";
-import { splice } from "../streams.js";
+import { joinSockets } from "../streams.js";
 import { authority, type Endpoint, openTunnel } from "../tunnel.js";
 import { packetBytes, parsePacket } from "./packet.js";
 import { Router } from "./router.js";
@@ -36,7 +36,7 @@ function forward(inside: Socket): void {
   inside.on("error", () => inside.destroy());
   const host = inside.localAddress?.replace(/^::ffff:/, "") ?? "";
   dial({ host, port: inside.localPort ?? 0 }).then(
-    (outside) => splice(inside, outside),
+    (outside) => joinSockets(inside, outside),
     () => inside.destroy(),
   );
 }
@@ -55,5 +55,5 @@ async function routePackets(fd: number, firstPacket: string): Promise<void> {
 if (device) void routePackets(device.fd, device.firstPacket);
 void Promise.allSettled([
   ...ports.map((port) => listen(port, undefined, forward)),
-  device || listen(PROXY_PORT, "127.0.0.1", (inside) => splice(inside, connect(bridge))),
+  device || listen(PROXY_PORT, "127.0.0.1", (inside) => joinSockets(inside, connect(bridge))),
 ]).then(() => writeSync(1, "ready\n"));

@@ -1,7 +1,7 @@
 import { createServer } from "node:net";
 import type { Duplex } from "node:stream";
 import { GATEWAY_ADDRESS, OWN_ADDRESS } from "../addresses.js";
-import { readDatagrams, splice, writeDatagram } from "../streams.js";
+import { joinSockets, readDatagrams, writeDatagram } from "../streams.js";
 import { authority, type Endpoint } from "../tunnel.js";
 import { datagramOf, openingNumber, type Packet, TCP, udpSegment } from "./packet.js";
 
@@ -34,7 +34,7 @@ export class Router {
   ) {
     createServer({ noDelay: true }, (inside) => {
       const outside = this.#byId.get(inside.remotePort ?? 0)?.outside;
-      if (outside && !outside.errored) splice(inside, outside);
+      if (outside && !outside.errored) joinSockets(inside, outside);
       else inside.destroy();
     }).listen(OPEN_PORT, OWN_ADDRESS);
   }

@@ -3,10 +3,9 @@ import { redactor } from "../../privacy/secrets/replace.js";
 import { credentialVariables } from "../../privacy/secrets/variables.js";
 import { clip } from "../../text/text.js";
 import type { AuditEntry } from "./audit.js";
-import { refuseRead, refuseWrite } from "./paths.js";
+import { refuseRead, refuseStandIn, refuseWrite } from "./paths.js";
 import type { Policy } from "./policy.js";
 import { locate } from "./shell-words.js";
-import { refuseStandIn } from "./stand-ins.js";
 
 /** Claude Code's input to a PreToolUse hook. */
 export interface ToolCall {
@@ -22,7 +21,7 @@ const SUBJECTS = ["command", "file_path", "notebook_path", "url", "query", "patt
 const MAX_TEXT = 2000;
 
 /** Why a tool call must not run, or undefined. Throws on a call that it cannot understand. */
-export async function judge(policy: Policy, call: ToolCall): Promise<string | undefined> {
+export async function refusalFor(policy: Policy, call: ToolCall): Promise<string | undefined> {
   const { tool_name: tool, tool_input: input, cwd } = call;
   if (tool === "Bash") {
     // The shell parser is loaded only here, as the guard starts anew for every tool call.

@@ -3,7 +3,8 @@ import { type Command, parse, type Redirection, type SyntaxNode } from "unbash";
 import { expand, expandAll, locate, type ShellState, UNKNOWN } from "./shell-words.js";
 
 /** One thing that a command line does: start a program, or open a file for a redirection. */
-export type Step = { kind: "run"; argv: string[]; cwd: string } | { kind: "read" | "write"; path: string };
+export type ShellAction =
+  { kind: "run"; argv: string[]; cwd: string } | { kind: "read" | "write"; path: string };
 
 const SHELLS = ["sh", "bash", "dash", "zsh", "ksh"];
 /** Programs that start another, each with its options that take a value. */
@@ -20,11 +21,11 @@ const WRAPPERS = new Map([
 ]);
 
 /** The steps of a command line, also those inside substitutions, `eval` and `bash -c`. Throws on bad syntax. */
-export function stepsOf(source: string, state: ShellState): Step[] {
+export function actionsOf(source: string, state: ShellState): ShellAction[] {
   return walk(parse(source), state);
 }
 
-function walk(node: SyntaxNode, state: ShellState): Step[] {
+function walk(node: SyntaxNode, state: ShellState): ShellAction[] {
   const children = (of: ShellState) => childrenOf(node).flatMap((child) => walk(child, of));
   switch (node.type) {
     case "Script": {
@@ -65,14 +66,14 @@ function childrenOf(node: SyntaxNode): SyntaxNode[] {
     .filter((value) => typeof value?.type === "string");
 }
 
-function opened(redirect: Redirection, state: ShellState): Step[] {
+function opened(redirect: Redirection, state: ShellState): ShellAction[] {
   if (redirect.type !== "Redirect" || !redirect.target) return [];
   const target = expand(redirect.target, state);
   if (redirect.operator.endsWith("&") && /^(\d+-?|-)$/.test(target)) return [];
   return [{ kind: redirect.operator.includes(">") ? "write" : "read", path: locate(state.cwd, target) }];
 }
 
-function commandSteps(command: Command, state: ShellState): Step[] {
+function commandSteps(command: Command, state: ShellState): ShellAction[] {
   for (const item of command.name ? command.suffix : command.prefix) {
     if (item.type !== "Assignment") continue;
     state.variables.set(
@@ -91,7 +92,7 @@ function commandSteps(command: Command, state: ShellState): Step[] {
   return programSteps(argv, state, input[0]);
 }
 
-function programSteps(argv: string[], state: ShellState, input?: string): Step[] {
+function programSteps(argv: string[], state: ShellState, input?: string): ShellAction[] {
   const [program, ...args] = argv;
   if (program === undefined) return [];
   const name = basename(program);
@@ -121,8 +122,8 @@ function programSteps(argv: string[], state: ShellState, input?: string): Step[]
   return programSteps(inner, folder ? { ...state, cwd: locate(state.cwd, folder) } : state, input);
 }
 
-function nested(script: string, state: ShellState): Step[] {
-  const steps = stepsOf(script, state);
+function nested(script: string, state: ShellState): ShellAction[] {
+  const steps = actionsOf(script, state);
   // Text that is pasted into a script at run time may hold any command.
   return script.includes(UNKNOWN) ? [...steps, { kind: "run", argv: [UNKNOWN], cwd: state.cwd }] : steps;
 }

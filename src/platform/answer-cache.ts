@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import * as z from "zod";
-import type { Repository } from "../platform/repository.js";
-import { readState, writeState } from "../platform/state.js";
+import type { Repository } from "./repository.js";
+import { readState, writeState } from "./state.js";
 
 /** Answers kept from one command to the next. A key must name all that its answer depends on. */
-export class Memo<T> {
+export class AnswerCache<T> {
   readonly #file: string;
   readonly #used = new Map<string, T>();
   #known = new Map<string, T>();
