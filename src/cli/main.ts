@@ -12,7 +12,7 @@ async function run(program: Command): Promise<void> {
   program.hook("preAction", async () => (await import("./record.js")).recordCall(program));
   if (process.platform === "win32")
     program.hook("preAction", async (_, command) => (await import("./windows.js")).refuseOnWindows(command));
-  // With work still awaited and nothing left to wake it, Node would exit 0.
+  // A promise that never settles would let Node exit 0, as if the command had succeeded.
   const stalled = () => {
     throw new Error("cst stopped before the command had finished.");
   };

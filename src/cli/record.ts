@@ -29,7 +29,7 @@ export function recordFailure(program: Command, failure: Omit<Failure, "command"
 /** The top of an error's stack, with functions and file names but no folders. */
 export function framesOf(error: unknown): string[] {
   if (!(error instanceof Error) || !error.stack) return [];
-  // A message may quote another program's stack.
+  // The message is cut out first, as it may quote another program's stack frames.
   const own = error.stack.replace(error.message, "").split("\n");
   return own
     .flatMap(

@@ -13,7 +13,7 @@ export async function reportError(program: Command, thrown: unknown, json: boole
     if (process.env.CST_DEBUG && thrown instanceof Error) process.stderr.write(`${thrown.stack}\n`);
   }
   const { framesOf, recordFailure } = await import("./record.js");
-  // An expected error's code says all that a bug report needs, and its message holds the user's words.
+  // Only a bug's message is logged. An expected error's may hold the user's words, and its code says enough.
   const details = code === "internal" && { message: await redacted(message), frames: framesOf(thrown) };
   recordFailure(program, { code, ...details });
   // Whoever caught the signal has set its exit code.

@@ -18,7 +18,7 @@ export interface Archived {
   path: string;
 }
 
-// The name holds all there is to know, so there is no index that a crash could leave behind its files.
+// An entry's date, reason and title are in its file name, so there is no index for a crash to leave stale.
 const NAME = /^(\d{4}-\d\d-\d\dT)(\d\d-\d\d-\d\d\.\d+Z)_([a-z]+)_(.+)\.md$/;
 
 /** Keeps a handoff byte for byte. The same bytes for the same reason are kept once. */

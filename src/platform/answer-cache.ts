@@ -15,7 +15,7 @@ export class AnswerCache<T> {
     try {
       this.#known = new Map(readState(this.#file, schema)?.answers);
     } catch {
-      // The answers are then worked out afresh.
+      // A damaged cache is ignored, and the answers are worked out afresh.
     }
   }
 
@@ -37,7 +37,7 @@ export class AnswerCache<T> {
     try {
       writeState(this.#file, { version: 1, answers: [...this.#used] });
     } catch {
-      // A read-only repository can still be listed.
+      // In a read-only repository, the command works without saving its answers.
     }
   }
 }

@@ -6,7 +6,7 @@ import { execa } from "execa";
  */
 export async function openFolders(path: string, to: "read" | "empty"): Promise<void> {
   const [bits, mode] = to === "read" ? ["-500", "u+rx"] : ["-700", "u+rwx"];
-  // One chmod for each, since find has to enter the folder next.
+  // Each folder is changed as it is found, since find needs the permission to look inside it.
   const change = ["-exec", "chmod", mode, "{}", ";"];
   await execa("find", [path, "-type", "d", "!", "-perm", bits, ...change], {
     reject: false,

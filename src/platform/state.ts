@@ -40,7 +40,7 @@ export function readState<Schema extends z.ZodType>(
       "No branch or worktree was touched. Repair the file and give it its old name to use it again.",
     );
   }
-  // Not renamed: after a crash here, the file must not seem never to have existed.
+  // The damaged file is copied, not renamed: after a crash here, a missing file would read as "no such run".
   writeFileSync(aside, bytes);
   writeAtomic(path, copy);
   warn(`${damaged} Its spare copy has taken its place.`);

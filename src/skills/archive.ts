@@ -12,7 +12,7 @@ export function archiveSkill(
 ): string {
   const home = repository && scope === "repository" ? repository.stateDir : userPath();
   const archived = unusedPath(join(home, "archive", "skills", basename(path)));
-  // Copied, since git's directory can be on another disk.
+  // Copied and then deleted, since a rename fails when git's directory is on another disk.
   writeAtomic(archived, readFileSync(path));
   rmSync(path);
   return archived;

@@ -47,7 +47,7 @@ function matchWord(postings: Postings, terms: Vector): { size: number; products:
   let size = 0;
   for (const [term, share] of terms) {
     const exact = lookUp(postings, term);
-    // A word with synonyms is a known word, and so not a slip.
+    // Only an unknown word is taken for a typo; one that has synonyms is spelled right.
     const near = exact.length === 0 && terms.size === 1 ? nearTerm(postings, term) : undefined;
     const holders = near === undefined ? exact : lookUp(postings, near);
     const weight = (share * Math.log(total / (holders.length + 1))) / Math.log(total);

@@ -38,7 +38,8 @@ export function staleSkills(
   const bestFirst = entries.toSorted(
     (a, b) => a.gone.length - b.gone.length || b.uses - a.uses || b.skill.modifiedMs - a.skill.modifiedMs,
   );
-  // Each folder by itself: a teammate lacks the user's copy, and the user's other projects lack this one's.
+  // Duplicates are sought within one folder only. A skill in both the repository's and the user's is needed
+  // in both: teammates lack the one, and other projects the other.
   for (const scope of new Set(skills.map((skill) => skill.scope))) {
     const order = bestFirst.filter(({ skill }) => skill.scope === scope).map(({ position }) => position);
     for (const [copy, original] of findDuplicates(postings, order)) duplicates.set(copy, original);

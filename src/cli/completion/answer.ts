@@ -18,7 +18,7 @@ export async function completionAnswer(
   const found = bash?.redirected ? "files" : await complete(program, words);
   if (found === "files") return "files\n";
   const lines = found
-    // No line of this answer could hold such a name, and a terminal would obey it.
+    // A name with a newline or an escape code would break the answer's lines, or drive the terminal.
     .filter(({ value }) => !/\p{Cc}/u.test(value))
     .map((candidate) => (bash ? bash.insertion(candidate.value) : described(candidate)));
   return `${["values", ...lines].join("\n")}\n`;

@@ -46,7 +46,7 @@ export function valueKindOf(
 ): Kind | undefined {
   const group = command.parent?.name() ?? "";
   if (slot instanceof Option) {
-    // An issue's reference is not git's.
+    // `--issue <ref>` takes a ticket, so branches are not offered.
     if (slot.name() === "issue") return undefined;
     const placeholder = /[<[]([\w-]+)/.exec(slot.flags)?.[1] ?? "";
     return named(placeholder) ?? named(slot.name());

@@ -38,7 +38,7 @@ export async function readTask(
 export async function readOptionalTask(text: string | undefined, file: string | undefined): Promise<string> {
   if (file === undefined) return withoutTerminalCodes(text ?? "").trim();
   if (text !== undefined) throw bothGiven("a task", "--task-file");
-  // The foreground half has read it, perhaps from a pipe, and hands it on.
+  // With --detach, the process that the user started has read the file, and passes its text on stdin.
   const task = await readTaskFile(isDetached ? "-" : file);
   const { frontMatter } = splitFrontMatter(task);
   const setting = SETTING.exec(frontMatter);

@@ -31,7 +31,7 @@ function noteOtherSource(context: Context, root: string | undefined, setting: Se
     if (files.length > 0 && !files.includes(file))
       context.note(`Here it is still ${valueText(value)}, from ${files.join(" and ")}`);
   } catch (error) {
-    // The change is made; it is the other file that cannot be read.
+    // The setting was saved. A mistake in the other config file is only worth a warning here.
     if (!(error instanceof CstError)) throw error;
     context.warn(error.message);
   }

@@ -20,7 +20,7 @@ export function usageCsv({ by, rows }: UsageReport): string {
     cast: {
       string: printable,
       boolean: String,
-      // A negative amount is no formula.
+      // A negative amount starts with a hyphen, and must not be escaped as a formula would be.
       number: (value) => ({ value: String(value), escape_formulas: false }),
     },
   }).trimEnd();

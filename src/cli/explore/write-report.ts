@@ -17,7 +17,7 @@ export function writeReport(
   const path = resolve(context.cwd, out);
   try {
     mkdirSync(dirname(path), { recursive: true });
-    // Not by rename: the path may be a pipe or a device.
+    // Written in place, not atomically: `--out /dev/stdout` cannot be replaced by a rename.
     writeFileSync(path, content);
   } catch (error) {
     throw new CstError(

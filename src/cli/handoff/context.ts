@@ -8,7 +8,7 @@ export async function run(context: Context): Promise<void> {
   const { CST_HOOK } = process.env;
   const notice = CST_HOOK && (await import("../privacy/unaliased.js")).answerHook(context.cwd, CST_HOOK);
   if (notice) return context.result(notice, JSON.stringify);
-  // A conversation that is under way has had the handoff.
+  // A resumed conversation already holds the handoff from its start.
   if (CST_HOOK === "resume" || CST_HOOK === "prompt") return;
   const handoff = readHandoff(findRoot(context.cwd) ?? context.cwd);
   const text =

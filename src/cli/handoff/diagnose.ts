@@ -70,7 +70,7 @@ async function decide(context: Context, shown: string): Promise<boolean | string
   context.note(shown);
   const choice = await askOne({
     message: "Is this right?",
-    // First, so that an Enter typed while the run worked approves nothing.
+    // The safe choice comes first, so that an Enter typed while the run worked approves nothing.
     options: [
       { value: "later", label: "Decide later", hint: "edit the handoff, then cst handoff save" },
       { value: "approve", label: "Approve" },

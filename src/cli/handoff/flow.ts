@@ -31,7 +31,7 @@ export async function run(
 
   // The same task again goes on with its handoff.
   if (task && !(task === sections.bug && allows(status, "suggest"))) {
-    // Both throw, before a mistake could cost the user the handoff that is there.
+    // A wrong flag or config must throw here, before the user's present handoff is replaced.
     runOptions(flags);
     await refuseOldClaude(repository.root);
     const { archived } = await setupHandoff(repository, { cwd: context.cwd, bug: task });

@@ -18,7 +18,7 @@ export function run(context: Context, { prompt }: { prompt?: boolean }): void {
     run: fields.run ?? fields.keptBy ?? null,
     pending: openIssues(handoff).length,
   };
-  // Only cst's own words: a shell may expand what it finds in a prompt.
+  // For a shell's prompt, only the status is printed: the shell could run a `$(...)` in the user's text.
   if (prompt) {
     context.result(status, () => (status.status === "no-handoff" ? "" : status.status));
     return;

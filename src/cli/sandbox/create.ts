@@ -18,7 +18,7 @@ export async function run(
   await interruptible(context, "no sandbox was made", async (signal) => {
     const [sandbox, uncommitted] = await Promise.all([
       createSandbox({ ...options, repository, name: wanted, config, signal, onProgress: context.note }),
-      // Only a courtesy, which must not fail a sandbox that is being made.
+      // This only feeds a warning, so a failure of git here must not stop the sandbox from being made.
       options.base === undefined ? uncommittedFiles(repository.root).catch(() => []) : [],
     ]);
     const leftOut = leftOutWarning(uncommitted, "the sandbox");

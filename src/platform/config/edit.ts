@@ -20,7 +20,7 @@ import { checkConfig } from "./load.js";
  * list that only grows or shrinks. Nothing is written unless the file is valid JSON and the result valid config.
  */
 export function setConfigValue(file: string, path: JSONPath, value: unknown): void {
-  // Only its syntax: the field that is being set may be the one that is wrong.
+  // Only the syntax is checked here, so that `cst config set` can correct a wrong value.
   parseConfigText(readText(file) ?? "", file);
   const [, bom = "", text = ""] =
     /^(\uFEFF?)(.*)$/s.exec(existsSync(file) ? readFileSync(file, "utf8") : "") ?? [];
@@ -63,7 +63,7 @@ function withValue(original: string, path: JSONPath, value: unknown, file: strin
   const wanted = new Set(after);
   const kept = before.filter((item) => wanted.has(item));
   const inPlace = kept.length > 0 && kept.every((item, index) => item === after[index]);
-  // Otherwise a comment or a line break stands between an item and its comma.
+  // Items are edited in place only if each has its comma right after it, with no comment between.
   const tidy = node?.children?.every(({ offset, length }) => TIDY_END.test(text.slice(offset + length)));
   if (!inPlace || !tidy || before.length - kept.length > MOST_REMOVALS) {
     change(path, value);

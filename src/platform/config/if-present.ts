@@ -20,7 +20,7 @@ export async function loadConfigIfPresent(root: string | undefined): Promise<Con
     const cached = JSON.parse(readFileSync(path, "utf8"));
     if (cached.key === key) return cached.config;
   } catch {
-    // Absent or damaged, and about to be replaced.
+    // A cache that is absent or damaged is written anew below.
   }
   const settled = files.every(({ ctimeMs }) => Date.now() - ctimeMs > CLOCK_TICK_MS);
   const [{ loadConfig }, { writeScratch }] = await Promise.all([import("./load.js"), import("../files.js")]);

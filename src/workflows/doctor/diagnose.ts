@@ -27,7 +27,7 @@ export async function runCheckup(cwd: string): Promise<CheckupLine[]> {
     check("cst home", checkHome),
     projectFindings(cwd),
   ]);
-  // One cause is one problem to fix.
+  // Checks that fail for one cause, such as invalid config, report it once.
   return findings
     .flat()
     .map((finding) =>

@@ -21,7 +21,7 @@ export async function redactMessage(message: string, cwd: string, typed: readonl
   const terms =
     root === undefined ? loadConfig(undefined).privacy.terms : listedTerms(await openRepository(cwd));
   let text = redactSecrets(firstLine(message)).slice(0, 2000);
-  // Whole, since a space in one of these would cut it short below.
+  // These folders are replaced whole first: the pattern for paths below would stop at a space in one.
   for (const folder of [cwd, root, homedir()])
     if (folder && folder.length > 1) text = text.replaceAll(folder, "/");
   const values = typed.map((word) => word.replace(/^--[\w-]+=?/, "")).filter((word) => word.length > 2);

@@ -44,7 +44,8 @@ export async function buildMerge(
   const onto = await withCommitsBeneath(root, target.commit, { own, inherited });
   const { tree, clean, conflicts } = await mergeSince(root, onto, tip, since);
   if (!clean) {
-    // Work that was squashed conflicts with whatever has changed its lines since.
+    // Work that already landed as a squash would conflict with later edits to its lines, so that is ruled out
+    // first.
     if (await wasRewrittenInto(root, tip, target.commit, since)) return undefined;
     const conflict = `${branch} conflicts with ${target.name}${conflicts.length > 0 ? ` in ${someOf(conflicts, 20)}` : ""}`;
     throw new CstError(

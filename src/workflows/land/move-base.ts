@@ -87,7 +87,8 @@ export async function land(repository: Repository, target: Branch, commit: strin
   );
   if (ok) return checkout;
   const obstacle = obstacleIn(checkout, stderr);
-  // None of these held anything of the user's a moment ago.
+  // On a full disk, git may have half written these files. They held no edit of the user's, so they are put
+  // back.
   if (obstacle?.code === "disk-full" && !stderr.includes("would be overwritten"))
     await takeBackWrites(checkout, await changedPaths(checkout, target.commit, commit));
   throw (
@@ -108,7 +109,7 @@ async function overlapping(checkout: string, from: string, to: string): Promise<
     names("--diff-filter=A", from, to),
     names(from),
     names("--cached", from),
-    // A landing that lost power has left some files as they should be.
+    // After a power cut during an earlier merge, some files already have their merged content.
     names(to),
   ]);
   const isFile = (path: string) =>

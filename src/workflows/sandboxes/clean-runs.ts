@@ -46,14 +46,14 @@ export async function cleanRuns(opened: Repository, options: CleanRunsOptions) {
     const { name } = sandbox;
     const own = runsIn(sandbox, runs);
     const ids = own.map(({ id }) => id);
-    // A damaged run cannot name its sandbox, but gave it its id.
+    // A run whose state is damaged cannot say which sandbox it has, but the sandbox is named after it.
     if (existsSync(runPath(repository, name)) && !runs.some(({ id }) => id === name)) ids.push(name);
     const chosen = ids.filter((id) => loose.delete(id));
     if (chosen.length === 0) continue;
     const madeByRun = [...ids, ...Object.keys(sandbox.archivedRuns ?? {})].includes(name);
     await attempt(name, async () => {
       const goes = madeByRun && chosen.length === ids.length;
-      // Without it, a merge would let unfinished work through, or go by an older run.
+      // A sandbox that stays keeps its last run: without it, a merge would let unfinished work through.
       const needed = goes || options.force ? undefined : decidingRun(own)?.id;
       const going = chosen.filter((id) => id !== needed);
       if (goes) result.removed.push(await removeSandbox({ ...options, repository, sandbox, runs }));

@@ -89,6 +89,6 @@ function stateOf(
   const condition = conditionOf(sandbox);
   if (condition !== "present") return condition;
   if (!last) return "idle";
-  // A run's success speaks for the commit that it ended on, and no other.
+  // A commit after a verified run makes the sandbox `changed`: the verdict was about the earlier one.
   return succeeded(last.outcome) && last.head !== tip ? "changed" : (last.outcome ?? "paused");
 }

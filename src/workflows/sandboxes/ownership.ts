@@ -65,7 +65,7 @@ export async function ownSandbox<T>(
         followMove(repository, sandbox.worktree);
         return withLease(owner.fd, () => work(sandbox));
       });
-    // Owning a killed run waits for the processes that it left.
+    // Taking a killed run's lock waits until the processes that it left have ended.
     return await unendedRuns(repository, sandbox, known).reduce(
       (inner, id) => () => ownRun(repository, id, inner),
       alone,

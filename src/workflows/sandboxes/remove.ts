@@ -169,10 +169,10 @@ async function removeWorktree(
       return tryGit(repository.root, [...command, ...flags, worktree]);
     });
   await openFolders(worktree, "empty");
-  // Unforced, git looks once more, in case someone has written since the survey.
+  // Without --force, git checks for changes again, in case someone has written a file since the survey.
   let { ok, stderr } = await (ready ? remove(...(force ? ["--force"] : [])) : remove("--force", "--force"));
   if (!ok && /use --force to delete|containing submodules/.test(stderr)) {
-    // Git has deleted nothing. It also objects to submodules and stray caches, which the survey can tell from work.
+    // Git refused and deleted nothing. It also refuses over submodules and caches, so a new survey decides.
     saveSandbox(repository, sandbox);
     refuseLosses(sandbox, await surveySandbox(repository, sandbox, true));
     ({ ok, stderr } = await remove("--force"));

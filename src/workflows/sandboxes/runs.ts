@@ -86,7 +86,7 @@ function stampOf(path: string): string {
     const { ino, size, ctimeMs } = statSync(path);
     return `${ino} ${size} ${ctimeMs}`;
   } catch {
-    // Loading the run says what is wrong.
+    // An unreadable file is reported later, when the run is loaded.
     return "";
   }
 }

@@ -39,7 +39,7 @@ export async function startBatch(
   const repository = await openRepository(context.cwd);
   await checkSettings(repository.root);
   if (flags.dryRun) return showBatchDryRun(context, await openBatch(repository, request));
-  // Before looking at what has been done, which another process could be changing.
+  // Locked before earlier results are read, so that the same command started twice runs no task twice.
   const lock = await claim(repository, file, [resolve(file), shard, flags.name, flags.base]);
   try {
     await attendBatch(context, await openBatch(repository, request), file);

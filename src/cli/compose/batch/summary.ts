@@ -30,7 +30,7 @@ export function renderReceipts(receipts: Summarised[]): string {
     )
     // The bar keeps a model's text from starting a line, where a CI system would take `::` as a command.
     .map((text) => text.replaceAll("\n", "\n  │ "));
-  // What paused the whole batch is said once, and in full.
+  // When one cause paused every task, such as the budget, it is printed once and not for each.
   const pause = receipts.find(
     ({ outcome, code }) => outcome === "paused" && /^(account|extra-usage)$/.test(code),
   );

@@ -124,7 +124,7 @@ function skillPieces(harvest: Harvest, root: string, from: string, read: Read): 
     kind: "skill",
     from,
     names: [lesson.title],
-    // Not its files, which grow with every later fix of the same category.
+    // The lesson's list of files is left out of the comparison, as claudart extends it with each later fix.
     content: lesson.body.split("\n\n", 2),
     apply: () => void write({ ...lesson, source: "claudart" }),
   }));
