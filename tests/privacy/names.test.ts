@@ -40,6 +40,32 @@ test.each([
   expect(codec.decode(hidden)).toBe(text);
 });
 
+test.each([
+  ["Procter & Gamble", "Procter &amp; Gamble"],
+  ["AT&T", "AT&amp;T"],
+  ["Procter & Gamble", "Procter \\u0026 Gamble"],
+  ["O'Brien", "O’Brien"],
+  ["O’Brien", "O'Brien"],
+  ["O'Brien", "O&#39;Brien"],
+  ["O'Brien", "O&#x27;Brien"],
+  ["Rolls-Royce", "Rolls–Royce"],
+  ["Project Falcon", "Project&nbsp;Falcon"],
+  ["Project Falcon", "Project **Falcon**"],
+  ["Project Falcon", 'Project "Falcon"'],
+  ["Project Falcon", "Project\n                 * Falcon"],
+  ["Project Falcon", "Project\n# Falcon"],
+  ["Project Falcon", "Project \x1b[01;31m\x1b[KFalcon"],
+  ["Müller & Söhne", "M&uuml;ller &amp; S&ouml;hne"],
+  ["Müller", "M&#252;ller"],
+  ["Müller", "M&#xFC;ller"],
+])("%j is found where markup, a comment or a word processor makes it %j", (term, text) => {
+  const names = new NameCodec([term]);
+  const { text: hidden, count } = names.encode(text);
+  expect(count).toBe(1);
+  expect(hidden).not.toMatch(/procter|gamble|AT&|brien|rolls|royce|project|falcon|ller|hne/i);
+  expect(names.decode(hidden)).toBe(text);
+});
+
 test("a term of two letters is found at the start of a longer name", () => {
   expect(new NameCodec(["Qx"]).encode("QxClient qx").text).toBe("Zq1xClient zq1x");
 });

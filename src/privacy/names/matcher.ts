@@ -9,9 +9,29 @@ interface Name {
   wholeWord: boolean;
 }
 
-/** What may stand between two words of a name, besides the name's own punctuation. */
-const SEPARATORS = " _-./\\:+\t\r\n\u00a0";
-const LONGEST_GAP = 16;
+/**
+ * What may stand between two words of a name, besides the name's own punctuation: what joins them in code, what
+ * begins the next line of a comment, Markdown's emphasis, and a word processor's spaces, dashes and quotes.
+ */
+const SEPARATORS = " _-./\\:+\t\r\n#*>`'\"\u00a0\u2009\u202f\u2010\u2011–—‘’“”";
+const LONGEST_GAP = 32;
+
+/** One character as a URL, JSON or markup escapes it, or a terminal's colour code. */
+const ESCAPE =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with one
+  /%(?<url>[0-7][\da-f])|\\u(?<json>[\da-f]{4})|&#x(?<hex>[\da-f]{1,4});|&#(?<decimal>\d{1,5});|&(?<entity>[a-z]{2,5});|(?<colour>\x1b\[[\d;]*[mK])/iy;
+const ENTITIES = new Map(
+  Object.entries({
+    amp: "&",
+    apos: "'",
+    quot: '"',
+    nbsp: " ",
+    lsquo: "‘",
+    rsquo: "’",
+    ndash: "–",
+    mdash: "—",
+  }),
+);
 
 /** Finds names in any casing and with any separators, in time that does not depend on their number. */
 export class NameMatcher {
@@ -118,12 +138,22 @@ export class NameMatcher {
 function skipGap(text: string, start: number, allowed: string): number {
   let index = start;
   while (index < text.length && index - start < LONGEST_GAP) {
-    const escaped = text[index] === "%" && /^[0-7][0-9a-f]/i.exec(text.slice(index + 1, index + 3));
-    if (escaped && allowed.includes(String.fromCharCode(Number.parseInt(escaped[0], 16)))) index += 3;
+    const escaped = escapeAt(text, index);
+    if (escaped && allowed.includes(escaped.character)) index += escaped.length;
     else if (allowed.includes(text.charAt(index))) index++;
     else break;
   }
   return index;
+}
+
+function escapeAt(text: string, index: number): { character: string; length: number } | undefined {
+  ESCAPE.lastIndex = index;
+  const match = ESCAPE.exec(text);
+  if (!match?.groups) return undefined;
+  const { url, json, hex, decimal, entity, colour } = match.groups;
+  const code = decimal ? Number(decimal) : Number.parseInt(url ?? json ?? hex ?? "", 16);
+  const character = colour ? " " : entity ? ENTITIES.get(entity.toLowerCase()) : String.fromCharCode(code);
+  return character === undefined ? undefined : { character, length: match[0].length };
 }
 
 function standsAlone(text: string, start: number, end: number): boolean {

@@ -12,6 +12,23 @@ export function needsWholeWord(name: string): boolean {
 
 const NOT_ASCII = /\P{ASCII}/gu;
 
+/** HTML names an accented letter after its plain one and its accent: `&uuml;`. */
+const ACCENT_NAMES: Record<string, string> = {
+  "\u0300": "grave",
+  "\u0301": "acute",
+  "\u0302": "circ",
+  "\u0303": "tilde",
+  "\u0308": "uml",
+  "\u030a": "ring",
+  "\u0327": "cedil",
+};
+
+function namedEntity(letter: string): string {
+  const [plain, accent = ""] = letter.normalize("NFD");
+  const name = ACCENT_NAMES[accent];
+  return name ? `&${plain}${name};` : letter;
+}
+
 /** A term, and the spellings of it that differ by more than case, accents and separators. */
 export function spellingsOf(term: string): string[] {
   const others = /[^aeiou\W\d]y$/i.test(term)
@@ -29,6 +46,10 @@ export function spellingsOf(term: string): string[] {
         form.replace(NOT_ASCII, (letter) => bytes(letter, (byte) => `%${byte.toString(16)}`)),
         form.replace(NOT_ASCII, (letter) => bytes(letter, (byte) => `\\${byte.toString(8)}`)),
         form.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+        // In HTML and XML.
+        form.replace(NOT_ASCII, namedEntity),
+        form.replace(NOT_ASCII, (letter) => `&#${letter.codePointAt(0)};`),
+        form.replace(NOT_ASCII, (letter) => `&#x${letter.codePointAt(0)?.toString(16)};`),
       );
     }
     // In cst's branch names, and in Claude Code's project folders.
