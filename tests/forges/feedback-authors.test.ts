@@ -31,13 +31,14 @@ for (const kind of FORGES) {
       pull.threads.push(
         thread(said("ana", "Document this."), said("reader", "Unwanted reply.")),
         thread(said(APPS[kind], "Line too long.")),
+        thread(said("stranger", "Unwanted idea."), said("ana", "Agreed.")),
       );
       pull.remarks.push(said("stranger", "Unwanted comment."));
       if (kind !== "azure") pull.verdicts.push({ author: "reader" });
 
       const { message, warnings } = await collect();
 
-      expect(message).toMatch(/Document this.*Line too long/s);
+      expect(message).toMatch(/Document this.*Line too long.*Left out by cst.*Agreed/s);
       expect(message).not.toMatch(/Unwanted|reader|stranger/);
       expect(warnings).toEqual([expect.stringMatching(/^Left out \d comments by reader, stranger: /)]);
     },

@@ -5,6 +5,10 @@ import { oneLine, plural, someOf } from "../../text/text.js";
 
 const LOOKUPS_AT_ONCE = 4;
 const MOST_NAMED = 30;
+const OPENER_LEFT_OUT = {
+  author: "someone else",
+  text: "(Left out by cst. Where the replies do not say what to change without it, ask instead of guessing.)",
+};
 
 export interface Admitted extends Feedback {
   /** For the user: what was left out, and why. */
@@ -40,8 +44,14 @@ export async function admitFeedback(forge: Forge, number: number, feedback: Feed
   return {
     changeRequests: changeRequests.filter(isAdmitted),
     threads: threads
-      .map((thread) => ({ ...thread, comments: thread.comments.filter(isAdmitted) }))
-      .filter(({ comments }) => comments.length > 0),
+      .filter(({ comments }) => comments.some(isAdmitted))
+      .map((thread) => ({
+        ...thread,
+        // Without a word of the comment that it answers, "Agreed, do that" would read as a whole request.
+        comments: thread.comments.flatMap((comment, index) =>
+          isAdmitted(comment) ? comment : index === 0 ? { ...comment, ...OPENER_LEFT_OUT } : [],
+        ),
+      })),
     remarks: remarks.filter(isAdmitted),
     jobs,
     warnings: [
