@@ -30,6 +30,7 @@ const ACCOUNT_WORDS = new RegExp(
     "credit balance is too low",
     "disabled organi[sz]ation|(organi[sz]ation|account|workspace) (has been|is) (disabled|suspended|archived)",
     "subscription (has )?(ended|expired)",
+    "updated our (consumer |commercial )?terms",
     "insufficient[ _](credits?|quota|balance|funds)|exceeded your current quota",
     "budget has been exceeded|spend(ing)? (limit|cap)",
   ].join("|"),
