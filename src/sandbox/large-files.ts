@@ -44,12 +44,17 @@ export async function tooLargeToCommit(
 ): Promise<LargeFile[]> {
   const found: LargeFile[] = [];
   const isAllowed = matcher(allow);
-  for (const file of paths) {
-    const bytes = sizeOf(join(tree, file));
-    if (bytes <= LARGE_BYTES || isAllowed(file)) continue;
+  for (const { file, bytes } of largeAmong(tree, paths)) {
+    if (isAllowed(file)) continue;
     if (!(await isLargeAt(tree, "HEAD", file)) && !(await goesToLfs(tree, file))) found.push({ file, bytes });
   }
   return found;
+}
+
+export function largeAmong(tree: string, paths: readonly string[]): LargeFile[] {
+  return paths
+    .map((file) => ({ file, bytes: sizeOf(join(tree, file)) }))
+    .filter(({ bytes }) => bytes > LARGE_BYTES);
 }
 
 export function largeFilesError(files: readonly LargeFile[]): CstError {

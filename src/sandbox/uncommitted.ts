@@ -4,6 +4,7 @@ import { gitDirOf } from "../platform/find-root.js";
 import { type GitOptions, git, gitList, nulTerminated, tryGit } from "../platform/git.js";
 import { inScratch } from "../platform/scratch.js";
 import { generatedIn } from "./generated.js";
+import { largeAmong } from "./large-files.js";
 
 export interface Uncommitted {
   /** Changed tracked files and new ones, without what cst or a tool put there. */
@@ -59,7 +60,7 @@ export function withFrankIndex<T>(tree: string, work: (options: GitOptions) => P
 }
 
 /**
- * Git trees of the files as they stand, but for the new files `without`, and of the index unless it has
+ * Git trees of the files as they stand, but for changes to the files `without`, and of the index unless it has
  * conflicts. Neither is touched.
  */
 export function snapshotTrees(
@@ -69,10 +70,33 @@ export function snapshotTrees(
   return withFrankIndex(tree, async (options) => {
     const staged = await tryGit(tree, ["write-tree"], options);
     const { files } = await uncommittedIn(tree, options);
-    await git(tree, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
-      ...options,
-      input: nulTerminated(files.filter((file) => !without.includes(file))),
-    });
+    await stage(tree, files, without, options);
     return { files: await git(tree, ["write-tree"], options), staged: staged.ok ? staged.stdout : undefined };
+  });
+}
+
+/** A tree of the files as they stand, only to show. A few binary bytes stand in for each very large change. */
+export function treeToShow(tree: string) {
+  return withFrankIndex(tree, async (options) => {
+    const { files } = await uncommittedIn(tree, options);
+    const largeFiles = largeAmong(tree, files);
+    await stage(
+      tree,
+      files,
+      largeFiles.map(({ file }) => file),
+      options,
+    );
+    for (const { file, bytes } of largeFiles) {
+      const blob = await git(tree, ["hash-object", "-w", "--stdin"], { input: `\0${bytes} bytes` });
+      await git(tree, ["update-index", "--add", "--replace", "--cacheinfo", "100644", blob, file], options);
+    }
+    return { files: await git(tree, ["write-tree"], options), largeFiles };
+  });
+}
+
+function stage(tree: string, files: readonly string[], without: readonly string[], options: GitOptions) {
+  return git(tree, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
+    ...options,
+    input: nulTerminated(files.filter((file) => !without.includes(file))),
   });
 }

@@ -18,6 +18,7 @@ import { agentAccess } from "./agent-access.js";
 import { writableFolders } from "./caches.js";
 import { ecosystemsOf } from "./ecosystems.js";
 import { toolchainEnv } from "./environment.js";
+import { ownLfsStorage } from "./lfs.js";
 import { hidePlaceholders } from "./placeholders.js";
 import { registryHosts } from "./registries.js";
 import { makeTemporary, sharedTemporary } from "./temporary.js";
@@ -117,6 +118,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
   };
   const prelude = [
     ...(level === "os" ? tripwire(mayWrite) : []),
+    ...(level === "os" && !interactive ? ownLfsStorage(repository, temporary.shell) : []),
     ...Object.entries(toolchain).map(([name, value]) => `export ${name}=${quote(value)}`),
   ];
   const opened = writableFolders(tree, [], config);

@@ -3,7 +3,7 @@ import { baseFor } from "../../engine/place.js";
 import { git } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import type { Sandbox } from "../../sandbox/record.js";
-import { snapshotTrees } from "../../sandbox/uncommitted.js";
+import { treeToShow } from "../../sandbox/uncommitted.js";
 import { usableWorktree } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
 import { historyOf } from "./history.js";
@@ -42,7 +42,7 @@ export async function withImplementation(
 ): Promise<StartRequest> {
   const [{ commit }, { files }] = await Promise.all([
     baseFor(repository, request),
-    snapshotTrees(usableWorktree(sandbox)),
+    treeToShow(usableWorktree(sandbox)),
   ]);
   const diff = await git(repository.root, [
     "diff",

@@ -4,7 +4,7 @@ import { type Branches, destinations, startOf } from "../../sandbox/branches.js"
 import { newestOf } from "../../sandbox/history.js";
 import { workFor } from "../../sandbox/own-work.js";
 import type { Sandbox } from "../../sandbox/record.js";
-import { snapshotTrees } from "../../sandbox/uncommitted.js";
+import { treeToShow } from "../../sandbox/uncommitted.js";
 import { conditionOf, usableWorktree } from "../../sandbox/worktrees.js";
 
 /**
@@ -20,8 +20,8 @@ export async function workSpan(repository: Repository, sandbox: Sandbox, branche
   const inherited = bases[0] ? (await workFor(repository, branches, sandbox, head, bases[0])).inherited : [];
   const builtOn = [sandbox.base.commit, ...bases.map(({ commit }) => commit), ...newestOf(inherited)];
   const from = (await startOf(root, head, builtOn)) ?? sandbox.base.commit;
-  const to = worktree ? (await snapshotTrees(worktree)).files : head;
-  return { from, head, to };
+  const { files: to, largeFiles } = worktree ? await treeToShow(worktree) : { files: head, largeFiles: [] };
+  return { from, head, to, largeFiles };
 }
 
 /** Lines added and deleted in each file; null for a binary one. */

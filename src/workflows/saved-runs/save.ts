@@ -9,6 +9,7 @@ import { commitForRun } from "../../engine/run-commit.js";
 import { describeSecret } from "../../evidence/evidence.js";
 import { HANDOFF_FILE } from "../../handoff/read.js";
 import { looseCommit } from "../../platform/commits.js";
+import { loadConfig } from "../../platform/config/load.js";
 import { git, resolveCommit, tryGit } from "../../platform/git.js";
 import { documentPath } from "../../platform/paths.js";
 import { tooLarge } from "../../platform/read-text.js";
@@ -20,6 +21,7 @@ import { holdSandbox, ownRun } from "../../runs/liveness.js";
 import { keepsTicketFromOutput } from "../../runs/private-ticket.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun, runPath } from "../../runs/store.js";
+import { uncommittedLargeFiles } from "../../sandbox/commit.js";
 import { draftOf } from "../../sandbox/draft.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
@@ -29,7 +31,7 @@ import { withoutTicket } from "./private-ticket.js";
 
 const ALL_THE_SAME = "To save it all the same, add --with-secrets and keep the file private.";
 
-/** Writes a run that is at rest to one file. Edits that its sandbox holds are committed first. */
+/** Writes a run that is at rest to one file. Edits that its sandbox holds are committed first, but for very large files. */
 export function exportRun(repository: Repository, id: string, file: string, withSecrets: boolean) {
   return ownRun(repository, id, async () => {
     const run = loadRun(repository, id);
@@ -40,23 +42,31 @@ export function exportRun(repository: Repository, id: string, file: string, with
         `Go on here: cst compose resume ${id}`,
       );
     const plan = loadPlan(repository, id);
-    const tip = await holdSandbox(repository, run.sandbox.name, () => settle(repository, run, withSecrets));
+    const { tip, largeFiles } = await holdSandbox(repository, run.sandbox.name, () =>
+      settle(repository, run, plan, withSecrets),
+    );
     if (!withSecrets) await refuseSavedSecrets(repository, run, plan, tip);
     const whole = await stateOf(repository, run, plan);
     const state = JSON.stringify(keepsTicketFromOutput(run) && !withSecrets ? withoutTicket(whole) : whole);
     if (Buffer.byteLength(state) > MAX_STATE_BYTES) throw tooLarge(`The state of run ${id}`, MAX_STATE_BYTES);
     await writeBundle(repository, run, { tip, state, file });
-    return { run: id, file, commit: tip };
+    return { run: id, file, commit: tip, largeFiles };
   });
 }
 
-async function settle(repository: Repository, run: Run, withSecrets: boolean): Promise<string> {
+async function settle(repository: Repository, run: Run, plan: Plan, withSecrets: boolean) {
   const sandbox = sandboxOf(repository, run);
   if (sandbox.ready && !sandbox.removal && existsSync(join(sandbox.worktree, ".git"))) {
-    if (!withSecrets) await refuseSecrets(repository, await draftOf(sandbox.worktree), `\n${ALL_THE_SAME}`);
-    return (await commitForRun({ id: run.id, sandbox }, "Save unfinished work")).commit;
+    const allowed = [...plan.config.allowLargeFiles, ...loadConfig(repository.root).allowLargeFiles];
+    const largeFiles = await uncommittedLargeFiles(sandbox.worktree, allowed);
+    const without = largeFiles.map(({ file }) => file);
+    if (!withSecrets)
+      await refuseSecrets(repository, await draftOf(sandbox.worktree, without), `\n${ALL_THE_SAME}`);
+    const { commit } = await commitForRun({ id: run.id, sandbox }, "Save unfinished work", allowed);
+    return { tip: commit, largeFiles };
   }
-  return (await resolveCommit(repository.root, `refs/heads/${sandbox.branch}`)) ?? run.head;
+  const tip = (await resolveCommit(repository.root, `refs/heads/${sandbox.branch}`)) ?? run.head;
+  return { tip, largeFiles: [] };
 }
 
 /** The file is likely to become an artifact that everyone who can see the job may download. */

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
+import { describeLargeFile } from "../../../evidence/evidence.js";
 import { openRepository } from "../../../platform/repository.js";
 import { findRun, listRuns } from "../../../runs/store.js";
 import { loadSandbox } from "../../../sandbox/record.js";
 import { CstError } from "../../../text/errors.js";
-import { plural } from "../../../text/text.js";
+import { plural, someOf } from "../../../text/text.js";
 import { EXTENSION } from "../../../workflows/saved-runs/format.js";
 import { exportRun } from "../../../workflows/saved-runs/save.js";
 import type { Context } from "../../context.js";
@@ -21,8 +22,19 @@ export async function run(context: Context, query: string | undefined, flags: Fl
   if (all && (query !== undefined || isFile))
     throw new CstError("usage", "--all saves a file for each run.", "Name no run, and give --out a folder.");
   const repository = await openRepository(context.cwd);
-  const save = (id: string) =>
-    exportRun(repository, id, isFile ? resolve(out) : resolve(out, id + EXTENSION), withSecrets);
+  const save = async (id: string) => {
+    const saved = await exportRun(
+      repository,
+      id,
+      isFile ? resolve(out) : resolve(out, id + EXTENSION),
+      withSecrets,
+    );
+    if (saved.largeFiles.length > 0)
+      context.warn(
+        `${id} is saved without ${someOf(saved.largeFiles.map(describeLargeFile))}. Very large files stay in the sandbox, unless they are listed under allowLargeFiles in the config.`,
+      );
+    return saved;
+  };
   if (!all) {
     const saved = await save(findRun(repository, query).id);
     return context.result(
