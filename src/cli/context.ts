@@ -19,6 +19,9 @@ export interface Context {
   warn(message: string): void;
 }
 
+/** Where cst blanks names in what it prints, other programs must print through cst too. */
+export const output = { isBlanked: false };
+
 export function createContext(
   { json = false, nonInteractive = false }: GlobalOptions,
   subcommands: string[],

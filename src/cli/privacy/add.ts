@@ -35,6 +35,10 @@ export async function addAndReport(
     context.note(
       `Short terms are replaced as whole words and parts of names, not inside words: ${someOf(short)}`,
     );
+  for (const term of added.filter((each) => /[,;]./.test(each)))
+    context.warn(
+      `"${term}" is listed as one name, which hides none of its parts alone. If it is several, add each by itself.`,
+    );
   const result = { file, added: added.map((term) => ({ term, alias: names.encode(term).text })) };
   context.result(result, () => {
     if (added.length === 0) return printable(`Already listed in ${file}.`);

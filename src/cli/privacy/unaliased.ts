@@ -2,6 +2,7 @@ import { writeSync } from "node:fs";
 import type { Command } from "commander";
 import { exposedTerms, nameBlanker, rememberAliasedSession } from "../../privacy/unaliased.js";
 import { CstError } from "../../text/errors.js";
+import { output } from "../context.js";
 
 const CAUSE = "Private names are listed here, and this conversation does not alias them";
 const REMEDY = "Start one that does, in a terminal: cst privacy run -- claude";
@@ -18,6 +19,7 @@ export function keepNamesFromClaude(command: Command): void {
   if (command.parent?.name() === "handoff" && !REPORTS.test(command.name()))
     throw new CstError("privacy-unaliased", `${CAUSE}, so cst hands it nothing.`, REMEDY);
 
+  output.isBlanked = true;
   const blank = nameBlanker(terms);
   let blankedAny = false;
   for (const stream of [process.stdout, process.stderr]) {

@@ -2,7 +2,7 @@ import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
 import { CstError } from "../../text/errors.js";
 import { execIn } from "../../workflows/sandboxes/exec.js";
-import { type Context, createContext } from "../context.js";
+import { type Context, createContext, output } from "../context.js";
 
 export async function run(given: Context, words: string[]): Promise<void> {
   // Commander drops a `--` that comes first, and leaves everything after the first word alone.
@@ -20,7 +20,12 @@ export async function run(given: Context, words: string[]): Promise<void> {
   const context = rest.slice(0, start).includes("--json") ? createContext({ json: true }, []) : given;
 
   const repository = await openRepository(context.cwd);
-  const executed = await execIn(repository, findNamedSandbox(repository, query), program, args, context.json);
+  const capture = context.json || output.isBlanked;
+  const executed = await execIn(repository, findNamedSandbox(repository, query), program, args, capture);
+  if (capture && !context.json) {
+    process.stdout.write(executed.stdout ?? "");
+    process.stderr.write(executed.stderr ?? "");
+  }
   if (executed.problem) context.note(executed.problem);
   process.exitCode = executed.exitCode;
   context.result(executed, () => "");
