@@ -55,7 +55,7 @@ export class ActiveRun {
       checks: plan.checks,
       config: plan.config,
       protect: plan.protect,
-      tree: treePath(repository, "cache/checks", state.id),
+      tree: treePath(repository, "checks", state.id),
       logDir: this.path("checks"),
       signal: this.signal,
       idleMs: state.limits.idleMs,

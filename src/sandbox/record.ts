@@ -1,12 +1,14 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, renameSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import { digest } from "../platform/digest.js";
 import { listFolder } from "../platform/folders.js";
 import { userPath } from "../platform/paths.js";
+import { realTarget } from "../platform/real-path.js";
 import type { Repository } from "../platform/repository.js";
 import { readState, sparePath, writeState } from "../platform/state.js";
-import { CstError } from "../text/errors.js";
+import { CstError, orNothing } from "../text/errors.js";
 import { slugify } from "../text/text.js";
 
 const sandboxSchema = z.object({
@@ -120,11 +122,23 @@ export function sandboxLockPath(repository: Repository): string {
 }
 
 /** Trees live outside the repository, so that no tool finds the user's packages by looking upwards. */
-export function treePath(repository: Repository, kind: "worktrees" | "cache/checks", name: string): string {
+export function treePath(repository: Repository, kind: "worktrees" | "checks", name: string): string {
   const hash = digest(repository.commonDir, 6);
-  return userPath(
-    kind,
+  return join(
+    kind === "checks" ? checkTreesFolder() : userPath(kind),
     `${slugify(basename(dirname(repository.commonDir)), 24) || "repository"}-${hash}`,
     name,
   );
+}
+
+/**
+ * Not below the hidden ~/.cst: Express serves no file with a hidden folder in its path, so tests that pass in the
+ * user's checkout would fail there. A CST_HOME elsewhere is the user's choice of disk, and holds them too.
+ */
+export function checkTreesFolder(): string {
+  const home = realTarget(homedir());
+  const isDefault = realTarget(userPath()) === join(home, ".cst");
+  // A container may have ~/.cst mounted in a home folder that its user cannot write.
+  const canWrite = orNothing(() => accessSync(home, constants.W_OK) ?? true);
+  return isDefault && canWrite ? join(home, "cst-checks") : userPath("cache", "checks");
 }

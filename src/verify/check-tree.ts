@@ -1,10 +1,21 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { removeFolder } from "../platform/folders.js";
 import { git, gitList } from "../platform/git.js";
 import { MB } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
 import { KEPT_PATHS } from "../sandbox/dependencies/provide.js";
+import { checkTreesFolder } from "../sandbox/record.js";
+import { orNothing } from "../text/errors.js";
 import { type Edit, unixText } from "./changes.js";
 
 /** Where checks run: a repository of its own that borrows the user's objects, since some tests need `.git` to be a folder. */
@@ -81,6 +92,10 @@ export class CheckTree {
   async remove(): Promise<void> {
     this.#made = false;
     await removeFolder(this.path);
+    // The last tree to go leaves nothing in the home folder. A folder that another is using is not empty.
+    const parent = dirname(this.path);
+    if (dirname(parent) === checkTreesFolder())
+      for (const folder of [parent, dirname(parent)]) orNothing(() => rmdirSync(folder));
   }
 
   /** Named outright, so that git never wanders up to some other repository. */

@@ -24,6 +24,7 @@ import { openRepository, type Repository } from "../platform/repository.js";
 import { withoutCredentialFiles } from "../privacy/secrets/uncommitted.js";
 import { tooLargeToCommit } from "../sandbox/large-files.js";
 import { leftOutOf } from "../sandbox/left-out.js";
+import { treePath } from "../sandbox/record.js";
 import { parseDuration } from "../text/duration.js";
 import { CstError } from "../text/errors.js";
 import { plural, someOf } from "../text/text.js";
@@ -73,7 +74,7 @@ export async function verifyCheckout(options: VerifyOptions): Promise<CheckoutVe
     const lock = await acquireLock(`${logDir}.lock`, 0);
     if (!lock) continue;
     const scratch = userPath("cache", "verify", `${id}-${slot}`);
-    const tree = new CheckTree(repository, join(scratch, "tree"));
+    const tree = new CheckTree(repository, treePath(repository, "checks", `_verify-${slot}`));
     const clear = () => tree.remove().then(() => rmSync(scratch, { recursive: true, force: true }));
     try {
       await clear();

@@ -50,7 +50,7 @@ export async function checkMerge(
   const logDir = join(repository.stateDir, "merge-logs");
   rmSync(logDir, { recursive: true, force: true });
   // The name cannot clash with a run's, and merges take turns, so they can all use this one tree.
-  const tree = treePath(repository, "cache/checks", "_merge");
+  const tree = treePath(repository, "checks", "_merge");
   const verifier = createVerifier({
     repository,
     base,

@@ -10,6 +10,7 @@ import type { Repository } from "../../platform/repository.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { withoutModelWords } from "../../runs/private-ticket.js";
 import type { Receipt } from "../../runs/receipt.js";
+import { checkTreesFolder } from "../../sandbox/record.js";
 import { code } from "../../text/markdown.js";
 import { clip, firstLine, oneLine } from "../../text/text.js";
 import { shared, withheld } from "./audience.js";
@@ -132,7 +133,8 @@ function readPlan(worktree: string): string {
 
 function withoutLocalPaths(text: string, trees: string[]): string {
   const folder = (path: string) => `(?<![\\w.-])(?:file://)?${path.replace(/[^\w/]/g, "\\$&")}`;
-  const roots = [...trees.map(folder), `${folder(userPath())}/(?:worktrees|cache/checks)/[^/\\s]+/[^/\\s]+`];
+  const parents = [userPath("worktrees"), userPath("cache", "checks"), checkTreesFolder()];
+  const roots = [...trees.map(folder), ...parents.map((parent) => `${folder(parent)}/[^/\\s]+/[^/\\s]+`)];
   const relative = text.replace(new RegExp(`(?:${roots.join("|")})(?:(/)|(?![\\w-]))`, "g"), (_, slash) =>
     slash ? "" : ".",
   );

@@ -122,7 +122,7 @@ function chooseRuns(
 async function archiveRun(repository: Repository, id: string): Promise<void> {
   // A run that was killed leaves its temporary folder and its check tree.
   await removeTemporary(runPath(repository, id, "session"));
-  await new CheckTree(repository, treePath(repository, "cache/checks", id)).remove();
+  await new CheckTree(repository, treePath(repository, "checks", id)).remove();
   const archive = unusedPath(archivePath(repository, id));
   mkdirSync(dirname(archive), { recursive: true });
   renameSync(runPath(repository, id), archive);

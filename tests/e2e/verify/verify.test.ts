@@ -28,6 +28,14 @@ test("verifies uncommitted and untracked work, and leaves the checkout as it was
   expect(readdirSync(join(workspace.home, ".cst/cache/verify"))).toEqual([]);
 });
 
+test("checks run below no hidden folder, from which Express would serve no file, and leave none behind", async () => {
+  const workspace = createWorkspace(PROJECT);
+  workspace.write(FIXED);
+  const { json } = await workspace.cstJson(["verify", "--check", "pwd -P | grep -v '/[.]'"]);
+  expect(json).toMatchObject({ outcome: "verified", checks: [{ exitCode: 0 }] });
+  expect(readdirSync(workspace.home).filter((name) => !name.startsWith("."))).toEqual([]);
+});
+
 test("shows why a check fails, also in a file that git was told to overlook", async () => {
   const workspace = createWorkspace({ ...PROJECT, ...FIXED });
   workspace.git("update-index", "--assume-unchanged", "add.js");
