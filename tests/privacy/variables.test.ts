@@ -22,6 +22,10 @@ test.each([
   ["ConnectionStrings__Main", "Server=db;User Id=sa;Password=s3cr3t-pw;", "s3cr3t-pw"],
   ["JAVA_OPTS", "-Xmx1g -Ddb.password=s3cr3t-pw", "s3cr3t-pw"],
   ["MINE", githubToken(), githubToken()],
+  ...["CHAT_WEBHOOK", "DEPLOY_HOOK_URL"].map((name) => {
+    const address = `https://hooks.chat.example.com/services/incoming/deployments/${RANDOM}`;
+    return [name, address, address];
+  }),
   ["MAPS_KEY", RANDOM, RANDOM],
   ["DB_PASSWORD", "1234", "1234"],
   ["AWS_SECRET_ACCESS_KEY", `/${noise(39)}`, `/${noise(39)}`],
@@ -38,7 +42,8 @@ test("harmless variables stay", () => {
     XAUTHORITY=/run/user/1000/xauth KEYTIMEOUT=1 USE_AUTH=true AUTH_MODE=basic NEXTAUTH_URL=http://localhost:3000
     PYTHONPATH=src GOPRIVATE=git.example/* BYPASS=proxy COMPASS=north SSH_ASKPASS=ksshaskpass TOKEN_BUDGET=4000
     STARSHIP_SESSION_KEY=${RANDOM} STRIPE_PUBLISHABLE_KEY=pk_${RANDOM} GITHUB_SHA=${"4f9a".repeat(10)} NPM_TOKEN=
-    REMOTE=ssh://git@git.example:22/app.git AUTH0_DOMAIN=id.example AUTH_SERVICE=accounts KEYRING_BACKEND=null`);
+    REMOTE=ssh://git@git.example:22/app.git AUTH0_DOMAIN=id.example AUTH_SERVICE=accounts KEYRING_BACKEND=null
+    WEBHOOK_URL=http://localhost:3000/notifications/incoming`);
   expect(credentialNames(Object.fromEntries(pairs.map((pair) => pair.split("="))))).toEqual([]);
 });
 

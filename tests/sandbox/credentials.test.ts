@@ -7,6 +7,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { withRedactedTools } from "../../src/claude/tool-output.js";
 import { sandboxConfigSchema } from "../../src/platform/config/sandbox.js";
 import { checkoutCredentialFiles, homeCredentialPaths } from "../../src/privacy/secrets/credential-files.js";
+import { loginsIn } from "../../src/privacy/secrets/logins.js";
 import { denialHint } from "../../src/sandbox/confine/denial.js";
 import { runConfined } from "../../src/sandbox/confine/run.js";
 import { refusalFor } from "../../src/sandbox/guard/decide.js";
@@ -58,6 +59,12 @@ test("the home folder's credentials are found where Linux, macOS and variables p
     GNUPGHOME: HOME,
   };
   expect(within(HOME, homeCredentialPaths(env))).toEqual(Object.keys(secret).sort());
+});
+
+test("a login file's bare `key` is a login, unless it names a setting", () => {
+  const values = (text) => loginsIn("kaggle.json", text).map(({ value }) => value);
+  expect(values(`{"username":"me","key":"${TOKEN}"}`)).toContain(TOKEN);
+  expect(values('{"key":"defaultRegion"}')).toEqual([]);
 });
 
 test("a checkout's credentials are found inside ignored folders, but not among its dependencies", () => {
@@ -167,6 +174,8 @@ test("without an OS sandbox the guard refuses every plain way to a withheld file
     cat src/*/.[m-o]pmrc
     cat ~/.{bashrc,npmrc}
     wc -c < .e*
+    cd ~; for f in notes.txt .npmrc; do echo $f: $(head $f); done
+    for f in .e*; do cat "$f"; done
     grep -rn x ~
     grep -R x
     grep -e x -r --include='.*' .
@@ -184,6 +193,8 @@ test("without an OS sandbox the guard refuses every plain way to a withheld file
   for (const command of lines(`
     cat * ~/*.txt
     ls -a ~/.* .
+    for f in src/*.js ~/*.txt; do cat "$f"; done
+    for f in .e*; do echo "$f"; done
     grep -rn x src
     grep '.*' src/a.js
     grep -r x --include='*.js' .

@@ -45,7 +45,8 @@ export function loginsIn(path: string, whole: string): Login[] {
 }
 
 function loginsOf(name: string, written: string): Login[] {
-  const kind = kindOfName(name);
+  // In code a bare `key` is seldom a secret, but in a credential file it is.
+  const kind = /^key$/i.test(name) ? "key" : kindOfName(name);
   const value = unquoted(written);
   if (!kind || isReference(value) || (value === written && isCode(value))) return [];
   // `credentials: same-origin` and `sort_key: name` are settings.

@@ -12,11 +12,12 @@ const ISSUED = /^(ANTHROPIC_\w*HEADERS|OTEL_\w*HEADERS|AWS_ACCESS_KEY_ID|BW_SESS
 /** No command works without these, whatever they hold. */
 const ESSENTIAL = /^(PATH|HOME|(OLD)?PWD|SHELL|USER|LOGNAME|HOSTNAME|TMPDIR|TERM|LANG|LC_\w+|_)$/;
 
-// The next four are matched against a name in capitals, with `_` between its words.
+// The next five are matched against a name in capitals, with `_` between its words.
 const SECRET_WORD =
   /(TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIALS?|(^|_)(SSH)?PASS|_PWD?|_PAT|(^|_)(JWT|CREDS|SECRETS|AUTH|AUTHORIZATION)|(API|ACCESS|SECRET|PRIVATE|MASTER|ENCRYPTION|LICEN[CS]E|ACCOUNT|AUTH)_?KEY)(?=\d*(_|$))/;
 /** A key or a salt is a secret only if its value looks like one: `SORT_KEY=name` is none. */
 const MAYBE_SECRET = /(^|_)(KEYS?|SALT|PEPPER|COOKIE|DSN|WEBHOOK(_URL)?)(_\d+)?$/;
+const WEBHOOK = /(^|_)(WEB)?HOOKS?(_|$)/;
 const PUBLIC = /(^|_)(PUBLIC|PUBLISHABLE|CACHE|GPG|SESSION|IDEMPOTENCY|HOST)_KEYS?$|^GIT_CONFIG_KEY_/;
 /** `TOKEN_URL` and `PASSWORD_STORE_DIR` say something about a secret. */
 const ABOUT_SECRET =
@@ -94,6 +95,9 @@ export function isNamedSecret(name: string, value: string): boolean {
   // Bundler names a login after its host.
   if (/^BUNDLE_\w+__\w+$/.test(name) && /^[^\s:/]+:[^\s/]+$/.test(value)) return true;
   if (MAYBE_SECRET.test(words) && value.length >= 12 && looksRandom(value)) return true;
+  // A webhook's address is mostly words, and one part of its path is the key.
+  if (WEBHOOK.test(words) && value.split(/[/?&=]/).some((part) => part.length >= 16 && looksRandom(part)))
+    return true;
   if (!SECRET_WORD.test(words) || ABOUT_SECRET.test(words)) return false;
   // `AUTH_SERVICE=accounts` is a setting of the login.
   if (!SECRET_WORD.test(words.replace(/(^|_)AUTH\d*_(?!KEY)/, "_")) && /^[a-z.-]+$/i.test(value))

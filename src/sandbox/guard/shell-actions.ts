@@ -6,6 +6,7 @@ import { expand, expandAll, locate, type ShellState, UNKNOWN } from "./shell-wor
 export type ShellAction =
   { kind: "run"; argv: string[]; cwd: string } | { kind: "read" | "write"; path: string };
 
+const MAX_TURNS = 30;
 const SHELLS = ["sh", "bash", "dash", "zsh", "ksh"];
 /** Programs that start another, each with its options that take a value. */
 const WRAPPERS = new Map([
@@ -46,9 +47,17 @@ function walk(node: SyntaxNode, state: ShellState): ShellAction[] {
       return children(node.background ? fork(state) : state);
     case "Redirected":
       return [...node.redirects.flatMap((redirect) => walk(redirect, state)), ...walk(node.command, state)];
-    case "For":
+    case "For": {
+      const words = (node.wordlist ?? []).flatMap((word) => expandAll(word, state));
+      const turns = words.slice(0, MAX_TURNS).flatMap((word) => {
+        const turn = fork(state);
+        turn.variables.set(node.name.value, word);
+        return walk(node.body, turn);
+      });
+      // Once more with the variable unknown, since the shell may split a word or there may be more of them.
       state.variables.delete(node.name.value);
-      return children(state);
+      return [...children(state), ...turns];
+    }
     case "Redirect":
       return [...children(state), ...opened(node, state)];
     case "Command":

@@ -1,4 +1,5 @@
 import type { Repository } from "../../platform/repository.js";
+import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { type AuditEntry, readAudit } from "../../sandbox/guard/audit.js";
 import { auditLogPath, type Sandbox } from "../../sandbox/record.js";
 
@@ -15,7 +16,13 @@ export async function auditSandbox(repository: Repository, { name }: Sandbox, al
     const { calls = 0, denied = 0 } = tools.get(tool) ?? {};
     tools.set(tool, { tool, calls: calls + 1, denied: denied + Number(decision === "deny") });
     sessions.add(session);
-    if (all || decision === "deny") entries.push(entry);
+    // The guard has no time to read the home folder's credentials, so it may have let one of those through.
+    if (all || decision === "deny")
+      entries.push({
+        ...entry,
+        subject: redactSecrets(entry.subject),
+        reason: entry.reason && redactSecrets(entry.reason),
+      });
   }
   const rows = [...tools.values()].sort((a, b) => b.calls - a.calls);
   const total = (key: "calls" | "denied") => rows.reduce((sum, row) => sum + row[key], 0);

@@ -118,11 +118,12 @@ test("audit counts calls by tool and lists the denied ones; the log is archived"
     "sandboxes/login.audit.jsonl": [
       line("Bash", "ls", "pass"),
       '{"cut',
-      line("Bash", "git push", "deny"),
+      line("Bash", "git push Kd82nXq0Lp93", "deny"),
     ].join("\n"),
   });
+  writeFiles(w.home, { ".pgpass": "db:5432:shop:me:Kd82nXq0Lp93" });
   const { stdout } = await w.cst(["sandbox", "audit", "login"]);
   expect(stdout).toContain("2 tool calls in 1 session, 1 denied");
-  expect(stdout).toContain("Bash  git push");
+  expect(stdout).toContain("Bash  git push [redacted");
   expect(readdirSync((await s.remove()).archive ?? "")).toContain("audit.jsonl");
 });

@@ -174,6 +174,19 @@ test("an import replaces nothing of cst's", async () => {
   expect(Object.values(contents(w.root, [".git/cst/archive/handoffs/*"])).join()).toContain("disagree with");
 });
 
+test("an import carries no credential into the repository", async () => {
+  const w = withPredecessors({
+    ".pgpass": "db:5432:shop:me:Kd82nXq0Lp93",
+    ".claudart/knowledge/projects/shop.md": "Log in to the database with Kd82nXq0Lp93.",
+    ".claudart/shop/skills.md": "## Root Cause Patterns\n\n- **db**: Log in fails → Fix: Use Kd82nXq0Lp93\n",
+    ".claudart/shop/handoff.md": handoff("The database refuses Kd82nXq0Lp93."),
+  });
+  await w.cst(["init", "--import"]);
+  const written = Object.values(contents(w.root, [".cst/**", "!.cst/work"])).join("\n");
+  expect(written).toContain("Log in to the database with [redacted");
+  expect(written).not.toContain("Kd82nXq0Lp93");
+});
+
 test("repeats within one import are kept once, and lessons with one title all arrive", async () => {
   const fixes = ["Copy it", "Freeze it", "Copy it"].map((fix) => `- **state**: 在庫 → Fix: ${fix}\n`);
   const w = withPredecessors({

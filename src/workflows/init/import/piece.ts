@@ -6,6 +6,7 @@ import { configFile } from "../../../platform/config/files.js";
 import { readConfigFile } from "../../../platform/config/load.js";
 import { writeAtomic } from "../../../platform/files.js";
 import { MB, readText } from "../../../platform/read-text.js";
+import { redactSecrets } from "../../../privacy/secrets/redact.js";
 import { CstError } from "../../../text/errors.js";
 import { isRecord, valueAt } from "../../../text/json.js";
 import { findSetting } from "../../config/fields.js";
@@ -66,8 +67,10 @@ export function filePiece(
     content: text,
     apply() {
       const present = readText(target);
-      if (present === undefined) writeAtomic(target, text);
-      return present === undefined || present === text
+      // The file will be committed, and its original was never meant to be.
+      const safe = redactSecrets(text);
+      if (present === undefined) writeAtomic(target, safe);
+      return present === undefined || present === safe || present === text
         ? undefined
         : `${relative(root, target)} differs from the one in ${from}, and was kept.`;
     },
