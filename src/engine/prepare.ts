@@ -94,6 +94,10 @@ async function settleNeeds(run: ActiveRun, first: Needs | undefined): Promise<vo
     if (allowed === undefined) throw unmetNeeds(needs, plan.config.sandbox);
     await run.verifier.answer(needs, allowed);
     plan.config.sandbox = withAnswers(repository, plan.config.sandbox);
+    if (allowed && needs.files) {
+      run.state.prepared = false;
+      await preparePlace(run);
+    }
   }
 }
 

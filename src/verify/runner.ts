@@ -49,6 +49,8 @@ export type CheckRun = z.infer<typeof checkRunSchema>;
 export interface Occasion extends Pick<ConfinedOptions, "env" | "standIns"> {
   /** What the run is for, in progress lines and log names. */
   purpose?: string;
+  /** Untracked files to put in the tree, until its next checkout. */
+  files?: Record<string, string>;
   /** Ends each command after this long, as if it had gone silent. */
   limitMs?: number;
   /** Notes the ports at which each command finds nothing. */
@@ -76,6 +78,8 @@ export class Runner {
   async run(commit: string, commands: readonly string[], occasion: Occasion = {}): Promise<CheckRun[]> {
     if (commands.length === 0) return [];
     await this.install();
+    for (const [path, text] of Object.entries(occasion.files ?? {}))
+      writeScratch(join(this.tree.path, path), text);
     return this.runInstalled(commit, commands, occasion);
   }
 

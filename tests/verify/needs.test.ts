@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { standInFile } from "../../src/verify/needs/env-files.js";
 import { holdsAddress } from "../../src/verify/needs/mentions.js";
 import { BROKEN_PROJECT, FIXED } from "../helpers/agents.js";
 import { testWith } from "../helpers/programs.js";
@@ -62,6 +63,40 @@ test("a test that fails with a stand-in too needs its variable if it compares th
   const { verifier } = await withTest(`assert.equal(process.env.SHOP_API_KEY?.slice(0, 9), "Kd82nXq0L");`);
   vi.stubEnv("SHOP_API_KEY", "Kd82nXq0Lp93MzA7vB51");
   expect(await verifier.needs()).toEqual({ services: [], variables: ["SHOP_API_KEY"] });
+});
+
+test("tests that read the user's ignored env file need it, and get a stand-in until a yes", async () => {
+  const w = createWorkspace({
+    ".gitignore": ".env*\n",
+    "a.test.mjs": testFile(
+      "settings",
+      `const text = (await import("node:fs")).readFileSync(".env", "utf8");
+assert.match(text, /MODE=sandbox/);
+assert.match(text, /SHOP_KEY=Kd82/, "wrong key of " + text.length + " bytes");`,
+    ),
+    "deploy.sh": "cat .env.production\n",
+  });
+  w.write({ ".env": "\uFEFFMODE=sandbox\r\nSHOP_KEY=Kd82nXq0Lp93MzA7vB51\r\n", ".env.production": "A=1" });
+  expect(standInFile(join(w.root, ".env"))).toBe(`MODE=sandbox\nSHOP_KEY=${"0".repeat(20)}\n`);
+  const verifier = await verifierFor(w, ["node --test"]);
+  const needs = await verifier.needs();
+  expect(needs).toEqual({ services: [], variables: [], files: [".env"] });
+  await expect(verifier.verify(w.commit({ "a.txt": "" }))).rejects.toMatchObject({
+    hint: expect.stringMatching(/"copy": \["\/.env"\].*"doWithout": \[".env"\]/s),
+  });
+
+  await verifier.answer(needs, true);
+  expect([await verifier.needs(), await verifier.baseline()]).toMatchObject([
+    undefined,
+    [{ status: "passed" }],
+  ]);
+});
+
+test("an env file that failing tests load and do not miss is no need", async () => {
+  const { w, verifier } = await withTest(`(await import("node:fs")).existsSync(".env");`);
+  w.write({ ".env": "SHOP_KEY=Kd82nXq0Lp93MzA7vB51" });
+  expect(await verifier.needs()).toBeUndefined();
+  expect(verifier.progress.at(-1)).toContain("with stand-ins");
 });
 
 test("a failing test that only prints a variable does not need it", async () => {

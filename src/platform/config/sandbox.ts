@@ -35,7 +35,9 @@ export const sandboxConfigSchema = z.strictObject({
   doWithout: z
     .array(z.union([z.int(), textField]))
     .default([])
-    .describe("Ports, sockets and variables that the tests want, and that cst withholds without asking"),
+    .describe(
+      "Ports, sockets, variables and env files that the tests want, and that cst withholds without asking",
+    ),
   copy: z
     .array(patternField)
     .default([])

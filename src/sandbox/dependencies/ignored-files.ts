@@ -29,7 +29,7 @@ export async function provideIgnoredFiles(job: Job): Promise<string[]> {
   const absent = (path: string) => !existsSync(join(tree, path));
   if (before?.digest === digest && !before.paths.some(absent)) return [];
 
-  const paths = await freePaths(job, await namedFiles(source, patterns));
+  const paths = await freePaths(job, await copiedFiles(source, config));
   // After a crash, a file that is there may be half written.
   const suspect = new Set(before && !before.digest ? before.paths : []);
   const copies = paths.filter((path) => absent(path) || suspect.has(path));
@@ -46,7 +46,10 @@ export async function provideIgnoredFiles(job: Job): Promise<string[]> {
   return copies.length === 0 ? [] : [`copied ${plural(copies.length, "ignored file")}: ${someOf(copies, 3)}`];
 }
 
-async function namedFiles(source: string, patterns: string[]): Promise<string[]> {
+/** The files of a checkout that each tree gets a copy of. */
+export async function copiedFiles(source: string, config: SandboxConfig): Promise<string[]> {
+  const patterns = includePatterns(source, config);
+  if (patterns.length === 0) return [];
   const matching = await gitList(source, [
     ...["ls-files", "-z", "--others", "--ignored"],
     ...patterns.map((pattern) => `--exclude=${pattern}`),

@@ -9,6 +9,8 @@ import { CstError } from "../../text/errors.js";
 export interface Needs {
   services: HostService[];
   variables: string[];
+  /** Env files that only the user's checkout has, relative to it. */
+  files?: string[];
 }
 
 /** A container's ports are picked as it starts, so no list could name them. */
@@ -19,6 +21,7 @@ const answersSchema = z.object({
   hostServices: z.array(hostServiceSchema),
   hostNetwork: z.boolean(),
   passEnv: z.array(z.string()),
+  copy: z.array(z.string()).default([]),
   doWithout: z.array(z.union([z.int(), z.string()])),
 });
 
@@ -32,13 +35,14 @@ export function withheldHint(needs: Needs, config: SandboxConfig): string | unde
   return `cst withholds ${listed(needs)}. To allow it, add to .cst/config.json: ${configLine(needs, true, config)}`;
 }
 
-function listed({ services, variables }: Needs): string {
+function listed({ services, variables, files = [] }: Needs): string {
   const names = [
     ...services.map((service) =>
       typeof service === "number" ? `port ${service} of this machine` : `the socket ${service}`,
     ),
     ...(startsContainers(services) ? ["this machine's network"] : []),
     ...variables.map((name) => `the variable ${name}`),
+    ...files.map((path) => `your file ${path}`),
   ];
   return new Intl.ListFormat("en").format(names);
 }
@@ -82,26 +86,36 @@ export function withAnswers(repository: Repository, config: SandboxConfig): Sand
     hostServices: union(config.hostServices, hostServices),
     hostNetwork: config.hostNetwork || (answers.hostNetwork && startsContainers(hostServices)),
     passEnv: union(config.passEnv, granted(answers.passEnv)),
+    copy: union(
+      config.copy,
+      answers.copy.filter((pattern) => !config.doWithout.includes(pattern.slice(1))),
+    ),
     doWithout: union(config.doWithout, answers.doWithout),
   };
 }
 
 function readAnswers(repository: Repository): z.infer<typeof answersSchema> {
   const stored = readState(answersFile(repository), answersSchema);
-  return stored ?? { version: 1, hostServices: [], hostNetwork: false, passEnv: [], doWithout: [] };
+  return stored ?? { version: 1, hostServices: [], hostNetwork: false, passEnv: [], copy: [], doWithout: [] };
 }
 
 function settingsFor(
-  { services, variables }: Needs,
+  { services, variables, files = [] }: Needs,
   allowed: boolean,
-  current: Pick<SandboxConfig, "hostServices" | "passEnv" | "doWithout">,
+  current: Pick<SandboxConfig, "hostServices" | "passEnv" | "copy" | "doWithout">,
 ) {
-  if (!allowed) return { doWithout: union(current.doWithout, [...services, ...variables]) };
+  if (!allowed) return { doWithout: union(current.doWithout, [...services, ...variables, ...files]) };
   return {
     ...(services.length > 0 && { hostServices: union(current.hostServices, services) }),
     ...(startsContainers(services) && { hostNetwork: true }),
     ...(variables.length > 0 && { passEnv: union(current.passEnv, variables) }),
+    ...(files.length > 0 && { copy: union(current.copy, files.map(patternFor)) }),
   };
+}
+
+/** Without the slash, `.env` would copy that of every subfolder too. */
+function patternFor(path: string): string {
+  return `/${path}`;
 }
 
 function startsContainers(services: HostService[]): boolean {

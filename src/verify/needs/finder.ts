@@ -14,6 +14,7 @@ import { hostSockets } from "../../sandbox/network/sockets.js";
 import type { Baseline } from "../baseline.js";
 import type { CheckRun, Occasion, Runner, RunnerOptions } from "../runner.js";
 import { failsOrSkips, standInFor, wentFurther } from "./compare.js";
+import { standInFile, withheldEnvFiles } from "./env-files.js";
 import { holdsAddress, mentionedIn } from "./mentions.js";
 
 /** Telling variables apart costs a run of the checks for each. */
@@ -53,19 +54,25 @@ export class NeedsFinder {
     if (existsSync(cleared)) return undefined;
 
     const wanted = await this.#wantedServices(runs, suspects.services);
-    const { variables, refused } = await this.#wantedVariables(runs, suspects.variables);
+    const { settings, refused } = await this.#wantedSettings(runs, suspects);
+    const variables = suspects.variables.filter((name) => settings.includes(name));
+    const files = suspects.files.filter((path) => settings.includes(path));
     // With its variable, a test goes on to the service that the variable names.
     const next = (await this.#withheld()).services.filter(
       (service) =>
         refused.includes(service) || variables.some((name) => holdsAddress(process.env[name] ?? "", service)),
     );
-    const needs = { services: [...new Set([...wanted, ...next])], variables };
+    const needs = {
+      services: [...new Set([...wanted, ...next])],
+      variables,
+      ...(files.length > 0 && { files }),
+    };
     if (count(needs) > 0) return needs;
     writeScratch(cleared, "");
     return undefined;
   }
 
-  async #withheld(): Promise<Needs> {
+  async #withheld(): Promise<Required<Needs>> {
     const { repository, config } = this.options;
     const { root } = repository;
     const { hostServices, doWithout } = config.sandbox;
@@ -84,25 +91,26 @@ export class NeedsFinder {
     return {
       services: [...ports, ...sockets].filter(open),
       variables: removedVariables({ tree: root, source: root, config: config.sandbox }).filter(open),
+      files: (await withheldEnvFiles(root, config.sandbox)).filter(open),
     };
   }
 
-  #mentioned(withheld: Needs, runs: CheckRun[]): Promise<Needs> {
+  #mentioned(withheld: Required<Needs>, runs: CheckRun[]): Promise<Required<Needs>> {
     const { repository, base, checks } = this.options;
     const text = [...checks, ...runs.map(({ result }) => result.excerpt)].join("\n");
     return mentionedIn(repository.root, base, text, withheld);
   }
 
-  async #suspects(all: CheckRun[]): Promise<Needs> {
+  async #suspects(all: CheckRun[]): Promise<Required<Needs>> {
     const runs = all.filter(failsOrSkips);
-    if (runs.length === 0) return { services: [], variables: [] };
+    if (runs.length === 0) return { services: [], variables: [], files: [] };
     const withheld = await this.#withheld();
-    const { services, variables } = await this.#mentioned(withheld, runs);
+    const { services, variables, files } = await this.#mentioned(withheld, runs);
     const isSuspect = (service: HostService) =>
       runs.some(({ refused }) =>
         refused && typeof service === "number" ? refused.includes(service) : services.includes(service),
       );
-    return { services: withheld.services.filter(isSuspect), variables };
+    return { services: withheld.services.filter(isSuspect), variables, files };
   }
 
   async #wantedServices(runs: CheckRun[], services: HostService[]): Promise<HostService[]> {
@@ -115,16 +123,22 @@ export class NeedsFinder {
     return anyWentFurther(runs, trial) ? services.filter((service) => used.has(service)) : [];
   }
 
-  async #wantedVariables(
+  /** Which of the variables and env files make a difference. */
+  async #wantedSettings(
     runs: CheckRun[],
-    names: string[],
-  ): Promise<{ variables: string[]; refused: HostService[] }> {
-    const given = (some: string[]) =>
-      this.#again(runs, {
-        env: Object.fromEntries(some.map((name) => [name, standInFor(process.env[name] ?? "")])),
+    { variables, files }: Required<Needs>,
+  ): Promise<{ settings: string[]; refused: HostService[] }> {
+    const names = [...variables, ...files];
+    const given = (some: string[]) => {
+      const standIns = (all: string[], make: (name: string) => string) =>
+        Object.fromEntries(all.filter((name) => some.includes(name)).map((name) => [name, make(name)]));
+      return this.#again(runs, {
+        env: standIns(variables, (name) => standInFor(process.env[name] ?? "")),
+        files: standIns(files, (path) => standInFile(join(this.options.repository.root, path))),
       });
+    };
     const trial = names.length > 0 ? await given(names) : runs;
-    if (!anyWentFurther(runs, trial)) return { variables: [], refused: [] };
+    if (!anyWentFurther(runs, trial)) return { settings: [], refused: [] };
     const missed: string[] = [];
     if (names.length > 1 && names.length <= MOST_TOLD_APART) {
       for (const name of names)
@@ -133,7 +147,7 @@ export class NeedsFinder {
     const named = names.filter((name) => runs.some(({ result }) => result.excerpt.includes(name)));
     const before = runs.flatMap(({ refused = [] }) => refused);
     return {
-      variables: [missed, named].find((some) => some.length > 0) ?? names,
+      settings: [missed, named].find((some) => some.length > 0) ?? names,
       refused: trial.flatMap(({ refused = [] }) => refused).filter((port) => !before.includes(port)),
     };
   }
@@ -151,8 +165,8 @@ export class NeedsFinder {
   }
 }
 
-function count({ services, variables }: Needs): number {
-  return services.length + variables.length;
+function count({ services, variables, files = [] }: Needs): number {
+  return services.length + variables.length + files.length;
 }
 
 function anyWentFurther(before: CheckRun[], after: CheckRun[]): boolean {

@@ -28,6 +28,10 @@ const CLIENTS: [wanted: RegExp, words: string[]][] = [
     ],
   ],
   [/^AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)$/, ["boto3", "aws-sdk"]],
+  [
+    /(^|\/)\.env(\.test)?(\.local)?$/,
+    ["dotenv", "dotenvx", "dotenvy", "godotenv", "Dotenv", "loadEnvFile", "loadEnv", "read_env", "decouple"],
+  ],
 ];
 
 const NOT_CODE = [
@@ -40,6 +44,8 @@ const NOT_CODE = [
   ".github",
   ".gitlab-ci.yml",
   ".cst",
+  "*.gitignore",
+  "*.dockerignore",
 ];
 
 /** Those of `withheld` that the code at `commit`, or `text`, gives a sign of using. */
@@ -47,12 +53,13 @@ export async function mentionedIn(
   root: string,
   commit: string,
   text: string,
-  withheld: Needs,
-): Promise<Needs> {
+  withheld: Required<Needs>,
+): Promise<Required<Needs>> {
   const words = new Map<HostService, string[]>(
     [
       ...withheld.services.map((service) => [service, [...namesOf(service), ...clientsOf(service)]] as const),
       ...withheld.variables.map((name) => [name, [name, ...clientsOf(name)]] as const),
+      ...withheld.files.map((path) => [path, [basename(path), ...clientsOf(path)]] as const),
     ].map(([wanted, each]) => [wanted, [...each]]),
   );
   if (words.size === 0) return withheld;
@@ -78,6 +85,7 @@ export async function mentionedIn(
   return {
     services: withheld.services.filter(isMentioned),
     variables: withheld.variables.filter(isMentioned),
+    files: withheld.files.filter(isMentioned),
   };
 }
 
