@@ -14,7 +14,7 @@ export function renderRemoval(removal: Removal, cwd: string): string {
   const note = archiveNote(removal);
   if (note) lines.push(`  ${note}`);
   if (!archive) return printable(lines.join("\n"));
-  for (const { what, ref } of discarded.length > 0 ? rescued : [])
+  for (const { what, ref } of rescued.filter(({ ref }) => discarded.length > 0 || !ref.endsWith("/branch")))
     lines.push(`  To get back ${what}: git branch ${name}-${ref.split("/").at(-1)} ${ref}`);
   if (removal.documents) lines.push(`  Its documents are in ${removal.documents}`);
   if (`${cwd}/`.startsWith(`${worktree}/`))

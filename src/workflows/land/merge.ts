@@ -84,7 +84,11 @@ export async function mergeSandbox(request: MergeOptions): Promise<Merge> {
       return { ...merge, removal: await removeOwned(repository, sandbox, { mergedInto: merge.into }) };
     } catch (error) {
       if (!(error instanceof CstError)) throw error;
-      return { ...merge, keptBecause: error.message };
+      return {
+        ...merge,
+        keptBecause: error.message,
+        hint: [error.hint, merge.hint].filter(Boolean).join("\n"),
+      };
     }
   });
 }

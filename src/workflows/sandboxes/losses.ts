@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { git } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { readBranches } from "../../sandbox/branches.js";
+import { movesOf } from "../../sandbox/history.js";
 import { type Holding, holdingsOf } from "../../sandbox/holdings.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { standingOf } from "../../sandbox/standing.js";
@@ -38,10 +39,11 @@ export async function surveySandbox(repository: Repository, sandbox: Sandbox, ke
       ]),
     );
   const detachedHead = own && !own.branch ? own.head : undefined;
-  const [holdings, onlyOnBranch, onlyOnHead] = await Promise.all([
+  const [holdings, onlyOnBranch, onlyOnHead, leftBehind] = await Promise.all([
     present ? holdingsLeft(sandbox, root) : [],
     tip && !branchStays ? count(tip, [`--exclude=${branch}`]) : 0,
     detachedHead ? count(detachedHead, []) : 0,
+    present ? commitsLeftBehind(worktree) : [],
   ]);
   // Commits that were there before the sandbox are not its work, though a ref will keep them too.
   const unmerged =
@@ -62,14 +64,39 @@ export async function surveySandbox(repository: Repository, sandbox: Sandbox, ke
   ].filter((loss) => typeof loss === "string");
   return {
     losses,
+    /** False where only ignored files are at stake, which no merge takes. */
+    canBeMerged: unmerged || onlyOnHead > 0 || holdings.flatMap(describe).some(Boolean),
     holdings,
     ignored,
     registered: own !== undefined,
     tip,
     branchStays,
     /** Commits that would become unreachable. */
-    orphans: { branch: onlyOnBranch > 0 && tip, "detached-head": onlyOnHead > 0 && detachedHead },
+    orphans: {
+      branch: onlyOnBranch > 0 && tip,
+      "detached-head": onlyOnHead > 0 && detachedHead,
+      ...Object.fromEntries(leftBehind.map((commit) => [`detached-${commit.slice(0, 7)}`, commit])),
+    },
   };
+}
+
+/** Commits made on a detached HEAD that was then switched away from. Only the worktree's reflog has them. */
+async function commitsLeftBehind(worktree: string): Promise<string[]> {
+  const moves = await movesOf(worktree, "HEAD");
+  const left = moves.flatMap(
+    ({ action }) => /^checkout: moving from ([\da-f]{40,}) /.exec(action)?.[1] ?? [],
+  );
+  if (left.length === 0) return [];
+  const elsewhere = ["HEAD", "--branches", "--remotes", "--tags"];
+  const unreached = await git(worktree, [
+    "rev-list",
+    "--ignore-missing",
+    ...left,
+    "--not",
+    ...elsewhere,
+    "--",
+  ]);
+  return unreached.split("\n").filter((commit) => left.includes(commit));
 }
 
 /** The files that a removal has deleted already are nobody's changes. */

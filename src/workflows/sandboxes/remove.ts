@@ -126,12 +126,16 @@ export function archiveNote({ archive, archivedFiles }: Removal): string | undef
     : `Would archive ${files}`;
 }
 
-function refuseLosses({ name, worktree }: Sandbox, { losses }: Survey): void {
+function refuseLosses({ name, worktree }: Sandbox, { losses, canBeMerged }: Survey): void {
   if (losses.length === 0) return;
+  const force = `cst sandbox remove ${name} --force`;
+  const ways = canBeMerged
+    ? `Land it: cst sandbox merge ${name}\nOr discard it: ${force}`
+    : `To archive it and remove the sandbox: ${force}`;
   throw new CstError(
     "sandbox-has-work",
     `${name} has work that exists nowhere else:\n${losses.map((loss) => `  ${loss}`).join("\n")}`,
-    `It is in ${worktree}\nLand it: cst sandbox merge ${name}\nOr discard it: cst sandbox remove ${name} --force`,
+    `It is in ${worktree}\n${ways}`,
     1,
   );
 }

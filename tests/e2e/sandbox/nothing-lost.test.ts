@@ -113,3 +113,20 @@ test("a rewind of a killed run tells its edits from a person's, and a later run'
   const { json } = await w.cstJson(["compose", "rewind", "work"]);
   expect([json.error.code, read(run, "add.js")]).toEqual(["rewind-has-work", FIXED]);
 });
+
+test("a run that ends before it has spent anything keeps a sandbox that holds files", async () => {
+  let files = {};
+  const w = await scenario(
+    ({ cwd }) => {
+      writeFiles(cwd, files);
+      return { status: 402, error: { type: "billing_error", message: "Your credit balance is too low." } };
+    },
+    { ".gitignore": "*.csv\n" },
+  );
+  expect([(await w.compose()).exitCode, w.git("branch", "--list", "cst/*")]).toEqual([2, ""]);
+
+  for (const name of ["notes.txt", "results.csv"]) {
+    files = { [name]: "mine" };
+    expect(read((await w.compose()).json, name)).toBe("mine");
+  }
+});

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openRepository } from "../../../src/platform/repository.js";
@@ -261,4 +261,34 @@ test("a damaged run stops the merge of its own sandbox alone", async () => {
   w.write({ ".git/cst/runs/login-12ab/run.json": "{" });
   expect(await first.merge()).toMatchObject({ reason: expect.stringContaining("login-12ab is damaged") });
   expect(await second.merge({ allowUnfinished: true })).toMatchObject({ outcome: "merged" });
+});
+
+test("a very large file does not land, though a later commit removed it", async () => {
+  const w = await sandboxProject();
+  const s = await w.add("login", { "a.txt": "two\n" });
+  const before = w.userState();
+  s.write({ "dump.bin": "" });
+  truncateSync(join(s.worktree, "dump.bin"), 51 * 2 ** 20);
+  await expect(s.merge({ uncommitted: "commit" })).rejects.toMatchObject({ code: "large-files" });
+  s.commit({});
+  s.commit({ "dump.bin": null });
+  expect(await s.merge()).toMatchObject({
+    outcome: "failed",
+    code: "large-files",
+    reason: expect.stringContaining("dump.bin"),
+  });
+  expect(w.userState()).toEqual(before);
+
+  expect(await s.merge({ squash: true })).toMatchObject({ outcome: "merged" });
+  expect(w.git("log", "--format=%h", "main", "--", "dump.bin")).toBe("");
+});
+
+test("a merge that keeps its sandbox for an ignored file says how to finish", async () => {
+  const w = await sandboxProject({ ".gitignore": "*.csv\n" });
+  const s = await w.add("login", { "a.txt": "two\n", "results.csv": "mine" });
+  const { keptBecause, hint } = await s.merge();
+  expect(keptBecause).toContain("results.csv");
+  expect(hint).toBe(
+    `It is in ${s.worktree}\nTo archive it and remove the sandbox: cst sandbox remove login --force`,
+  );
 });

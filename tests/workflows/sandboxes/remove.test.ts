@@ -56,6 +56,20 @@ test("commits found only on the branch or a detached HEAD need --force, and outl
   expect(w.branches()).toEqual(["main"]);
 });
 
+test("a commit that was left on a detached HEAD outlives the sandbox", async () => {
+  const w = await sandboxProject();
+  const s = await w.add("login", { "a.txt": "two" });
+  s.git("switch", "-q", "--detach");
+  s.git("switch", "-q", "cst/login");
+  s.git("switch", "-q", "--detach");
+  s.commit({ "b.txt": "mine" });
+  s.git("switch", "-q", "cst/login");
+
+  const { removal } = await s.merge();
+  w.git("gc", "-q", "--prune=now");
+  expect(removal.rescued.map(({ ref }) => w.git("show", `${ref}:b.txt`))).toEqual(["mine"]);
+});
+
 test("--keep-branch needs no force, and a dry run changes nothing", async () => {
   const w = await sandboxProject();
   const s = await w.add("login", { "a.txt": "two" });
