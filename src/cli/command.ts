@@ -3,6 +3,8 @@ import { onWarning } from "../platform/warn.js";
 import type { Context, GlobalOptions } from "./context.js";
 
 const SHARED_FLAGS = ["json", "non-interactive"];
+/** Flags whose value is often several words, or a pattern that a shell turns into several. */
+const WORDY_FLAGS = ["--check", "--allow-test-changes", "--idea"];
 
 /** A command with the flags that all share, and help that leads with examples. */
 export function command(name: string, description: string, examples: readonly string[]): Command {
@@ -25,6 +27,7 @@ type Handler<Arguments extends unknown[]> = (context: Context, ...args: Argument
 export function lazy<Arguments extends unknown[]>(load: () => Promise<{ run: Handler<Arguments> }>) {
   return async function (this: Command): Promise<void> {
     refuseMisplacedFlags(this);
+    refuseMissingQuotes(this, process.argv.slice(2));
     const [{ run }, { createContext }] = await Promise.all([load(), import("./context.js")]);
     const options = this.optsWithGlobals<GlobalOptions>();
     const context = createContext(
@@ -44,6 +47,28 @@ function refuseMisplacedFlags(running: Command): void {
       !SHARED_FLAGS.includes(option.name()) && parent.getOptionValueSource(option.attributeName()) === "cli",
   );
   if (misplaced) running.error(`error: ${misplaced.long} must come after "${running.name()}"`);
+}
+
+/** In `cst compose "Fix it" --check npm test`, the check would be `npm`, and the task "Fix it test". */
+function refuseMissingQuotes(running: Command, argv: string[]): void {
+  const position = running.registeredArguments.findIndex((argument) => argument.name() === "task");
+  const words = position === -1 ? [] : running.args.slice(position);
+  const [first = "", second] = words;
+  if (words.length === 0) return;
+  const typed = argv.filter((word) => word !== "--");
+  const start = typed.findIndex((_, at) => words.every((word, index) => typed[at + index] === word));
+  const [flag = "", value = ""] = typed.slice(Math.max(start - 2, 0), start);
+  // One word, alone or before the quoted task, is the rest of the flag's value.
+  const isLoose =
+    /^[!-~]+$/.test(first) && (second === undefined || words.some((word) => word.includes(" ")));
+  if (start === -1)
+    running.error(
+      "error: The task's words stand on both sides of a flag.\nPut the task in one pair of quotes, and a flag's value in another: --check \"npm test\"",
+    );
+  if (WORDY_FLAGS.includes(flag) && !value.includes(" ") && isLoose)
+    running.error(
+      `error: ${flag} would get only "${value}", and "${first}" would be part of the task.\nPut the flag's whole value in quotes.`,
+    );
 }
 
 /** For a flag that names the work: a second one would replace the first without a word. */

@@ -19,7 +19,7 @@ export function fillText(template: string, values: Record<string, string>): stri
 export function fillCommand(template: string, values: Record<string, string | { file: string }>): string {
   const assignments = [...new Set(placeholdersIn(template))].map((name) => {
     const value = values[name] ?? "";
-    return `cst_${name}=${typeof value === "string" ? quote(value) : `$(cat ${quote(value.file)})`}\n`;
+    return `cst_${name}=${typeof value === "string" ? quote(value) : `$(cat ${quote(value.file)})`}; `;
   });
   const script = fill(template, (name, before) => {
     const variable = `\${cst_${name}}`;

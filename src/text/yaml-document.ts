@@ -17,6 +17,7 @@ export interface YamlDocument {
 }
 
 const FIX_THE_LINE = "Fix that line and try again.";
+export const COLON_HINT = 'Text that holds ": " goes in quotes.';
 const COMMENT_HINT = "Put the whole value in quotes; for a comment, put a space after the #.";
 
 /** Parses YAML that a person wrote, so that every mistake in it can be reported with its line. */
@@ -27,11 +28,22 @@ export function parseYaml(text: string, file: string): YamlDocument {
   const at = (offset: number, message: string, hint = FIX_THE_LINE) =>
     new CstError("file-invalid", `${file}:${lineCounter.linePos(offset).line}: ${message}`, hint);
   const [error] = document.errors;
+  if (error?.code === "MULTIPLE_DOCS")
+    throw at(error.pos[0], "a second YAML document starts here", "Take out the --- and join the two.");
+  if (error?.code === "BLOCK_AS_IMPLICIT_KEY")
+    throw at(error.pos[0], "YAML cannot read this line", `Check its indentation. ${COLON_HINT}`);
   if (error) throw at(error.pos[0], firstLine(error.message));
-  // A comment has a space after its mark. `Fix bug #12` and `Make it #fff` are sentences that YAML cuts short.
   visit(document, {
-    Scalar(_, { type, source = "", range }) {
-      const [, end = 0] = range ?? [];
+    Scalar(_, { type, source = "", range, tag }) {
+      const [start = 0, end = 0] = range ?? [];
+      // `check: ! grep -r TODO src` would lose its `!`, and so check the opposite.
+      if (tag?.startsWith("!"))
+        throw at(
+          start,
+          `YAML drops the "${tag}" at the start of this value`,
+          "Put the whole value in quotes.",
+        );
+      // A comment has a space after its mark. `Fix bug #12` and `Make it #fff` are sentences that YAML cuts short.
       const mark = type === "PLAIN" && /^[ \t]+#([^\s#])/.exec(plain.slice(end, end + 80))?.[1];
       if (mark && (/\d/.test(mark) || source.includes(" ")))
         throw at(

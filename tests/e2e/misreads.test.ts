@@ -13,6 +13,9 @@ test.each([
   [["run", "Add a thing"], '"run" is not a command'],
   [["Add a thing", "Mend another"], "There are 2 tasks"],
   [["Add a thing", "—max-cost", "1"], "a dash that is not a hyphen"],
+  [["Add a thing", "--check", "npm", "test"], "on both sides of a flag"],
+  [["Remove", "the", "--pr", "flag"], "on both sides of a flag"],
+  [["--check", "npm", "test", "Add a thing"], '--check would get only "npm"'],
   [["my tasks.md"], "is a file"],
   [["--issue", "1", "--issue", "2"], "only once"],
   [["--dry-run", "clean", "--all"], '--dry-run must come after "clean"'],
@@ -29,6 +32,8 @@ test("a task may start with any word, once it is in quotes or the composition is
     ["full text search is slow"],
     ["-c", "ralph", "full", "text search"],
     ["Fix", "the sum"],
+    ["--check", "make", "Fix", "the", "sum"],
+    ["--check", "make", "Fix the sum", "--max-cost", "1"],
   ])
     expect((await w.cst(["compose", "--dry-run", ...words])).exitCode).toBe(0);
 });
@@ -38,10 +43,12 @@ test("what is written as a setting and does nothing is named with its line", asy
     ...BROKEN_PROJECT,
     ".cst/config.json": { roles: { reviewer: { tools: ["Bash"] }, coder: { model: "opus" } } },
     ".cst/prompts/developer.md": "---\nname: Mine\ndisallowedTools: Bash\n---\nBuild it.\n",
+    ".cst/prompts/reviewer.txt": "Be strict.\n",
     "task.md": "---\ntitle: Sums\nmaxCost: 1\n---\nFix the sum\n",
   });
   const { exitCode, stderr } = await w.cst(["compose", "--dry-run", "--task-file", "task.md"]);
   expect(exitCode).toBe(0);
+  expect(stderr).toContain("reviewer.txt is not read");
   expect(stderr).toContain('task.md:3: "maxCost" sets nothing');
   expect(stderr).toContain('developer.md:3: "disallowedTools" has no effect');
   expect(stderr).toContain('config.json:4: "roles.reviewer.tools" cannot give Bash');
@@ -51,6 +58,26 @@ test("what is written as a setting and does nothing is named with its line", asy
   expect(await w.cst(["compose", "--role", "audit", TASK])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('audit.md:4: "access: read" is not in the front matter'),
+  });
+});
+
+test("a check of several lines fails with any of them", async () => {
+  const w = createWorkspace();
+  w.write({ "notes.txt": "TODO\n" });
+  const verify = async (check) => (await w.cstJson(["verify", "--check", check])).json.outcome;
+  expect([await verify("test ! -e notes.txt\ntrue\n"), await verify("false; true\n")]).toEqual([
+    "failed",
+    "verified",
+  ]);
+});
+
+test("an approval names a document that is not there to show", async () => {
+  const w = createWorkspace({
+    ".cst/compositions/ask.yaml": "steps:\n  - approve: Go on?\n    show: [spce.md]\n",
+  });
+  expect(await w.cst(["compose", "-c", "ask", TASK])).toMatchObject({
+    exitCode: 4,
+    stderr: expect.stringContaining("spce.md, which no step has written"),
   });
 });
 

@@ -15,6 +15,7 @@ test.each([
   ["steps:\n  - run: a\n   b: c", /flow.yaml:3/],
   ["steps:\n  - run: {task}", /flow.yaml:2.*"run" must be text/],
   ["steps:\n  - run: |\n      cat <<'END'\n      {title}\n      END", /flow.yaml:2.*here-document/],
+  ["steps:\n  - ralph\n  - check: ! grep -r TODO src", /flow.yaml:3.*drops the "!"/],
   ["steps: []", /flow.yaml:1/],
   ["", /flow.yaml.*steps/],
 ])("the mistake in %j is reported with its line", (text, message) => {

@@ -239,6 +239,9 @@ describe("scope", () => {
     ["- pkg/__init__.py\n- app/[id]/page.tsx", ["pkg/__init__.py", "app/[id]/page.tsx"]],
     ["- **/gen/**\n- *.lock\n- .env\n- payments", ["**/gen/**", "*.lock", ".env", "payments"]],
     ["| `a.js` | why |\n|---|---|", ["a.js"]],
+    ["- src/{cart,pay}/", ["src/cart/", "src/pay/"]],
+    ["- `{a,b}/x.{ts, js}` — both", ["a/x.ts", "a/x.js", "b/x.ts", "b/x.js"]],
+    ["- @pkg/__init__.py, @shop/cli/", ["pkg/__init__.py", "@shop/cli/"]],
     ["None.", []],
   ])("%j names %j", (text, paths) => expect(parse(text)).toEqual({ paths, prose: [] }));
 

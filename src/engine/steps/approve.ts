@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { documentPath } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import { halt } from "../../runs/halt.js";
@@ -13,6 +14,8 @@ export async function approveStep(run: ActiveRun, step: Current<"approve">): Pro
   if (state.note) return "back";
   const question = textFor(run, step.question);
   const paths = step.show.map((name) => documentPath(state.sandbox.worktree, name));
+  for (const path of paths.filter((each) => !existsSync(each)))
+    run.emit("warn", `The step "${step.name}" is to show ${path}, which no step has written.`);
   const documents = sections(Object.fromEntries(paths.map((path) => [path, readText(path)])));
   const answer = await run.ask(question, (person, signal) => person.approve(question, documents, signal));
   if (answer === true) return undefined;

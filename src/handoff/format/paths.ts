@@ -19,7 +19,10 @@ export function parsePaths(section: string, tree: Tree): PathList {
   for (const raw of withoutComments(section).split("\n")) {
     const line = withoutBullet(raw.replace(/^\s*>/, "")).trim();
     if (/^(?:```|~~~|(?:none|nothing|n\/a|tbd|[-|: ]*)\.?$)/i.test(line)) continue;
-    const named = namesIn(line, tree).flatMap((name) => tidy(name, tree) || []);
+    const named = withChoices(line)
+      .flatMap(withChoices)
+      .flatMap((each) => namesIn(each, tree))
+      .flatMap((name) => tidy(name, tree) || []);
     for (const path of named) paths.add(path);
     if (named.length === 0) prose.push(line);
   }
@@ -41,6 +44,14 @@ export function everythingBut(allowed: readonly string[]): string[] {
   });
   // Git never looks inside an excluded folder, so all folders are let back in.
   return ["*", "!*/", ...lifted];
+}
+
+/** A line with `src/{a,b}.ts`, as a shell reads it: once for each choice. */
+function withChoices(line: string): string[] {
+  const [group, choices] =
+    /(?<=[\w/.*-])\{([\w/.*, -]{1,100})\}|\{([\w/.*, -]{1,100})\}(?=[/.])/.exec(line)?.filter(Boolean) ?? [];
+  if (!group || !choices?.includes(",")) return [line];
+  return choices.split(",").map((choice) => line.replace(group, choice.trim()));
 }
 
 function namesIn(line: string, tree: Tree): string[] {
@@ -73,6 +84,8 @@ function tidy(name: string, { root, exists }: Tree): string {
     .replace(/\\(?=[_*[\]])/g, "")
     .replaceAll("\\", "/")
     .replace(/(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?|(?<=[\w/])[.:])$/, "");
+  // As a file is mentioned in Claude Code.
+  if (path.startsWith("@") && !exists(path) && exists(path.slice(1))) return path.slice(1);
   const inside = path.startsWith(`${root}/`) ? path.slice(root.length) : path;
   return /^\.?\/?$/.test(inside) && inside ? "*" : inside.replace(/^\.?\//, "");
 }

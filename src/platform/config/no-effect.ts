@@ -7,6 +7,7 @@ import { matchesAny, meantPatterns } from "../../text/patterns.js";
 import { someOf } from "../../text/text.js";
 import { listFolder } from "../folders.js";
 import { gitList } from "../git.js";
+import { searchFolders } from "../paths.js";
 import { readText } from "../read-text.js";
 import { isInside } from "../real-path.js";
 import { warn } from "../warn.js";
@@ -18,6 +19,10 @@ import { type Config, configSchema, USER_ONLY } from "./schema.js";
 /** The lists that guard something, so that a pattern which matches nothing leaves it open. */
 const GUARDS = ["protect", "testFiles"] as const;
 const LOOKS_LIKE_CONFIG = /^\.?(config|settings|cst(rc)?)(\.local)?(\.(json[c5]?|ya?ml|toml|txt))+$/i;
+const MISNAMED = {
+  prompts: { endings: /\.(txt|markdown|md[cx])$/i, right: ".md" },
+  compositions: { endings: /\.(txt|json[c5]?|toml)$/i, right: ".yaml" },
+};
 /** The settings that a run freezes, and the way to have each changed. */
 const FIXED_AT_START = {
   checks: "Merging uses the new ones",
@@ -50,6 +55,7 @@ export async function settingsWithoutEffect(root: string, base?: string): Promis
   const [users, own] = [open(configFile(undefined)), open(configFile(root))];
   return [
     ...unreadFiles(root),
+    ...unreadReplacements(root),
     ...(users.path === own.path ? [] : [...replacedGuards(users, own), ...usersOnly(own)]),
     ...[users, own].flatMap(badVariableNames),
     ...(await unmatchedGuards(root, own, base)),
@@ -95,6 +101,17 @@ function unreadFiles(root: string): string[] {
     )
     .filter((path) => !read.includes(path))
     .map((path) => `${path} is not read. Settings go in ${read.toReversed().join(" or ")}.`);
+}
+
+/** A role or a composition of the user's that has another ending, such as `.cst/prompts/reviewer.txt`. */
+function unreadReplacements(root: string): string[] {
+  return Object.entries(MISNAMED).flatMap(([folder, { endings, right }]) =>
+    searchFolders(root, folder).flatMap(({ path }) =>
+      listFolder(path)
+        .filter((name) => endings.test(name))
+        .map((name) => `${join(path, name)} is not read, as its name does not end in ${right}.`),
+    ),
+  );
 }
 
 function replacedGuards(users: ConfigFile, own: ConfigFile): string[] {

@@ -44,8 +44,10 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
   const ecosystems = ecosystemsOf(tree);
   const { env: changes, hidden, checkout } = checkAccess({ ...options, tree }, ecosystems);
   const env = { ...commandEnv(tree, ecosystems, changes), PWD: tree, ...options.env };
+  // As in CI, a script of several lines fails with any of them, not only with the last.
+  const flags = command.trim().includes("\n") ? "-ec" : "-c";
   const run = async (wrapper: string[], TMPDIR: string, more: Record<string, string> = {}) =>
-    supervise([...wrapper, "/bin/sh", "-c", command], {
+    supervise([...wrapper, "/bin/sh", flags, command], {
       cwd: tree,
       env: {
         ...env,

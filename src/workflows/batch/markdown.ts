@@ -12,6 +12,7 @@ const OTHER_BOX = /^[ \t>]*(?:[-*+•]|\d+[.)])?[ \t]*\[ ?(?:[^\s\w[\]]{1,2}|[a-
 const MISPLACED_BOX = /(?:^[ \t>]*#+|^[ \t]*\|(?:.*\|)?)[ \t]*(?:[-*] )?\[ ?\](?![([])/;
 const OPEN_BOX = /^[ \t>]*(?:[-*+]|\d+[.)]) \[ \] \S/;
 const PLAIN_BULLET = /^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+(?!\[[ x]\])[^\s*-]/i;
+const STRUCK_THROUGH = /^~~[^~]+~~(?:$|\s*[(—–-])/;
 const TICKET = /^(?:#(\d+)|<?(https?:\/\/[^\s>]+\/\d+)\/?>?)$/;
 /** Ends each line that may be a task while Markdown is parsed, as the parser gives no line numbers. */
 const LINE_TAG = /\0(\d+)\0/g;
@@ -69,6 +70,8 @@ export function markdownEntries(written: string, file: string): Entry[] {
     const [, number, url] = TICKET.exec(task) ?? [];
     const issue = number ?? url;
     const problem = (message: string, hint?: string) => problemAt(line, message, hint);
+    if (STRUCK_THROUGH.test(firstLine(task)))
+      throw problem("this task is struck through, but not ticked", 'Write "- [x]" to leave it out.');
     return task ? { task: issue ? "" : task, issue, needs: [], problem } : [];
   });
 }

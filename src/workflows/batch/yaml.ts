@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { textField } from "../../platform/config/fields.js";
 import { withoutTerminalCodes } from "../../text/text.js";
-import { parseYaml } from "../../text/yaml-document.js";
+import { COLON_HINT, parseYaml } from "../../text/yaml-document.js";
 import type { Entry } from "./entry.js";
 
 const word = z.union([textField, z.int()], "expected text or a whole number");
@@ -34,6 +34,9 @@ export function yamlEntries(text: string, file: string): Entry[] {
   const tasks = Array.isArray(value) ? value : check(fileSchema(anyTasks), value ?? { tasks: [] }).tasks;
   return Object.entries(tasks).map(([key, written]) => {
     const path = [...(tasks === value ? [] : ["tasks"]), Array.isArray(tasks) ? Number(key) : key];
+    // `- Fix the parser: it drops commas` is a map to YAML.
+    const sentence = written instanceof Object && Object.keys(written).find((field) => / .* /.test(field));
+    if (sentence) throw problem(path, `YAML reads "${sentence}" as the name of a field`, COLON_HINT);
     const fields = check(taskSchema, typeof written === "string" ? { task: written } : written, path);
     const { name = Array.isArray(tasks) ? undefined : key, task = "", issue, needs, checks } = fields;
     if (!task && issue === undefined) throw problem(path, 'a task needs a "task" or an "issue"');
