@@ -1,5 +1,6 @@
 import { checkSettings } from "../platform/config/no-effect.js";
 import type { Repository } from "../platform/repository.js";
+import { keepsTicketFromOutput, LEFT_OUT } from "../runs/private-ticket.js";
 import type { Run } from "../runs/schema.js";
 import { fillText } from "../text/template.js";
 import { withTicket } from "../workflows/publish/ticket.js";
@@ -22,7 +23,8 @@ export async function previewRun(opened: Repository, given: StartRequest, attend
   const request = await withoutKeys(repository.root, await withTicket(repository, given));
   const base = await baseFor(opened, request);
   await checkSettings(repository.root);
-  const plan = makePlan(repository, request);
+  const task = keepsTicketFromOutput(request) ? LEFT_OUT : request.task;
+  const plan = makePlan(repository, { ...request, task });
   const sandbox = request.sandbox ?? { name: "<run>", branch: "cst/<run>", worktree: "<sandbox>" };
   const state = newRun(repository, request, plan, { id: "<run>", sandbox, base, head: base.commit });
   return {

@@ -3,7 +3,7 @@ import { succeeded } from "../evidence/outcome.js";
 import type { Receipt } from "./receipt.js";
 import type { Run } from "./schema.js";
 
-const LEFT_OUT = "(left out: the ticket is private)";
+export const LEFT_OUT = "(left out: the ticket is private)";
 
 /** Whether what cst prints must hold nothing of the run's ticket: the repository's readers can read a CI job's output. */
 export function keepsTicketFromOutput({ ticket }: Pick<Run, "ticket">): boolean {

@@ -25,6 +25,11 @@ test("an issue moved to a private repository reaches the model, and nothing that
   forge.tickets[13] = { ...TICKET, movedTo: "acme/support" };
   const inCi = (args, cwd = root) => cst(["compose", ...args], { cwd, env: { CI: "true" } });
 
+  const preview = await inCi(["--issue", "13", ...CHECK, "--dry-run"]);
+  expect([preview.exitCode, preview.stdout + preview.stderr]).toEqual([
+    0,
+    expect.not.stringMatching(/initech/i),
+  ]);
   const first = await inCi(["--issue", "13", "Keep it short", ...CHECK, "--json"]);
   expect(JSON.parse(first.stdout)).toMatchObject({ outcome: "blocked", task: "Confidential issue 13" });
   expect(first.stdout + first.stderr).not.toMatch(/initech/i);
