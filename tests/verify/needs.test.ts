@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { standInFile } from "../../src/verify/needs/env-files.js";
-import { holdsAddress } from "../../src/verify/needs/mentions.js";
+import { holdsAddress, mentionedIn } from "../../src/verify/needs/mentions.js";
 import { BROKEN_PROJECT, FIXED } from "../helpers/agents.js";
 import { testWith } from "../helpers/programs.js";
 import { testFile, usersServer } from "../helpers/services.js";
@@ -132,6 +132,15 @@ testPrivate("a set-up command that fails for want of a port names the line", asy
   await expect(verifier.baseline()).rejects.toMatchObject({
     hint: expect.stringContaining(`"sandbox": { "hostServices": [1,${port}] }`),
   });
+});
+
+test("a driver among the dependencies is a sign of its default port, so a run waits for a slow suite", async () => {
+  const w = createWorkspace({
+    "package.json": { dependencies: { pg: "8", "@elastic/elasticsearch": "8" } },
+    "go.mod": "require github.com/nats-io/nats.go v1.37.0",
+  });
+  const withheld = { services: [5432, 9200, 4222, 6379], variables: [], files: [] };
+  expect((await mentionedIn(w.root, "HEAD", "", withheld)).services).toEqual([5432, 9200, 4222]);
 });
 
 test("a base that names nothing of the host's is not waited for, and runs once", async () => {

@@ -7,13 +7,23 @@ import type { Needs } from "../../sandbox/network/needs.js";
 const CLIENTS: [wanted: RegExp, words: string[]][] = [
   [
     /^(5432|PGPASSWORD)$|\.s\.PGSQL\./,
-    ["pg", "pgx", "psql", "psycopg", "psycopg2", "asyncpg", "postgres", "postgresql"],
+    ["pg", "pgx", "psql", "psycopg", "psycopg2", "asyncpg", "postgres", "postgresql", "lib/pq", "Npgsql"],
   ],
-  [/^(3306|MYSQL_PWD)$|(mysql|mariadb).*\.sock$/, ["mysql", "mysql2", "pymysql", "MySQLdb", "mariadb"]],
-  [/^6379$|redis.*\.sock$/, ["redis", "ioredis"]],
-  [/^27017$|mongodb.*\.sock$/, ["mongodb", "mongoose", "pymongo"]],
+  [
+    /^(3306|MYSQL_PWD)$|(mysql|mariadb).*\.sock$/,
+    ["mysql", "mysql2", "pymysql", "MySQLdb", "mysqlclient", "MySqlConnector", "mariadb"],
+  ],
+  [/^6379$|redis.*\.sock$/, ["redis", "ioredis", "bullmq", "sidekiq", "jedis", "Redis"]],
+  [/^27017$|mongodb.*\.sock$/, ["mongodb", "mongoose", "pymongo", "mongoid", "mongo-driver", "MongoDB"]],
   [/^11211$|memcached.*\.sock$/, ["memcached", "pymemcache"]],
-  [/^5672$/, ["amqp", "amqplib", "pika"]],
+  [/^5672$/, ["amqp", "amqplib", "pika", "RabbitMQ"]],
+  [/^1433$/, ["mssql", "pymssql", "tedious", "SqlClient"]],
+  [/^9200$/, ["elasticsearch", "opensearch"]],
+  [/^9092$/, ["kafka", "kafkajs", "confluent_kafka", "sarama"]],
+  [/^9042$/, ["cassandra", "gocql"]],
+  [/^4222$/, ["nats"]],
+  [/^7687$/, ["neo4j"]],
+  [/^8123$/, ["clickhouse", "clickhouse_connect"]],
   [
     /(docker|podman).*\.sock$/,
     [
