@@ -1,6 +1,6 @@
+import { keyOf, keysOf, type Report } from "../ecosystems/report.js";
 import type { TestChange } from "../evidence/evidence.js";
 import { plural, someOf } from "../text/text.js";
-import { keyOf, keysOf, type Report } from "./results/report.js";
 import { type CheckRun, passed } from "./runner.js";
 
 const MOST_PER_FILE = 50;

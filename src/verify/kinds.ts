@@ -1,7 +1,7 @@
+import { keyOf, keysOf, type TestResult } from "../ecosystems/report.js";
 import type { TestChange } from "../evidence/evidence.js";
 import { clip, someOf } from "../text/text.js";
 import type { ChangedJudge } from "./inspect.js";
-import { keyOf, keysOf, type TestResult } from "./results/report.js";
 import { type CheckRun, passed } from "./runner.js";
 
 /** One check on the four pairings of old and new source with old and new tests. */

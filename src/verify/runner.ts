@@ -2,6 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import prettyMs from "pretty-ms";
 import * as z from "zod";
+import { ResultReader } from "../ecosystems/reader.js";
+import { reportSchema } from "../ecosystems/report.js";
 import { type CheckResult, checkResultSchema } from "../evidence/evidence.js";
 import type { Config } from "../platform/config/schema.js";
 import { writeScratch } from "../platform/files.js";
@@ -18,8 +20,6 @@ import { slugify } from "../text/text.js";
 import { CheckTree } from "./check-tree.js";
 import { cannotStart } from "./results/cannot-start.js";
 import { Excerpt, excerptOf } from "./results/excerpt.js";
-import { ResultReader } from "./results/reader.js";
-import { reportSchema } from "./results/report.js";
 import { skipsIn } from "./results/skips.js";
 
 export interface RunnerOptions {

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { detectChecks } from "../ecosystems/detect.js";
 import { isAccepted } from "../evidence/accept.js";
 import {
   describeLeftOut,
@@ -30,7 +31,6 @@ import { CstError } from "../text/errors.js";
 import { plural, someOf } from "../text/text.js";
 import { CheckTree } from "./check-tree.js";
 import { findBase, snapshot } from "./checkout.js";
-import { detectChecks } from "./detect.js";
 import { createVerifier, type Verifier } from "./verifier.js";
 
 export interface VerifyOptions {

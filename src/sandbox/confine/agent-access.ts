@@ -5,6 +5,7 @@ import { type Env, managedEnv, settingsFilesEnv } from "../../claude/proxy/setti
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
+import { npmrcFiles } from "../../platform/user-settings.js";
 import { packageSettingsFiles, showsCredential } from "../../privacy/secrets/credential-files.js";
 import { isCredential } from "../../privacy/secrets/variables.js";
 import { findCredentials, removalOf } from "./credentials.js";
@@ -18,7 +19,6 @@ import {
   withoutLogins,
   withoutUrlLogins,
 } from "./package-logins.js";
-import { npmrcFiles } from "./user-settings.js";
 
 export interface AgentAccess {
   /** Shell lines for before each command. Claude Code itself, its hooks and MCP servers keep the variables. */

@@ -11,6 +11,7 @@ import { gitDirOf } from "../../platform/find-root.js";
 import { packagePath } from "../../platform/paths.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
+import { expandPath } from "../../platform/user-settings.js";
 import type { Policy } from "../guard/policy.js";
 import { withoutDaemons } from "../network/daemons.js";
 import { hostSockets } from "../network/sockets.js";
@@ -23,7 +24,6 @@ import { hidePlaceholders } from "./placeholders.js";
 import { registryHosts } from "./registries.js";
 import { makeTemporary, sharedTemporary } from "./temporary.js";
 import { tripwire } from "./tripwire.js";
-import { expandPath } from "./user-settings.js";
 
 export interface AgentOptions {
   access: "write" | "read";

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
-import type { Ecosystem } from "./ecosystems.js";
 import {
   cargoHome,
   expandPath,
@@ -10,7 +9,8 @@ import {
   npmrcFiles,
   platformFolder,
   settingsIn,
-} from "./user-settings.js";
+} from "../../platform/user-settings.js";
+import type { Ecosystem } from "./ecosystems.js";
 
 /**
  * The folders outside a tree that its commands may write: toolchain caches and the user's `allowWrite`.

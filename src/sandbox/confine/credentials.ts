@@ -4,10 +4,10 @@ import type { Env } from "../../claude/proxy/settings-env.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { findRepository } from "../../platform/find-root.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
+import { expandPath, settingsIn } from "../../platform/user-settings.js";
 import { checkoutCredentialFiles, homeCredentialPaths } from "../../privacy/secrets/credential-files.js";
 import { readSecretFiles } from "../../privacy/secrets/env-files.js";
 import { credentialNames, isCredential } from "../../privacy/secrets/variables.js";
-import { expandPath, settingsIn } from "./user-settings.js";
 
 export interface CredentialSearch {
   tree: string;

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Env } from "../../claude/proxy/settings-env.js";
 import { withoutGitLocation } from "../../platform/git.js";
+import { home } from "../../platform/user-settings.js";
 import type { Ecosystem } from "./ecosystems.js";
-import { home } from "./user-settings.js";
 
 /** Where a tree keeps its own Python environment. */
 export const VENV = ".venv";

@@ -1,11 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import type { Env } from "../../claude/proxy/settings-env.js";
 import { realTarget } from "../../platform/real-path.js";
+import { goSetting, npmrcFiles, settingsIn } from "../../platform/user-settings.js";
 import { packageSettingsFiles } from "../../privacy/secrets/credential-files.js";
 import { isCredential } from "../../privacy/secrets/variables.js";
 import { type Ecosystem, shallowFiles } from "./ecosystems.js";
 import { registryHosts } from "./registries.js";
-import { goSetting, npmrcFiles, settingsIn } from "./user-settings.js";
 
 /** The variables from which package managers take a registry and its login. Those for publishing are not. */
 const LOGIN_VARIABLE =

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { tryGit } from "../../platform/git.js";
-import { home, settingsIn } from "./user-settings.js";
+import { home, settingsIn } from "../../platform/user-settings.js";
 
 /** Claude Code's sandbox mounts a device over each of these that is missing, to stop it being created. */
 const PLACEHOLDERS = [

@@ -1,6 +1,13 @@
 import { join } from "node:path";
+import {
+  cargoHome,
+  goSetting,
+  home,
+  npmrcFiles,
+  platformFolder,
+  settingsIn,
+} from "../../platform/user-settings.js";
 import type { Ecosystem } from "./ecosystems.js";
-import { cargoHome, goSetting, home, npmrcFiles, platformFolder, settingsIn } from "./user-settings.js";
 
 /**
  * The hosts that the user's package managers fetch from. `checkout` is the user's, never the agent's tree,

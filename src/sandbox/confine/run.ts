@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import { gitDirOf } from "../../platform/find-root.js";
 import { type Supervised, supervise } from "../../platform/process.js";
 import { inShortFolder } from "../../platform/scratch.js";
+import { settingsIn } from "../../platform/user-settings.js";
 import { withoutDaemons } from "../network/daemons.js";
 import { networkKind } from "../network/kind.js";
 import { gatewayProgram } from "../network/launch.js";
@@ -17,7 +18,6 @@ import { ecosystemsOf } from "./ecosystems.js";
 import { commandEnv, VENV } from "./environment.js";
 import { findSandboxProgram } from "./level.js";
 import { seatbeltArguments } from "./seatbelt.js";
-import { settingsIn } from "./user-settings.js";
 
 export interface ConfinedOptions extends CheckSearch {
   signal?: AbortSignal;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { cargoHome, settingsIn } from "../../platform/user-settings.js";
 import type { Ecosystem } from "../confine/ecosystems.js";
-import { cargoHome, settingsIn } from "../confine/user-settings.js";
 
 /** Variables that stop a build tool from handing its work to a daemon of the user's, which runs unconfined. */
 export function withoutDaemons(ecosystems: Ecosystem[], temporary?: string): Record<string, string> {

@@ -2,9 +2,9 @@ import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { cargoHome, home, npmrcFiles, platformFolder, settingsIn } from "../../platform/user-settings.js";
 import { ECOSYSTEMS } from "../confine/ecosystems.js";
 import { registryUrls } from "../confine/registries.js";
-import { cargoHome, home, npmrcFiles, platformFolder, settingsIn } from "../confine/user-settings.js";
 import { isHostAddress } from "./host.js";
 import { type Endpoint, endpointOf } from "./tunnel.js";
 

@@ -1,7 +1,7 @@
 import { BlockList, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
+import { settingsIn } from "../../platform/user-settings.js";
 import { orNothing } from "../../text/errors.js";
-import { settingsIn } from "../confine/user-settings.js";
 
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet("127.0.0.0", 8);

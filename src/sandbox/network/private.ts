@@ -2,7 +2,7 @@ import { existsSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HostService, SandboxConfig } from "../../platform/config/sandbox.js";
 import type { Supervised } from "../../platform/process.js";
-import { settingsIn } from "../confine/user-settings.js";
+import { settingsIn } from "../../platform/user-settings.js";
 import { NAME_SERVERS } from "./addresses.js";
 import { Bridge } from "./bridge.js";
 import { fetchPorts } from "./fetch-ports.js";

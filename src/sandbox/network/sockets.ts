@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { isInside } from "../../platform/real-path.js";
+import { expandPath, home, settingsIn } from "../../platform/user-settings.js";
 import { orNothing } from "../../text/errors.js";
-import { expandPath, home, settingsIn } from "../confine/user-settings.js";
 
 /** Programs look up names and users, log, and open windows through these. */
 const SYSTEM =

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseToml, stringify as stringifyToml, TomlError } from "smol-toml";
+import { readJson } from "../../ecosystems/node/package-json.js";
 import { isRecord, valueAt } from "../../text/json.js";
 import { blocks } from "../source/inline-tests.js";
 import { spansOf, splice } from "../source/splice.js";
-import { readJson } from "./package-json.js";
 
 /** Gives `work` with everything that configures the checks as it is in `base`. */
 type Restore = (work: string, base: string) => string;

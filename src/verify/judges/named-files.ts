@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { readPackage } from "./package-json.js";
+import { readPackage } from "../../ecosystems/node/package-json.js";
 
 /** What the checks run, found by following commands through package scripts, Makefiles and shell scripts. */
 export interface Named {

@@ -1,4 +1,4 @@
-import { keyOf, keysOf } from "../results/report.js";
+import { keyOf, keysOf } from "../../ecosystems/report.js";
 import { type CheckRun, passed } from "../runner.js";
 
 /** What a test runner prints about a failure, as opposed to what the code under test logs. */

@@ -1,5 +1,5 @@
+import type { Report } from "../../ecosystems/report.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
-import type { Report } from "./report.js";
 
 const SHELL_REFUSAL =
   /: (command )?not found$|: Permission denied$|: No such file or directory$|: Is a directory$|bad interpreter/m;

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import fg from "fast-glob";
 import { XMLParser } from "fast-xml-parser";
+import type { ResultReader } from "../../ecosystems/reader.js";
 import { MB } from "../../platform/read-text.js";
 import { isRecord } from "../../text/json.js";
-import type { ResultReader } from "./reader.js";
 
 const REPORTS = [
   "**/target/{surefire,failsafe}-reports/TEST-*.xml",

@@ -1,9 +1,9 @@
+import { checksInForce } from "../../ecosystems/detect.js";
 import { judges, loadPlan, type Plan } from "../../engine/plan/plan.js";
 import { documentPath } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
 import type { Sandbox } from "../../sandbox/record.js";
-import { checksInForce } from "../../verify/detect.js";
 import { LOOKING_BACK, loadRunsIn } from "../sandboxes/runs.js";
 
 /** What a sandbox was for, and how its work has been judged. Its runs come newest first. */

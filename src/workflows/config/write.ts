@@ -88,7 +88,7 @@ async function inherited({ root, setting }: SettingChange): Promise<unknown> {
   if (setting.key === COMBINED) return [];
   const below = valueAt(loadConfig(undefined), setting.path);
   if (below !== undefined || setting.key !== "checks") return below;
-  if (root !== undefined) return (await import("../../verify/detect.js")).detectChecks(root);
+  if (root !== undefined) return (await import("../../ecosystems/detect.js")).detectChecks(root);
   throw new CstError(
     "usage",
     "Checks in your own config would replace the detected tests of every project.",

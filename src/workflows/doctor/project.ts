@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import fastGlob from "fast-glob";
+import { checksInForce } from "../../ecosystems/detect.js";
 import { catalog, namesIn } from "../../engine/plan/catalog.js";
 import { listCompositions } from "../../engine/plan/composition/load.js";
 import { loadRole } from "../../engine/plan/roles.js";
@@ -16,7 +17,6 @@ import { usableWorktree } from "../../sandbox/worktrees.js";
 import { openLibrary } from "../../skills/library.js";
 import { CstError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
-import { checksInForce } from "../../verify/detect.js";
 import { type Result, unless } from "./finding.js";
 
 /** The programs that detection names. Any other first word may be the shell's, or come with the dependencies. */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { checksInForce } from "../../ecosystems/detect.js";
 import { lockedCopy } from "../../handoff/archive.js";
 import { brief, TERMS } from "../../handoff/brief.js";
 import { SECTIONS } from "../../handoff/format/outline.js";
@@ -8,7 +9,6 @@ import { loadConfig } from "../../platform/config/load.js";
 import type { Repository } from "../../platform/repository.js";
 import { CstError } from "../../text/errors.js";
 import { clip, someOf } from "../../text/text.js";
-import { checksInForce } from "../../verify/detect.js";
 import { currentBranch } from "./checkout.js";
 import { requireBug, requireRootCause } from "./keep.js";
 import { admit } from "./own.js";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { checksInForce } from "../../ecosystems/detect.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { unusedPath, writeAtomic } from "../../platform/files.js";
 import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
 import { userSide } from "../../sandbox/record.js";
-import { checksInForce } from "../../verify/detect.js";
 import { findSetting } from "../config/fields.js";
 import { changeSetting } from "../config/write.js";
 import { isClaudarts } from "./import/claudart-workspace.js";

@@ -1,8 +1,8 @@
 import { join, posix } from "node:path";
+import { readPackage } from "../../ecosystems/node/package-json.js";
 import { gitList } from "../../platform/git.js";
 import { MB, readText } from "../../platform/read-text.js";
 import { plural } from "../../text/text.js";
-import { readPackage } from "../../verify/judges/package-json.js";
 
 /** One line of the scaffold. It is left out when the project's instructions already mention `subject`. */
 export interface Fact {

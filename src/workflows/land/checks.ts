@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { detectChecks } from "../../ecosystems/detect.js";
 import { loadPlan } from "../../engine/plan/plan.js";
 import { isAccepted } from "../../evidence/accept.js";
 import type { TestChange, Verification } from "../../evidence/evidence.js";
@@ -13,7 +14,6 @@ import { unacceptedChanges } from "../../runs/test-changes.js";
 import { treePath } from "../../sandbox/record.js";
 import { parseDuration } from "../../text/duration.js";
 import { CstError } from "../../text/errors.js";
-import { detectChecks } from "../../verify/detect.js";
 import { createVerifier } from "../../verify/verifier.js";
 
 export interface CheckOptions {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { checksInForce } from "../../ecosystems/detect.js";
 import { configuredLimits } from "../../engine/plan/limits.js";
 import type { Plan } from "../../engine/plan/plan.js";
 import { planSteps } from "../../engine/plan/steps.js";
@@ -6,7 +7,6 @@ import { succeeded } from "../../evidence/outcome.js";
 import type { Run } from "../../runs/schema.js";
 import { CstError } from "../../text/errors.js";
 import { clip } from "../../text/text.js";
-import { checksInForce } from "../../verify/detect.js";
 import type { Unpacked } from "./unpack.js";
 
 /** Refuses a file that would have cst run anything that a run started here would not. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { detectChecks } from "../../src/verify/detect.js";
+import { detectChecks } from "../../src/ecosystems/detect.js";
 import { scratchFolder, writeFiles } from "../helpers/workspace.js";
 
 const tested = { scripts: { test: "vitest run" } };

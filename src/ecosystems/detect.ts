@@ -2,11 +2,11 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import fg from "fast-glob";
 import { quote } from "shlex";
-import { pnpmWorkspaces } from "../ecosystems/node/pnpm.js";
 import type { Config } from "../platform/config/schema.js";
 import { findProgram } from "../platform/programs.js";
 import { MB, readText } from "../platform/read-text.js";
-import { readPackage } from "./judges/package-json.js";
+import { readPackage } from "./node/package-json.js";
+import { pnpmWorkspaces } from "./node/pnpm.js";
 
 interface Project {
   names: string[];

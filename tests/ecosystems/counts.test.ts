@@ -1,6 +1,6 @@
 import { execa } from "execa";
 import { expect } from "vitest";
-import { ResultReader } from "../../src/verify/results/reader.js";
+import { ResultReader } from "../../src/ecosystems/reader.js";
 import { testWith } from "../helpers/programs.js";
 import { scratchFolder, writeFiles } from "../helpers/workspace.js";
 
