@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { unusedPath } from "../platform/files.js";
 import { git } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
@@ -5,6 +7,7 @@ import { writeState } from "../platform/state.js";
 import { holdSandbox, ownRun } from "../runs/liveness.js";
 import type { Run } from "../runs/schema.js";
 import { loadRun, runPath, saveRun, snapshotPath } from "../runs/store.js";
+import { newFiles } from "../sandbox/commit.js";
 import { keepFiles } from "../sandbox/rescue.js";
 import { followMove, usableWorktree } from "../sandbox/worktrees.js";
 import { bothGiven, CstError } from "../text/errors.js";
@@ -40,7 +43,9 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
       writeState(`${archive}/run.json`, state);
       keepFiles(worktree, undoing.overwritten, `${archive}/ignored`);
 
+      const visible = [...(await newFiles(worktree)), ...undoing.kept];
       await undo(worktree, undoing, moment.commit);
+      const unignored = await archiveUnignored(worktree, new Set(visible), `${archive}/ignored`);
       restoreDocuments(snapshotPath(repository, id, moment.snapshot), worktree);
       state.rounds = state.rounds.filter((round) =>
         moment.round ? round.number < moment.round : round.step < moment.step,
@@ -59,9 +64,17 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
       state.ending = { outcome: "paused", code: "rewound", reason: `Rewound to before ${moment.name}.` };
       saveRun(repository, state);
       const { kept, setAside, overwritten } = undoing;
-      return { state, undone, documents: archive, kept, setAside, overwritten };
+      return { state, undone, documents: archive, kept, setAside, overwritten, unignored };
     });
   });
+}
+
+/** Moves away the files that only an undone `.gitignore` line hid, such as a `.env`, which a resume would commit. */
+async function archiveUnignored(worktree: string, visible: Set<string>, archive: string): Promise<string[]> {
+  const files = (await newFiles(worktree)).filter((path) => !visible.has(path) && !path.endsWith("/"));
+  keepFiles(worktree, files, archive);
+  for (const path of files) rmSync(join(worktree, path));
+  return files;
 }
 
 function findMoment(state: Run, { step, round: number }: RewindTarget) {

@@ -9,7 +9,7 @@ import { printable } from "../style.js";
 export async function run(context: Context, query: string | undefined, target: RewindTarget): Promise<void> {
   const repository = await openRepository(context.cwd);
   const { state, documents, ...rewound } = await rewindRun(repository, findRun(repository, query).id, target);
-  const { undone, kept, setAside, overwritten } = rewound;
+  const { undone, kept, setAside, overwritten, unignored } = rewound;
   context.result(
     { ...receiptOf(repository, state), ...rewound, undoneDocuments: documents },
     ({ reason, next }) =>
@@ -22,6 +22,8 @@ export async function run(context: Context, query: string | undefined, target: R
           ...setAside.map((work) => `Set aside in ${undone}, though not the run's: ${work}`),
           overwritten.length > 0 &&
             `Ignored files that were in the way are in ${documents}/ignored: ${describeFiles(overwritten)}`,
+          unignored.length > 0 &&
+            `Files that only the run's .gitignore kept out of git are in ${documents}/ignored: ${describeFiles(unignored)}`,
           `Next: ${next}`,
         ]
           .filter(Boolean)

@@ -85,6 +85,22 @@ test("a rewind keeps a person's edits, and takes their commits only by force", a
   expect(existsSync(join(run.worktree, "own.txt"))).toBe(false);
 });
 
+test("a rewind archives what only the run's .gitignore hid, so that no resume commits it", async () => {
+  const w = await scenario(undefined, {
+    ".gitignore": "*.csv\n",
+    ".cst/compositions/hide.yaml": "steps:\n  - run: echo .env >> .gitignore\n",
+  });
+  const { json: run } = await w.compose("-c", "hide");
+  writeFiles(run.worktree, { ".env": "MODE=mine", "results.csv": "mine", "notes.txt": "mine" });
+  const { json } = await w.cstJson(["compose", "rewind"]);
+  expect(json).toMatchObject({ unignored: [".env"], kept: ["notes.txt"] });
+  expect(readFileSync(join(json.undoneDocuments, "ignored/.env"), "utf8")).toBe("MODE=mine");
+  expect([w.git("-C", run.worktree, "status", "--porcelain"), read(run, "results.csv")]).toEqual([
+    "?? notes.txt",
+    "mine",
+  ]);
+});
+
 test("a rewind names an edit that a resumed turn committed with its own", async () => {
   const stuck = hang();
   const w = await scenario({ developer: [[...write("add.js", FIXED), stuck.reply]] });
