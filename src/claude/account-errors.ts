@@ -1,6 +1,6 @@
 import { CstError } from "../text/errors.js";
 
-/** No fault of the task's: the work goes on once the account is in order. */
+/** A problem with the account, not the task: the run can resume once it is fixed. */
 export class AccountError extends CstError {
   constructor(cause: string) {
     super(
@@ -11,7 +11,7 @@ export class AccountError extends CstError {
   }
 }
 
-/** Claude Code's own kinds of API error that no retry mends, and that any other task would meet too. */
+/** Claude Code's kinds of API error that no retry fixes, and that any other task would meet too. */
 const ACCOUNT_KINDS = [
   "authentication_failed",
   "oauth_org_not_allowed",
@@ -37,7 +37,7 @@ const ACCOUNT_WORDS = new RegExp(
   "i",
 );
 
-/** Whether an API error is about the account: its credentials, its credit or its standing. */
+/** Whether an API error is about the account: its credentials, its credit or a suspension. */
 export function isAccountError(
   kind: string | undefined,
   status: number | null | undefined,

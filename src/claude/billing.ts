@@ -7,8 +7,8 @@ import { parseJson } from "../text/json.js";
 import { firstLine } from "../text/text.js";
 import { ExtraUsage } from "./extra-usage.js";
 import { claudeEnvironment, findClaude } from "./program.js";
-import { managedEnv, settingsFilesEnv } from "./proxy/settings-env.js";
-import { NEUTRAL_ENV } from "./settings/lock.js";
+import { managedEnv, settingsFilesEnv } from "./settings/files.js";
+import { NEUTRAL_ENV } from "./settings/merge.js";
 
 export interface Billing {
   kind: "subscription" | "api-key" | "gateway" | "provider";

@@ -7,13 +7,13 @@ import type { RateLimitInfo } from "./stream.js";
 
 /** The windows that all of a subscription's models share. */
 const SHARED_WINDOWS = ["five_hour", "seven_day"];
-/** How long a spell with no reset time is taken to last. */
+/** How long extra usage is assumed to last when Claude Code gives no reset time. */
 const ASSUMED_MS = 60 * 60_000;
 /** For a reset time that passed while its reply was on the way. */
 const GRACE_MS = 5000;
 
 /** A stretch of time in which a subscription's replies are paid extra usage. Times are epoch milliseconds. */
-const spellSchema = z.object({
+const periodSchema = z.object({
   notedAt: z.number(),
   until: z.number(),
   /** Absent when Claude Code gave none. */
@@ -21,71 +21,71 @@ const spellSchema = z.object({
   /** Set when it is only this model that costs extra. */
   model: z.string().optional(),
 });
-export type Spell = z.infer<typeof spellSchema>;
-const fileSchema = z.object({ version: z.literal(1), spells: z.array(spellSchema) });
+export type ExtraUsagePeriod = z.infer<typeof periodSchema>;
+const fileSchema = z.object({ version: z.literal(1), spells: z.array(periodSchema) });
 
 export function isExtraUsage({ isUsingOverage, overageInUse }: RateLimitInfo): boolean {
   return Boolean(isUsingOverage || overageInUse);
 }
 
 /**
- * What is known of one login's extra usage. Only a paid reply shows it, so it is kept for every cst on this
- * machine: otherwise each resume, and each task of a batch, would buy a reply to find out again.
+ * When one login is on paid extra usage. Only a paid reply reveals that, so it is cached for every cst on this
+ * machine: otherwise each resume, and each task of a batch, would pay for a reply to find out again.
  */
 export class ExtraUsage {
   readonly #path: string;
-  /** What could not be saved. */
-  #unsaved: Spell[] = [];
+  /** Kept in memory when the cache file cannot be written. */
+  #unsaved: ExtraUsagePeriod[] = [];
 
   constructor(login: string) {
     this.#path = userPath("cache", "extra-usage", `${login}.json`);
   }
 
-  /** The spell that a request to this model would fall in. */
-  spellFor(model: string, now = Date.now()): Spell | undefined {
-    return this.#spells.find((spell) => covers(spell, model) && spell.until > now);
+  /** The period of extra usage that a request to this model would fall in. */
+  periodFor(model: string, now = Date.now()): ExtraUsagePeriod | undefined {
+    return this.#periods.find((period) => covers(period, model) && period.until > now);
   }
 
-  /** Takes in what Claude Code says after a reply of a call that began at `startedAt`. */
+  /** Records the rate limit status that came with a reply, in a call that began at `startedAt`. */
   note(info: RateLimitInfo, model: string, startedAt: number, now = Date.now()): void {
-    const known = this.#spells;
+    const known = this.#periods;
     // What another call has noted since this one began may be newer than this reply.
-    const outdated = known.filter((spell) => covers(spell, model) && spell.notedAt < startedAt);
-    const spells = known.filter((spell) => !outdated.includes(spell));
+    const outdated = known.filter((period) => covers(period, model) && period.notedAt < startedAt);
+    const periods = known.filter((period) => !outdated.includes(period));
     if (isExtraUsage(info)) {
       const reset = resetOf(info);
-      // A reset that has been waited for in vain is none.
+      // The same reset time has passed once already and the usage is still extra, so it is not trusted again.
       const isStale = reset && reset <= now && outdated.some(({ resetsAt }) => resetsAt === reset);
       const resetsAt = isStale ? undefined : reset;
       const isShared = info.isUsingOverage && SHARED_WINDOWS.includes(info.rateLimitType ?? "five_hour");
-      spells.unshift({
+      periods.unshift({
         notedAt: now,
         until: resetsAt ? Math.max(resetsAt, now + GRACE_MS) : now + ASSUMED_MS,
         resetsAt,
         model: isShared ? undefined : model,
       });
     } else if (outdated.length === 0) return;
-    this.#save(spells);
+    this.#save(periods);
   }
 
-  get #spells(): Spell[] {
+  get #periods(): ExtraUsagePeriod[] {
     return [...this.#unsaved, ...(orNothing(() => readState(this.#path, fileSchema))?.spells ?? [])];
   }
 
-  #save(spells: Spell[]): void {
+  #save(periods: ExtraUsagePeriod[]): void {
     this.#unsaved = [];
     try {
-      if (spells.length > 0) writeState(this.#path, { version: 1, spells });
+      if (periods.length > 0) writeState(this.#path, { version: 1, spells: periods });
       else rmSync(this.#path, { force: true });
     } catch {
       // With a read-only cache folder the run must pause all the same.
-      this.#unsaved = spells;
+      this.#unsaved = periods;
     }
   }
 }
 
-function covers(spell: Spell, model: string): boolean {
-  return (spell.model ?? model) === model;
+function covers(period: ExtraUsagePeriod, model: string): boolean {
+  return (period.model ?? model) === model;
 }
 
 /** Extra usage lasts until every full window has reset. */

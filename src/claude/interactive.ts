@@ -7,7 +7,7 @@ import { findClaude, STAY_IN_FOREGROUND } from "./program.js";
 import { type Session, sessionArguments, sessionEnvironment, settingsArguments } from "./session.js";
 import { confirmSettings } from "./settings/confirm.js";
 import { mergeSettings } from "./settings/merge.js";
-import { askForReport } from "./settings/survey.js";
+import { askForReport } from "./settings/read.js";
 
 /** The real Claude Code, with its own interface. `message` must be cst's own text, as it expands `@paths`. */
 export function terminalSession(
@@ -39,10 +39,13 @@ export function terminalSession(
   };
 }
 
-/** A session at the terminal cannot be asked for its settings, so a twin of it is, which runs no hook. */
+/**
+ * An interactive session cannot be asked for its settings, so a headless one with the same settings and no hooks is
+ * asked instead.
+ */
 export async function confirmTerminalSession(session: Session): Promise<void> {
-  const twin = { ...session, settings: { ...session.settings, disableAllHooks: true } };
-  const report = await askForReport(session.cwd, settingsArguments(twin), sessionEnvironment(session));
+  const probe = { ...session, settings: { ...session.settings, disableAllHooks: true } };
+  const report = await askForReport(session.cwd, settingsArguments(probe), sessionEnvironment(session));
   confirmSettings(report, session.settings);
 }
 

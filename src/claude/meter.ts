@@ -1,18 +1,22 @@
 import {
+  addSpend,
   type BudgetPrice,
   budgetPrice,
   costAt,
+  noSpend,
   type PriceOverrides,
+  type Spend,
   type Surcharges,
   type Tokens,
 } from "./prices.js";
-import { addSpend, noSpend, type Spend } from "./spend.js";
 import type { ModelUsage, ReplyUsage, ResultLine, StreamLine } from "./stream.js";
 
 type AssistantLine = Extract<StreamLine, { type: "assistant" }>;
 type StreamEvent = Extract<StreamLine, { type: "stream_event" }>["event"];
 
-/** For output that was never counted. Both are on the dear side. */
+/**
+ * For estimating output that the API never counted, as in a reply that was cut off. Both err towards a higher cost.
+ */
 const BYTES_PER_TOKEN = 3;
 const THINKING_TOKENS_PER_MS = 0.08;
 const LONGEST_THINKING_TOKENS = 64_000;
@@ -27,7 +31,7 @@ export class SpendMeter {
   #settled = noSpend();
   #settledOnEstimate = false;
   readonly #settledUnpriced = new Set<string>();
-  /** The main thread's replies since the last result. They are not looked up by id, which a relay may reuse. */
+  /** The main thread's replies since the last result. Not keyed by id, as a gateway may reuse ids. */
   #replies: Reply[] = [];
   #subagentReplies: Reply[] = [];
   readonly #unstreamed = new Map<string, Reply>();
@@ -40,15 +44,15 @@ export class SpendMeter {
 
   get total(): Spend {
     const seen = spendOf(this.#subagentReplies);
-    const aside = this.#logged.costUsd > seen.costUsd ? this.#logged : seen;
-    return [spendOf(this.#replies), aside].reduce(addSpend, this.#settled);
+    const subagents = this.#logged.costUsd > seen.costUsd ? this.#logged : seen;
+    return [spendOf(this.#replies), subagents].reduce(addSpend, this.#settled);
   }
 
   get isStreaming(): boolean {
     return this.#streaming !== undefined;
   }
 
-  /** Whether `total` holds output that nobody counted. */
+  /** Whether `total` includes an estimate, for output that the API never counted. */
   get isEstimated(): boolean {
     return this.#settledOnEstimate || this.#open.some(({ isCounted }) => !isCounted);
   }
@@ -149,7 +153,8 @@ export class SpendMeter {
       ),
     );
     const unreported = this.#replies.filter((reply) => !(nameOf(reply) in byModel));
-    // Where the two name a model differently, the report already holds the replies that ended.
+    // If the stream and the result name a model differently, the result's figures already include the finished
+    // replies.
     parts.push(spendOf(unreported.filter(({ isCounted }) => !isCounted || parts.length === 0)));
     const { requests } = this.total;
     this.#settled = { ...parts.reduce(addSpend, this.#settled), requests };
@@ -207,7 +212,10 @@ class Reply {
     this.count(usage, false);
   }
 
-  /** Counts only grow: a last event may repeat them, leave them out or, from a gateway, be the first to give them. */
+  /**
+   * Keeps the highest count seen: the last event may repeat the counts, omit them or, from a gateway, be the first
+   * to give them.
+   */
   count(usage: ReplyUsage, isFinal: boolean): void {
     const { charges } = this;
     const raise = (kind: keyof Tokens | "webSearches", count = 0) => {

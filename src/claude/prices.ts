@@ -66,8 +66,8 @@ export interface BudgetPrice {
 }
 
 /**
- * The price at which a budget counts a model that goes by these names, as a gateway's may. No model is free for
- * want of a price: like Claude Code, cst then takes that of Opus, or for a kin of Fable the dearest of those.
+ * The price that a budget uses for a model known by any of these names; a gateway may rename it. An unknown model is
+ * never free: like Claude Code, cst prices it as Opus, or as the dearest Fable if its name suggests that family.
  */
 export function budgetPrice(names: string[], overrides: PriceOverrides = {}): BudgetPrice {
   const own = names.map((name) => overrideFor(name, overrides)).find(Boolean);
@@ -127,4 +127,19 @@ export function shortModelName(model: string): string {
 /** A sum of dollars, without the noise that adding fractions leaves. */
 export function sumUsd(amounts: readonly number[]): number {
   return Number(amounts.reduce((total, usd) => total + usd, 0).toFixed(6));
+}
+
+export interface Spend extends Tokens {
+  requests: number;
+  costUsd: number;
+}
+
+export function noSpend(): Spend {
+  return { requests: 0, input: 0, output: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, costUsd: 0 };
+}
+
+export function addSpend(total: Spend, more: Spend): Spend {
+  const sum = noSpend();
+  for (const key of Object.keys(sum) as (keyof Spend)[]) sum[key] = total[key] + more[key];
+  return sum;
 }

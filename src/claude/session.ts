@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { writeScratch } from "../platform/files.js";
 import { claudeEnvironment } from "./program.js";
-import type { Carried } from "./settings/carry.js";
-import { locked, NEUTRAL_ENV } from "./settings/lock.js";
-import { mergeSettings } from "./settings/merge.js";
+import type { InheritedSettings } from "./settings/inherit.js";
+import { hardened, mergeSettings, NEUTRAL_ENV } from "./settings/merge.js";
 
 export interface ClaudeSettings {
   env?: Record<string, string>;
@@ -20,8 +19,8 @@ export interface Session {
   effort?: string;
   system: { text: string; replacesBuiltIn: boolean };
   settings: ClaudeSettings;
-  /** Which of the user's settings go beneath those. When absent, Claude Code loads them all. */
-  carried?: Carried;
+  /** The user's settings that apply beneath `settings`. When absent, Claude Code loads them all. */
+  inherited?: InheritedSettings;
   mcpConfig?: string;
   /** Where the prompt and settings files go; the agent must not be able to write there. */
   scratchDir: string;
@@ -41,13 +40,13 @@ export function sessionArguments(session: Session): string[] {
   ];
 }
 
-export function settingsArguments({ settings, carried, scratchDir }: Session): string[] {
+export function settingsArguments({ settings, inherited, scratchDir }: Session): string[] {
   const file = join(scratchDir, "settings.json");
   // The user's own settings may hold a key, in a hook or in `apiKeyHelper`.
-  writeScratch(file, JSON.stringify(locked(mergeSettings(carried?.settings ?? {}, settings))), 0o600);
-  return ["--settings", file, ...(carried ? [`--setting-sources=${carried.sources.join(",")}`] : [])];
+  writeScratch(file, JSON.stringify(hardened(mergeSettings(inherited?.settings ?? {}, settings))), 0o600);
+  return ["--settings", file, ...(inherited ? [`--setting-sources=${inherited.sources.join(",")}`] : [])];
 }
 
-export function sessionEnvironment({ carried }: Session): NodeJS.ProcessEnv {
-  return { ...claudeEnvironment(), ...carried?.env, ...NEUTRAL_ENV };
+export function sessionEnvironment({ inherited }: Session): NodeJS.ProcessEnv {
+  return { ...claudeEnvironment(), ...inherited?.env, ...NEUTRAL_ENV };
 }

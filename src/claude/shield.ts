@@ -1,26 +1,28 @@
 import { loadConfig } from "../platform/config/load.js";
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
-import { aliasedEnv } from "../privacy/aliased.js";
 import type { Replacements } from "../privacy/mask.js";
 import { readSecretFiles } from "../privacy/secrets/env-files.js";
-import { listedTerms, termsIn } from "../privacy/terms.js";
+import { aliasedEnv, listedTerms, termsIn } from "../privacy/terms.js";
 import { CstError } from "../text/errors.js";
 import { plural } from "../text/text.js";
 import { type Billing, findBilling } from "./billing.js";
 import { claudeEnvironment } from "./program.js";
-import { findObstacle, type Obstacle, routeEnv } from "./proxy/route.js";
-import { servedSettingsObstacle } from "./proxy/served-settings.js";
-import { type Env, envOf, settingsFilesEnv } from "./proxy/settings-env.js";
-import { askForReport, surveyClaude } from "./settings/survey.js";
+import { findObstacle, type ProxyObstacle, routeEnv, servedSettingsObstacle } from "./proxy/route.js";
+import { type Env, envOf, settingsFilesEnv } from "./settings/files.js";
+import { askForReport, readClaudeSettings } from "./settings/read.js";
 
+/**
+ * What keeps listed names and secrets from the model in one session: the proxy, or else a ban on reading their
+ * files.
+ */
 export interface Shield {
   /** To merge last into the `env` of the one `--settings`. Empty when no proxy runs. */
   env: Record<string, string>;
   /** Files that the agent must not read, as nothing would keep their secrets from the model. */
   denyRead: string[];
   /** Why the proxy is not used, if it is not. */
-  obstacle?: Obstacle;
+  obstacle?: ProxyObstacle;
   /** Whether any names are listed. */
   aliases: boolean;
   replacements(): Replacements;
@@ -48,7 +50,7 @@ export interface ShieldOptions {
 export async function openShield(options: ShieldOptions): Promise<Shield> {
   const terms = [...new Set([...listedTerms(options.repository, options.config), ...termsIn(options.cwd)])];
   const { secrets, files, opaque } = readSecretFiles(options.envFiles);
-  const { env, obstacle } = await surveyRoute(options, terms);
+  const { env, obstacle } = await checkRoute(options, terms);
   if (obstacle) {
     const replacements = () => ({ names: 0, secrets: 0 });
     return { env: {}, denyRead: files, obstacle, aliases: false, replacements, close: async () => {} };
@@ -76,18 +78,18 @@ export async function refuseUnshielded(
   const terms = listedTerms(repository, config);
   const cwd = repository.root;
   if (terms.length === 0) return;
-  await surveyRoute({ repository, cwd, billing: await (billing ?? findBilling(cwd)) }, terms);
+  await checkRoute({ repository, cwd, billing: await (billing ?? findBilling(cwd)) }, terms);
 }
 
-async function surveyRoute(
+async function checkRoute(
   { repository, cwd, billing, settingsEnv, required }: Omit<ShieldOptions, "envFiles">,
   terms: string[],
 ) {
-  // Only Claude Code knows what macOS's managed preferences and an organisation's server set. A person's own
-  // conversation has no agent to confine, so it is spared the survey's refusals.
+  // Only Claude Code knows what macOS's managed preferences and an organisation's server set. `cst privacy run`
+  // confines no agent, so it skips the checks that `readClaudeSettings` makes.
   const { sources } = await (required
     ? askForReport(cwd, ["--settings", JSON.stringify({ disableAllHooks: true })], claudeEnvironment())
-    : surveyClaude(repository));
+    : readClaudeSettings(repository));
   const managed = envOf(sources.managed);
   // An agent could write another gateway into its sandbox's settings.
   const files = settingsFilesEnv(repository, required ? cwd : repository.root);

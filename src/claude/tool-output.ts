@@ -10,9 +10,12 @@ import { mergeSettings } from "./settings/merge.js";
 
 type Redact = (text: string) => string;
 
-/** The shell has its own way to the redactor, and these tools' results show nothing of a file. */
+/**
+ * The tools whose results go through the hook. Bash is redacted by its shell prefix, and the others named show no
+ * file content.
+ */
 const OTHER_TOOLS = "^(?!(Bash|Edit|Write|Glob|StructuredOutput)$)";
-/** How long a running command's lines wait for those that belong with them. */
+/** How long a running command's output is buffered, so that a secret of several lines is seen whole. */
 const FLUSH_MS = 200;
 const OPEN_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY(?![\s\S]*-----END )/;
 const MAX_KEY = 20_000;
@@ -59,7 +62,10 @@ function relaySettings(address: string): ClaudeSettings {
   };
 }
 
-/** The first line says what follows. A command's output is answered as it comes, so a time-out shows it too. */
+/**
+ * A client's first line says whether it sends shell output or a hook event. Shell output is returned as it arrives,
+ * so a command that times out still shows what it printed.
+ */
 function serve(socket: Socket, redact: Redact): void {
   let kind: string | undefined;
   let pending = "";

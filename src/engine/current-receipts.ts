@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { holds } from "../platform/commits.js";
+import { containsCommit } from "../platform/commits.js";
 import type { Repository } from "../platform/repository.js";
 import { type Receipt, receiptOf } from "../runs/receipt.js";
 import type { Run } from "../runs/schema.js";
@@ -38,7 +38,7 @@ export async function currentReceipts(repository: Repository, runs: readonly Run
 
 /** Whether `commit` has a run's work, as it was committed or after a squash or a rebase. */
 export async function hasWorkOf({ root }: Repository, commit: string, { head, base }: Run): Promise<boolean> {
-  return (await holds(root, commit, head)) || wasRewrittenInto(root, head, commit, [base.commit]);
+  return (await containsCommit(root, commit, head)) || wasRewrittenInto(root, head, commit, [base.commit]);
 }
 
 async function isMerged(repository: Repository, branches: Branches, run: Run): Promise<boolean> {

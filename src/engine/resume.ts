@@ -9,7 +9,7 @@ import { ownRun } from "../runs/liveness.js";
 import type { Run } from "../runs/schema.js";
 import { loadRun } from "../runs/store.js";
 import { userSide } from "../sandbox/record.js";
-import { followMove } from "../sandbox/worktrees.js";
+import { relinkIfMoved } from "../sandbox/worktrees.js";
 import { CstError } from "../text/errors.js";
 import { parseRanges } from "../text/ranges.js";
 import { plural } from "../text/text.js";
@@ -51,7 +51,7 @@ export function resumeRun(
     const repository = { ...opened, root: state.checkout };
     if (state.inPlace) state.sandbox.worktree = state.checkout;
     else {
-      followMove(repository, state.sandbox.worktree);
+      relinkIfMoved(repository, state.sandbox.worktree);
       refuseBroken(sandboxOf(repository, state));
       await noteEditsByHand(repository, state);
     }

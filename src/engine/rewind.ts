@@ -9,7 +9,7 @@ import type { Run } from "../runs/schema.js";
 import { loadRun, runPath, saveRun, snapshotPath } from "../runs/store.js";
 import { newFiles } from "../sandbox/commit.js";
 import { keepFiles } from "../sandbox/rescue.js";
-import { followMove, usableWorktree } from "../sandbox/worktrees.js";
+import { relinkIfMoved, usableWorktree } from "../sandbox/worktrees.js";
 import { bothGiven, CstError } from "../text/errors.js";
 import { didYouMean } from "../text/suggest.js";
 import { closeCalls } from "./agent/assignment.js";
@@ -31,7 +31,7 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
     const state = loadRun(repository, id);
     const moment = findMoment(state, target);
     return holdSandbox(repository, state.sandbox.name, async () => {
-      followMove(repository, state.sandbox.worktree);
+      relinkIfMoved(repository, state.sandbox.worktree);
       const worktree = usableWorktree(sandboxOf(repository, state));
       const undoing = await planUndoing(repository, state, moment.commit, target.force ?? false);
       // First everything is made reachable, uncommitted edits and documents too.

@@ -1,4 +1,4 @@
-import { holds } from "../platform/commits.js";
+import { containsCommit } from "../platform/commits.js";
 import { git, tryGit } from "../platform/git.js";
 import type { Run } from "../runs/schema.js";
 import { commitAll, type Snapshot, tipOf } from "../sandbox/commit.js";
@@ -22,7 +22,7 @@ export function commitForRun(
 export async function followBranch({ sandbox, head }: Run): Promise<void> {
   const { worktree } = sandbox;
   const { commit } = await tipOf(sandbox);
-  if (commit === head || !(await holds(worktree, commit, head))) return;
+  if (commit === head || !(await containsCommit(worktree, commit, head))) return;
   if (!(await tryGit(worktree, ["diff", "--cached", "--quiet", head, "--"])).ok) return;
   await tryGit(worktree, ["update-index", "-q", "--refresh"]);
   await git(worktree, ["read-tree", "-m", "-u", head, commit]);

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { findBilling } from "../claude/billing.js";
-import { surveyClaude } from "../claude/settings/survey.js";
+import { refuseOldClaude } from "../claude/program.js";
+import { readClaudeSettings } from "../claude/settings/read.js";
 import { refuseUnshielded } from "../claude/shield.js";
-import { refuseOldClaude } from "../claude/version.js";
 import { checkSettings } from "../platform/config/no-effect.js";
 import { uncommittedFiles } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
@@ -10,7 +10,7 @@ import { ownRun } from "../runs/liveness.js";
 import type { Run } from "../runs/schema.js";
 import { describeBase, leftOutWarning } from "../sandbox/base.js";
 import { discardUnused } from "../sandbox/create.js";
-import { holdingsOf } from "../sandbox/holdings.js";
+import { unsavedWorkIn } from "../sandbox/unsaved-work.js";
 import { recordUse } from "../skills/use.js";
 import { CstError } from "../text/errors.js";
 import { pickUpHandoff } from "../workflows/handoff/hooks/run-hooks.js";
@@ -37,7 +37,7 @@ export async function startRun(opened: Repository, given: StartRequest, frontend
   const repository = sourceOf(opened, given);
   await refuseOldClaude(repository.root);
   // The slowest parts of the set-up, so they start first and are awaited later.
-  surveyClaude(repository).catch(() => {});
+  readClaudeSettings(repository).catch(() => {});
   const billing = frontend.account?.billing ?? findBilling(repository.root, repository.commonDir);
   billing.catch(() => {});
   const written = await withTicket(repository, given, frontend.signal);
@@ -95,7 +95,7 @@ export async function startRun(opened: Repository, given: StartRequest, frontend
 }
 
 async function holdsFiles(worktree: string, checkout: string): Promise<boolean> {
-  return (await holdingsOf(worktree, checkout)).some(
+  return (await unsavedWorkIn(worktree, checkout)).some(
     ({ files, ignored }) => files.length + ignored.length > 0,
   );
 }

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { changedFiles, holds, looseCommit } from "../platform/commits.js";
+import { changedFiles, containsCommit, looseCommit } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
 import { listCommits } from "../platform/git-queries.js";
 import type { Repository } from "../platform/repository.js";
@@ -9,10 +9,10 @@ import type { Run } from "../runs/schema.js";
 import { mergeSince } from "../sandbox/branches.js";
 import { tipOf } from "../sandbox/commit.js";
 import { type AuditEntry, readAudit } from "../sandbox/guard/audit.js";
-import { type Commit, commitsBetween, describeCommit, movesOf } from "../sandbox/history.js";
+import { type Commit, commitsBetween, describeCommit, reflogOf } from "../sandbox/history.js";
+import { undoPartialCheckout, untrackedInTheWay } from "../sandbox/overwrites.js";
 import { auditLogPath } from "../sandbox/record.js";
 import { commitEverything, describeFiles } from "../sandbox/rescue.js";
-import { inTheWay, takeBackWrites } from "../sandbox/take-back.js";
 import { uncommittedIn } from "../sandbox/uncommitted.js";
 import { unfinishedOperation } from "../sandbox/worktrees.js";
 import { CstError } from "../text/errors.js";
@@ -98,7 +98,7 @@ export async function planUndoing(
     tree: `${result}^{tree}`,
     kept: await changedFiles(worktree, to, result),
     setAside: others,
-    overwritten: await inTheWay(worktree, everything, result),
+    overwritten: await untrackedInTheWay(worktree, everything, result),
   };
 }
 
@@ -110,7 +110,7 @@ export async function undo(worktree: string, { everything, tree }: Undoing, to: 
   await git(worktree, ["read-tree", "--reset", "-u", "--no-recurse-submodules", tree]).catch(
     async (error) => {
       // A half-written file would pass for a person's edit.
-      await takeBackWrites(worktree, await changedFiles(worktree, everything, tree));
+      await undoPartialCheckout(worktree, await changedFiles(worktree, everything, tree));
       throw error;
     },
   );
@@ -129,7 +129,7 @@ export async function noteEditsByHand(repository: Repository, state: Run): Promi
 
 /** The notes of edits that were made before the commit `to`. */
 export async function editsBefore({ editsByHand = [], sandbox }: Run, to: string) {
-  const later = await Promise.all(editsByHand.map(({ on }) => holds(sandbox.worktree, on, to)));
+  const later = await Promise.all(editsByHand.map(({ on }) => containsCommit(sandbox.worktree, on, to)));
   return editsByHand.filter((_, index) => !later[index]);
 }
 
@@ -149,7 +149,7 @@ async function mixedInEdits(state: Run, to: string, tip: string, apart: Set<stri
 async function sortCommits({ id, sandbox: { worktree, branch } }: Run, tip: string, to: string) {
   const [commits, moves, marks] = await Promise.all([
     commitsBetween(worktree, [tip], [to]),
-    movesOf(worktree, `refs/heads/${branch}`),
+    reflogOf(worktree, `refs/heads/${branch}`),
     listCommits(worktree, `${to}..${tip}`),
   ]);
   // A saved run whose name was taken got a number when it was loaded.

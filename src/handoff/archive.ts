@@ -70,7 +70,7 @@ export function readArchive({ path }: Archived): HandoffContent {
   return parseHandoff(readFileSync(path, "utf8"));
 }
 
-/** The handoff as it was last saved, if it was. */
+/** The checkpoint that `cst handoff save` last made of this handoff, if any. */
 export function lockedCopy(repository: Repository, { fields }: HandoffContent): HandoffContent | undefined {
   const entry = fields.saved && listArchives(repository).find(({ id }) => id === fields.saved);
   return entry ? readArchive(entry) : undefined;

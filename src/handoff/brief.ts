@@ -7,7 +7,7 @@ import type { HandoffContent } from "./format/read.js";
 type Topic = Section | "others";
 
 /** What `save` locks: all that says what is to be done, and where. */
-export const TERMS: Topic[] = [
+export const LOCKED_TOPICS: Topic[] = [
   "bug",
   "expected",
   "others",
@@ -21,7 +21,14 @@ export const TERMS: Topic[] = [
 ];
 
 /** What has been tried and learned since. */
-export const HISTORY: Topic[] = ["progress", "attempted", "changed", "unresolved", "question", "notes"];
+export const PROGRESS_TOPICS: Topic[] = [
+  "progress",
+  "attempted",
+  "changed",
+  "unresolved",
+  "question",
+  "notes",
+];
 
 /** Sections for a prompt, without the empty ones, rules, placeholders and keys. */
 export function brief(handoff: HandoffContent, topics: Topic[], mostEach = Number.POSITIVE_INFINITY): string {

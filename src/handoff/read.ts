@@ -39,7 +39,7 @@ export function pathsIn(root: string, section: string): PathList {
 }
 
 /** Where the work stands and what to run. */
-export function standing({ status, path, fields }: Handoff) {
+export function handoffProgress({ status, path, fields }: Handoff) {
   const inPlace = status === "debug-in-progress" && fields.base !== undefined;
   const next =
     fields.keptBy && status !== "unknown"

@@ -12,7 +12,7 @@ import { type Archived, type ArchiveKind, archiveHandoff } from "./archive.js";
 import { editHandoff, type HandoffEdit, renderHandoff, type Texts } from "./format/write.js";
 import { HANDOFF_FILE, type Handoff, handoffBytes, readHandoff } from "./read.js";
 
-/** Half of what can be read, so that later steps have room to add theirs. */
+/** Half of the size limit for reading, so that later steps have room to append. */
 const MOST_NEW_BYTES = MB / 2;
 
 /**

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { orNothing } from "../text/errors.js";
 import type { Repository } from "./repository.js";
 import { readState, writeState } from "./state.js";
 
@@ -7,16 +8,13 @@ import { readState, writeState } from "./state.js";
 export class AnswerCache<T> {
   readonly #file: string;
   readonly #used = new Map<string, T>();
-  #known = new Map<string, T>();
+  readonly #known: Map<string, T>;
 
   constructor(repository: Repository, name: string, answer: z.ZodType<T>) {
     this.#file = join(repository.stateDir, "cache", `${name}.json`);
     const schema = z.object({ version: z.literal(1), answers: z.array(z.tuple([z.string(), answer])) });
-    try {
-      this.#known = new Map(readState(this.#file, schema)?.answers);
-    } catch {
-      // A damaged cache is ignored, and the answers are worked out afresh.
-    }
+    // A damaged cache is ignored, and the answers are worked out afresh.
+    this.#known = new Map(orNothing(() => readState(this.#file, schema))?.answers);
   }
 
   recall(key: string): T | undefined {
@@ -34,10 +32,7 @@ export class AnswerCache<T> {
     if (this.#used.size === this.#known.size && [...this.#used.keys()].every((key) => this.#known.has(key)))
       return;
 
-    try {
-      writeState(this.#file, { version: 1, answers: [...this.#used] });
-    } catch {
-      // In a read-only repository, the command works without saving its answers.
-    }
+    // In a read-only repository, the command works without saving its answers.
+    orNothing(() => writeState(this.#file, { version: 1, answers: [...this.#used] }));
   }
 }

@@ -15,7 +15,7 @@ export function looseCommit(
 }
 
 /** Whether `commit` is `tip` or in its history. False too when git does not have one of them. */
-export async function holds(cwd: string, tip: string, commit: string): Promise<boolean> {
+export async function containsCommit(cwd: string, tip: string, commit: string): Promise<boolean> {
   return (await tryGit(cwd, ["merge-base", "--is-ancestor", commit, tip])).ok;
 }
 

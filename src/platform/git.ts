@@ -9,8 +9,8 @@ export interface GitOptions {
   env?: Record<string, string>;
 }
 
-// Hooks and a file system monitor would run the repository's code unconfined; background maintenance
-// would keep the lease.
+// Hooks and a file system monitor would run the repository's code unconfined. Background maintenance would inherit
+// the run's lock (lease.ts) and hold it after cst has ended.
 const SETTINGS = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
@@ -70,12 +70,13 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
   if (ok) return stdout;
   const cause = `git ${args[0]} failed in ${cwd}: ${stderr.trim()}`;
   throw (
-    obstacleIn(cwd, stderr) ?? new CstError("git-failed", cause, "Fix what git names, then try again.", 1)
+    machineProblemIn(cwd, stderr) ??
+    new CstError("git-failed", cause, "Fix what git names, then try again.", 1)
   );
 }
 
 /** The error for a failure of git's that lies with the machine: a lock file in its way, or a full disk. */
-export function obstacleIn(cwd: string, stderr: string): CstError | undefined {
+export function machineProblemIn(cwd: string, stderr: string): CstError | undefined {
   const lock = /Unable to create '(.+\.lock)': File exists/.exec(stderr)?.[1];
   if (!lock)
     return ranOutOfSpace(cwd, stderr) ? diskFull(`git failed in ${cwd}: ${stderr.trim()}`) : undefined;
@@ -123,7 +124,7 @@ export async function uncommittedFiles(cwd: string): Promise<string[]> {
   return entries.map((entry) => entry.slice(3));
 }
 
-/** A program that fails for want of space deletes what it had begun, which leaves a little. */
+/** Less free space than this counts as full: git deletes its partial file on failure, which frees a little. */
 const FULL_BYTES = 256 * 1024;
 
 /** Whether a program that failed in `folder`, saying `output`, ran out of space. Few say so every time. */
@@ -142,8 +143,8 @@ function diskFull(what: string): CstError {
   return new CstError("disk-full", `The disk is full: ${what}`, "Free some disk space, then try again.", 1);
 }
 
-/** The output of a git command that only reads, for code that cannot wait. Undefined when it fails. */
-export function gitNow(cwd: string, args: readonly string[], input?: string): string | undefined {
+/** Runs a read-only git command synchronously and gives its output. Undefined when it fails. */
+export function gitSync(cwd: string, args: readonly string[], input?: string): string | undefined {
   const { failed, stdout } = execaSync("git", gitArguments(args), {
     cwd,
     env: gitEnvironment(),

@@ -1,4 +1,5 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { orNothing } from "../text/errors.js";
 import { userPath } from "./paths.js";
 
 interface Interaction {
@@ -41,13 +42,8 @@ export function appendLog<Name extends keyof Logs>(name: Name, cst: string, entr
 
 /** The lines of a log, oldest first. A crash or a full disk may have cut one short. */
 export function readLog(name: keyof Logs): string[] {
-  return [`${name}.1`, name].flatMap((file) => {
-    try {
-      return readFileSync(logPath(file), "utf8").split("\n").filter(Boolean);
-    } catch {
-      return [];
-    }
-  });
+  const read = (file: string) => orNothing(() => readFileSync(logPath(file), "utf8")) ?? "";
+  return [`${name}.1`, name].flatMap((file) => read(file).split("\n").filter(Boolean));
 }
 
 function logPath(name: string): string {

@@ -1,5 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { orNothing } from "../text/errors.js";
 
 const MAX_LINKS = 40;
 
@@ -26,9 +27,5 @@ export function realEntry(path: string, links = 0): string {
 }
 
 export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => lstatSync(path));
 }

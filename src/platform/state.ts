@@ -47,7 +47,7 @@ export function readState<Schema extends z.ZodType>(
   return spare.data;
 }
 
-/** `spare` is for a file without which work could not go on. */
+/** `spare` also writes a backup copy, for a file without which work could not go on. */
 export function writeState<State extends { version: number }>(
   path: string,
   value: State,

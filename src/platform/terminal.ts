@@ -11,8 +11,8 @@ export interface TerminalSession {
   env: NodeJS.ProcessEnv;
 }
 
-// As in process.ts, but the program has to stay in the terminal's process group, so only it is ended.
-// A line on descriptor 3 says that it has already exited.
+// A watcher that ends the program if cst dies, as in process.ts. The program has to stay in the terminal's process
+// group, so the watcher signals it alone. cst writes a line to descriptor 3 once the program has exited by itself.
 const LIFELINE = `(trap '' INT TERM HUP; read _ <&3 || kill -TERM $$) >/dev/null 2>&1 &
 exec "$@" 3<&- 4<&-`;
 

@@ -23,7 +23,10 @@ export class Mask {
   /** By placeholder. Held in memory only; a resumed conversation sends them again, which refills it. */
   readonly #secrets = new Map<string, string>();
   readonly #find;
-  /** A secret that only its surroundings gave away comes back without them, in the command that used it. */
+  /**
+   * Secrets found by context, as in `password=…`. They are remembered, as the bare value may turn up later in a
+   * command.
+   */
   readonly #recognised = new ValueIndex();
 
   constructor(

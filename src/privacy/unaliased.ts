@@ -2,12 +2,11 @@ import { dirname } from "node:path";
 import { writeAtomic } from "../platform/files.js";
 import { findRepository } from "../platform/find-root.js";
 import { userPath } from "../platform/paths.js";
-import { aliasedEnv } from "./aliased.js";
 import { NameMatcher } from "./names/matcher.js";
 import { spellingsOf } from "./names/spellings.js";
-import { termsIn } from "./terms.js";
+import { aliasedEnv, termsIn } from "./terms.js";
 
-/** The listed terms that the Claude Code conversation which started this process would send as they are. */
+/** When Claude Code has started this cst: the listed terms that its conversation would send unaliased. */
 export function exposedTerms(cwd: string): string[] {
   const repository = findRepository(cwd);
   const trees = repository ? [repository.root, dirname(repository.commonDir)] : [];

@@ -78,7 +78,8 @@ export async function mergeTrees(root: string, ours: string, theirs: string) {
 /** Merges into `ours` what `theirs` has changed since the commits `since`, and nothing that came with those. */
 export async function mergeSince(root: string, ours: string, theirs: string, since: readonly string[]) {
   if (since.length === 0) return mergeTrees(root, ours, theirs);
-  // As their child, `ours` seems to have had those commits and undone them.
+  // Giving `ours` those commits as parents makes them the merge base, so git takes only what `theirs` changed after
+  // them.
   return mergeTrees(root, await looseCommit(root, `${ours}^{tree}`, [ours, ...since]), theirs);
 }
 
@@ -128,7 +129,8 @@ export async function wasRewrittenInto(
     "--",
     ...paths,
   ]);
-  // Later commits may have changed the same lines again, so the base's tip alone would not tell.
+  // Later commits may have changed the same lines again, so each commit is tried from the first by which all paths
+  // were touched.
   const untouched = new Set(paths);
   const candidates: string[] = [];
   let commit = "";
@@ -137,7 +139,8 @@ export async function wasRewrittenInto(
     else untouched.delete(field);
     if (untouched.size === 0 && candidates.at(-1) !== commit) candidates.push(commit);
   }
-  // A branch that had merged what the base dropped can lead straight on from the base's tip.
+  // If the branch is built on commits that the base has dropped, no base commit may touch its paths: try the base's
+  // tip.
   if (start && candidates.length === 0)
     candidates.push(`${base} ${await git(root, ["rev-parse", `${base}^{tree}`])}`);
   for (const candidate of new Set([...candidates.slice(-1), ...candidates.slice(0, MOST_CANDIDATES)])) {

@@ -4,7 +4,7 @@ import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/
 import { CstError } from "../text/errors.js";
 import { withoutTerminalCodes } from "../text/text.js";
 import { providedPaths } from "./dependencies/record.js";
-import { LITTER } from "./generated.js";
+import { NEVER_COMMITTED } from "./generated.js";
 import { tooLargeToCommit } from "./large-files.js";
 import type { Sandbox } from "./record.js";
 
@@ -84,6 +84,6 @@ function modifiedFiles(worktree: string): Promise<string[]> {
 export function newFiles(worktree: string): Promise<string[]> {
   const provided = providedPaths(worktree).map((path) => `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`);
   // Patterns given here outrank every .gitignore, so un-ignoring `.env` cannot get it committed.
-  const excludes = [...LITTER, ...provided].map((pattern) => `--exclude=${pattern}`);
+  const excludes = [...NEVER_COMMITTED, ...provided].map((pattern) => `--exclude=${pattern}`);
   return gitList(worktree, ["ls-files", "-z", "--others", "--exclude-standard", ...excludes]);
 }

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { dirname, join } from "node:path";
+import { openFolders } from "../platform/folders.js";
 import { git, resolveCommit, tryGit } from "../platform/git.js";
 import { withLock } from "../platform/lock.js";
-import { openFolders } from "../platform/open-folders.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
 import {
@@ -15,7 +15,7 @@ import {
   treePath,
   userSide,
 } from "./record.js";
-import { followMove, usableWorktree } from "./worktrees.js";
+import { relinkIfMoved, usableWorktree } from "./worktrees.js";
 
 export interface SandboxRequest {
   /** A slug. If it is taken, the sandbox gets it with a number. */
@@ -85,7 +85,7 @@ export async function ensureWorktree(
   const { worktree } = sandbox;
   // Files that a removal has deleted must not be taken for someone's changes.
   if (sandbox.removal) usableWorktree(sandbox);
-  followMove(repository, worktree);
+  relinkIfMoved(repository, worktree);
   const linked = existsSync(join(worktree, ".git"));
   if (sandbox.ready && linked) return false;
   if (sandbox.ready) {
@@ -108,7 +108,7 @@ export async function ensureWorktree(
   return true;
 }
 
-/** Takes back a sandbox that the caller has just made and that nobody has worked in. */
+/** Deletes a sandbox that the caller has just made and that nobody has worked in. */
 export async function discardUnused(
   repository: Repository,
   sandbox: Sandbox,

@@ -17,7 +17,7 @@ import { isDuring, isMadeDuring, readSeen } from "./origin/seen.js";
 import { markedIn } from "./origin/tool-marks.js";
 
 /** Kept out of commits, whether or not the project ignores it. */
-export const LITTER = [
+export const NEVER_COMMITTED = [
   "node_modules",
   "__pycache__/",
   ".pytest_cache/",
@@ -29,7 +29,10 @@ export const LITTER = [
   "/.claude/.cc-writes",
 ];
 
-/** Where tools usually write. A name here never makes a file disposable; it spares the user a question. */
+/**
+ * Where tools usually write. A match alone never lets a file be deleted: it is archived, but without asking for
+ * --force.
+ */
 const OUTPUT = [
   "dist/",
   "build/",
@@ -73,20 +76,20 @@ const OUTPUT = [
 
 const COMPARED_BYTES = 64 * MB;
 
-const isLitter = matcher(LITTER);
-const isOutput = matcher([...LITTER, ...OUTPUT]);
+const isNeverCommitted = matcher(NEVER_COMMITTED);
+const isOutput = matcher([...NEVER_COMMITTED, ...OUTPUT]);
 /** The documents are archived on their own. */
 const isCstsOwn = matcher([`/${WORK_FOLDER}/`, "/.claude/.cc-writes"]);
 
 /** Tells whether cst or a tool put an untracked path in the tree, so that it belongs in no commit. */
 export function generatedIn(tree: string): (path: string) => boolean {
   const provided = new Set(providedPaths(tree));
-  return (path) => isLitter(path) || isBelow(provided, path);
+  return (path) => isNeverCommitted(path) || isBelow(provided, path);
 }
 
 /**
- * Of the ignored and generated `paths`, the files that may exist nowhere else: cst did not put them there as
- * they are, saw no tool make them, finds no tool's mark on them, and the user's checkout has no twin.
+ * Of the ignored and generated `paths`, the files that may exist nowhere else. That leaves out what cst provided,
+ * what it saw a tool write, what carries a tool's mark, and what the user's checkout has an identical copy of.
  */
 export function irreplaceable(tree: string, paths: readonly string[], checkout: string): string[] {
   const { installs, installing, setup } = providedTo(tree);

@@ -9,7 +9,7 @@ export interface Commit {
 }
 
 /** One move of a branch, as its reflog has it. */
-export interface Move extends Commit {
+export interface ReflogEntry extends Commit {
   seconds: number;
   /** Such as `commit (amend): Fix the sum`. */
   action: string;
@@ -28,7 +28,7 @@ export async function commitsBetween(root: string, tips: string[], without: stri
 }
 
 /** Where a ref has stood, newest first. Empty where git keeps no reflog. */
-export async function movesOf(root: string, ref: string): Promise<Move[]> {
+export async function reflogOf(root: string, ref: string): Promise<ReflogEntry[]> {
   const { stdout } = await tryGit(root, [
     ...["log", "--walk-reflogs", "--no-show-signature", "-z", `--max-count=${MOST_MOVES}`],
     ...["--date=unix", `--format=%gd%n%gs%n${FORMAT}`, ref, "--"],

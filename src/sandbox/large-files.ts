@@ -1,4 +1,3 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import {
   describeLargeFile,
@@ -8,6 +7,7 @@ import {
 } from "../evidence/evidence.js";
 import { git, gitList, nulTerminated, tryGit } from "../platform/git.js";
 import { MB } from "../platform/read-text.js";
+import { statsOf } from "../platform/real-path.js";
 import { CstError } from "../text/errors.js";
 import { matcher } from "../text/patterns.js";
 import { someOf } from "../text/text.js";
@@ -53,7 +53,7 @@ export async function tooLargeToCommit(
 
 export function largeAmong(tree: string, paths: readonly string[]): LargeFile[] {
   return paths
-    .map((file) => ({ file, bytes: sizeOf(join(tree, file)) }))
+    .map((file) => ({ file, bytes: statsOf(join(tree, file))?.size ?? 0 }))
     .filter(({ bytes }) => bytes > LARGE_BYTES);
 }
 
@@ -72,15 +72,6 @@ export async function objectSizes(root: string, ids: readonly string[]): Promise
       return [id, Number(size)];
     }),
   );
-}
-
-function sizeOf(path: string): number {
-  try {
-    return lstatSync(path).size;
-  } catch {
-    // It was deleted, or a file has taken its folder's place.
-    return 0;
-  }
 }
 
 /** A project that already keeps a large file may go on changing it. */

@@ -4,7 +4,7 @@ import { kindOf } from "../ecosystems/file-kind.js";
 import type { LeftOut } from "../evidence/evidence.js";
 import { gitList } from "../platform/git.js";
 import { filesBelow, handMade, likelyOutputIn } from "./generated.js";
-import { uncommittedIn, withFrankIndex } from "./uncommitted.js";
+import { allUncommittedIn, uncommittedIn } from "./uncommitted.js";
 
 /**
  * The edits in a tree that committing everything would not carry. Ignored source counts where it was written
@@ -21,7 +21,8 @@ export async function leftOutOf(
   const pathsOf = (pattern: RegExp) =>
     entries.filter((entry) => pattern.test(entry)).map((entry) => entry.slice(entry.indexOf("\t") + 1));
   const marked = new Set(pathsOf(/^[a-zS]/));
-  const hidden = marked.size > 0 ? (await changesIn(tree)).files.filter((file) => marked.has(file)) : [];
+  const hidden =
+    marked.size > 0 ? (await allUncommittedIn(tree)).files.filter((file) => marked.has(file)) : [];
   const inSubmodules = await Promise.all(pathsOf(/^. 160000 /).map((path) => editsInSubmodule(tree, path)));
   const ignored = checkout ? handMade(tree, seen.others, checkout) : outsideOutput(tree, seen.others);
   const source = ignored.filter(
@@ -49,15 +50,11 @@ function outsideOutput(tree: string, paths: string[]): string[] {
     );
 }
 
-function changesIn(tree: string) {
-  return withFrankIndex(tree, (options) => uncommittedIn(tree, options));
-}
-
 async function editsInSubmodule(tree: string, path: string): Promise<string[]> {
   const folder = join(tree, path);
   if (!existsSync(`${folder}/`)) return [];
   // Git says nothing about files in the folder of a submodule that was never checked out.
   if (!existsSync(join(folder, ".git"))) return filesBelow(tree, path);
-  const { files, repositories } = await changesIn(folder);
+  const { files, repositories } = await allUncommittedIn(folder);
   return [...files, ...repositories].map((file) => `${path}/${file}`);
 }

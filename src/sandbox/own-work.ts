@@ -1,6 +1,6 @@
 import type { Repository } from "../platform/repository.js";
 import { type Branch, type Branches, localBase } from "./branches.js";
-import { type Commit, commitsBetween, movesOf } from "./history.js";
+import { type Commit, commitsBetween, reflogOf } from "./history.js";
 import { loadSandboxes, type Sandbox } from "./record.js";
 
 /** The commits that a sandbox's branch has and a target lacks, parents before children. */
@@ -10,14 +10,14 @@ export interface Work {
   inherited: Commit[];
 }
 
-/** Where a sandbox may have got commits from: the history of `had`, without that of `stillHas`. */
+/** Commits that a branch once had and has since dropped: the history of `had`, without that of `stillHas`. */
 export interface CommitSource {
   had: string[];
   stillHas: string[];
 }
 
 /** Tells a sandbox's own work at `tip` from what it inherited and `target` must not get. */
-export function workFor(
+export function ownWorkFor(
   repository: Repository,
   branches: Branches,
   sandbox: Sandbox,
@@ -26,38 +26,41 @@ export function workFor(
 ): Promise<Work> {
   const { root } = repository;
   const { base } = sandbox;
-  return separate(root, sandbox, tip, target.commit, async () => {
+  return splitOwnWork(root, sandbox, tip, target.commit, async () => {
     const starts = [branches.get(base.ref), localBase(branches, sandbox)].filter((each) => !!each);
-    const isHome = starts.some(({ name }) => name === target.name);
+    const targetIsBase = starts.some(({ name }) => name === target.name);
     // Newer commits of the branch that the target follows come along, as a pull would bring them.
-    const remoteBase = isHome ? starts.find(({ local }) => !local) : undefined;
+    const remoteBase = targetIsBase ? starts.find(({ local }) => !local) : undefined;
     const followed = remoteBase ?? branches.get(target.upstream);
     const [ofTarget, ofFollowed, ofOthers, needed] = await Promise.all([
-      pastOf(root, target, sandbox),
-      followed && pastOf(root, followed, sandbox),
-      Promise.all(isHome ? [] : starts.map((start) => pastOf(root, start, sandbox))),
-      isHome ? neededBy(repository, branches, sandbox) : new Set<string>(),
+      tipsSinceCreation(root, target, sandbox),
+      followed && tipsSinceCreation(root, followed, sandbox),
+      Promise.all(targetIsBase ? [] : starts.map((start) => tipsSinceCreation(root, start, sandbox))),
+      targetIsBase ? neededBy(repository, branches, sandbox) : new Set<string>(),
     ]);
     const upstream = followed ? [followed.commit] : [];
     const [dropped, beneath] = await Promise.all([
-      lostFrom(root, target.commit, [
+      droppedCommits(root, target.commit, [
         { had: [ofTarget, ...ofOthers].flatMap(({ tips }) => tips), stillHas: [] },
         { had: ofFollowed?.tips ?? [], stillHas: upstream },
       ]),
       // Without a reflog, a commit that only the upstream has may be one that the user has amended away.
-      lostFrom(root, target.commit, [
+      droppedCommits(root, target.commit, [
         { had: [base.commit], stillHas: remoteBase || ofTarget.complete ? upstream : [] },
       ]),
     ]);
-    // A batch starts a task that has several needs from a merge of them.
+    // A batch task that needs several others starts from a merge of their branches, which is not inherited either.
     for (const { id, parents } of beneath)
       if (parents.length > 1 && parents.every((parent) => needed.has(parent))) needed.add(id);
     return [...dropped, ...beneath.filter(({ id }) => !needed.has(id))];
   });
 }
 
-/** Splits the commits at `tip` that `target` lacks. `suspects` is asked only if some were not made on the branch. */
-export async function separate(
+/**
+ * Splits the commits at `tip` that `target` lacks into own and inherited. `suspects` lists those that may be
+ * inherited; it is slow, and called only if the branch's reflog does not show that all were made here.
+ */
+export async function splitOwnWork(
   root: string,
   { branch }: Pick<Sandbox, "branch">,
   tip: string,
@@ -67,7 +70,7 @@ export async function separate(
   if (tip === target) return { own: [], inherited: [] };
   const [commits, moves] = await Promise.all([
     commitsBetween(root, [tip], [target]),
-    movesOf(root, `refs/heads/${branch}`),
+    reflogOf(root, `refs/heads/${branch}`),
   ]);
   // Work that was landed and then taken off the base again is still the sandbox's own.
   const made = moves.filter(({ action }) => /^(commit|cherry-pick|revert|am)\b/.test(action));
@@ -97,14 +100,22 @@ export function rebaseCommand(name: string, inherited: readonly Commit[], onto: 
 }
 
 /** The commits that the sources had, and that neither they nor `target` have. */
-export async function lostFrom(root: string, target: string, sources: CommitSource[]): Promise<Commit[]> {
+export async function droppedCommits(
+  root: string,
+  target: string,
+  sources: CommitSource[],
+): Promise<Commit[]> {
   const lists = sources.map(({ had, stillHas }) => commitsBetween(root, had, [target, ...stillHas]));
   return (await Promise.all(lists)).flat();
 }
 
-/** Where a branch has stood since a sandbox was made, and whether its reflog goes back that far. */
-export async function pastOf(root: string, branch: Branch, { createdAt }: Pick<Sandbox, "createdAt">) {
-  const moves = await movesOf(root, `refs/${branch.local ? "heads" : "remotes"}/${branch.name}`);
+/** Each commit that a branch has pointed to since the sandbox was made, and whether its reflog goes back that far. */
+export async function tipsSinceCreation(
+  root: string,
+  branch: Branch,
+  { createdAt }: Pick<Sandbox, "createdAt">,
+) {
+  const moves = await reflogOf(root, `refs/${branch.local ? "heads" : "remotes"}/${branch.name}`);
   const made = Math.floor(Date.parse(createdAt) / 1000);
   const before = moves.findIndex(({ seconds }) => seconds < made);
   const since = before === -1 ? moves : moves.slice(0, before + 1);
@@ -114,7 +125,10 @@ export async function pastOf(root: string, branch: Branch, { createdAt }: Pick<S
   };
 }
 
-/** The work of the sandboxes that a batch's task was started from, which is meant for the same branch. */
+/**
+ * For a batch task: the commits of the tasks that it needs, which are meant for the same branch and so may land with
+ * it.
+ */
 async function neededBy(repository: Repository, branches: Branches, sandbox: Sandbox): Promise<Set<string>> {
   const { root } = repository;
   const beneath = await commitsBetween(

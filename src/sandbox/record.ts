@@ -24,7 +24,7 @@ const sandboxSchema = z.object({
   target: z.string().optional(),
   /** The cost of each of its runs that was archived while it stayed. */
   archivedRuns: z.record(z.string(), z.number()).optional(),
-  /** Set once a removal has put everything aside and may have begun to delete. */
+  /** Set once a removal has archived everything and may have begun to delete. */
   removal: z
     .object({
       archive: z.string(),

@@ -6,8 +6,8 @@ import { WORK_FOLDER } from "../platform/paths.js";
 import { CstError } from "../text/errors.js";
 import { plural, slugify, someOf } from "../text/text.js";
 import { filesBelow } from "./generated.js";
-import { type Holding, newFilesUnfitForGit } from "./holdings.js";
 import { snapshotTrees } from "./uncommitted.js";
+import { newFilesUnfitForGit, type UnsavedWork } from "./unsaved-work.js";
 import { rebaseNote } from "./worktrees.js";
 
 export interface Rescued {
@@ -20,14 +20,14 @@ const MOST_NAMED = 40;
 /** What cst itself puts beside the documents. */
 const MARKS = [".gitignore", ".setup-done"];
 
-/** Commits what each holding has, under refs that begin with `prefix`. Ignored files stay out of git. */
-export async function rescueHoldings(
+/** Commits each tree's unsaved work, under refs that begin with `prefix`. Ignored files stay out of git. */
+export async function rescueUnsavedWork(
   worktree: string,
-  holdings: Holding[],
+  unsaved: UnsavedWork[],
   prefix: string,
 ): Promise<Rescued[]> {
   const rescued: Rescued[] = [];
-  for (const [index, { path, files, commits, operation }] of holdings.entries()) {
+  for (const [index, { path, files, commits, operation }] of unsaved.entries()) {
     if (files.length + commits.length === 0 && !operation) continue;
     const tree = join(worktree, path);
     const commit = await commitEverything(tree, commits);
@@ -47,7 +47,9 @@ export function archiveFiles(worktree: string, ignored: string[], archive: strin
   keepFiles(worktree, ignored, join(archive, "ignored"));
 }
 
-/** Gives files of any size a second name under `archive`, so that the tree stays whole until it is deleted. */
+/**
+ * Hard-links or copies files into `archive`. They are not moved, so the tree stays whole if the removal stops here.
+ */
 export function keepFiles(tree: string, paths: readonly string[], archive: string): void {
   for (const path of paths) {
     const [from, to] = [join(tree, path), join(archive, path)];
@@ -87,7 +89,10 @@ export function describeFiles(paths: readonly string[]): string {
   return someOf(names(paths, 1), MOST_NAMED);
 }
 
-/** The files as they stand. As in a stash, the first parent is HEAD and a later one holds the index. */
+/**
+ * A dangling commit of the files as they stand. As in a stash, its first parent is HEAD and a later one holds the
+ * index.
+ */
 export async function commitEverything(tree: string, tips: string[] = []): Promise<string> {
   const [head, { files, staged }] = await Promise.all([
     resolveCommit(tree, "HEAD"),

@@ -1,8 +1,10 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { looseCommit } from "../platform/commits.js";
 import { gitDirOf } from "../platform/find-root.js";
 import { type GitOptions, git, gitList, nulTerminated, tryGit } from "../platform/git.js";
 import { inScratch } from "../platform/scratch.js";
+import type { UncommittedWork } from "../privacy/secrets/uncommitted.js";
 import { generatedIn } from "./generated.js";
 import { largeAmong } from "./large-files.js";
 
@@ -41,12 +43,17 @@ export async function uncommittedIn(tree: string, options?: GitOptions): Promise
   return found;
 }
 
-/** Gives `work` a copy of the tree's index in which no file is marked as unchanged. */
-export function withFrankIndex<T>(tree: string, work: (options: GitOptions) => Promise<T>): Promise<T> {
+/** As `uncommittedIn`, also for files marked assume-unchanged or skip-worktree. */
+export function allUncommittedIn(tree: string): Promise<Uncommitted> {
+  return withUnmarkedIndex(tree, (options) => uncommittedIn(tree, options));
+}
+
+/** Gives `work` a copy of the tree's index in which no file is marked assume-unchanged or skip-worktree. */
+function withUnmarkedIndex<T>(tree: string, work: (options: GitOptions) => Promise<T>): Promise<T> {
   return inScratch(async (scratch) => {
     const env = { GIT_INDEX_FILE: join(scratch, "index") };
     const own = join(gitDirOf(tree), "index");
-    // Git trusts the file times in an index only as far as the index's own.
+    // The copy keeps its time: git rereads any file that is as new as the index, and would otherwise miss a change.
     if (existsSync(own)) cpSync(own, env.GIT_INDEX_FILE, { preserveTimestamps: true });
     const marked = (await gitList(tree, ["ls-files", "-z", "-v"], { env }))
       .filter((entry) => /^[a-zS]/.test(entry))
@@ -60,14 +67,14 @@ export function withFrankIndex<T>(tree: string, work: (options: GitOptions) => P
 }
 
 /**
- * Git trees of the files as they stand, but for changes to the files `without`, and of the index unless it has
- * conflicts. Neither is touched.
+ * Writes two git trees, touching neither the files nor the index: one of the files as they stand, ignoring changes
+ * to those in `without`, and one of the index unless it has conflicts.
  */
 export function snapshotTrees(
   tree: string,
   without: readonly string[] = [],
 ): Promise<{ files: string; staged?: string }> {
-  return withFrankIndex(tree, async (options) => {
+  return withUnmarkedIndex(tree, async (options) => {
     const staged = await tryGit(tree, ["write-tree"], options);
     const { files } = await uncommittedIn(tree, options);
     await stage(tree, files, without, options);
@@ -77,7 +84,7 @@ export function snapshotTrees(
 
 /** A tree of the files as they stand, only to show. A few binary bytes stand in for each very large change. */
 export function treeToShow(tree: string) {
-  return withFrankIndex(tree, async (options) => {
+  return withUnmarkedIndex(tree, async (options) => {
     const { files } = await uncommittedIn(tree, options);
     const largeFiles = largeAmong(tree, files);
     await stage(
@@ -99,4 +106,16 @@ function stage(tree: string, files: readonly string[], without: readonly string[
     ...options,
     input: nulTerminated(files.filter((file) => !without.includes(file))),
   });
+}
+
+/** What committing a sandbox's files would give, without touching its branch or its index. */
+export async function snapshotUncommitted(
+  worktree: string,
+  without: readonly string[] = [],
+): Promise<UncommittedWork> {
+  const [head, { files }] = await Promise.all([
+    git(worktree, ["rev-parse", "HEAD"]),
+    snapshotTrees(worktree, without),
+  ]);
+  return { head, commit: await looseCommit(worktree, files, [head]) };
 }

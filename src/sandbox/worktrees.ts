@@ -54,8 +54,8 @@ export function relink({ commonDir }: Repository, worktree: string): void {
   if (entry) writeAtomic(link, `gitdir: ${entry}\n`);
 }
 
-/** A repository that was moved has left its sandboxes pointing at where it was. */
-export function followMove(repository: Repository, worktree: string): void {
+/** Points a sandbox at its repository again after the user has moved the repository's folder. */
+export function relinkIfMoved(repository: Repository, worktree: string): void {
   if (existsSync(join(worktree, ".git"))) relink(repository, worktree);
 }
 
@@ -65,7 +65,7 @@ export function unfinishedOperation(tree: string): string | undefined {
   return Object.entries(OPERATIONS).find(([name]) => existsSync(join(gitDir, name)))?.[1];
 }
 
-/** A value that an unfinished rebase has noted. */
+/** Reads one of the state files that git keeps during a rebase. */
 export function rebaseNote(tree: string, name: "head-name" | "autostash"): string | undefined {
   const file = ["rebase-merge", "rebase-apply"]
     .map((folder) => join(gitDirOf(tree), folder, name))
@@ -89,8 +89,11 @@ export function folderCondition({ worktree, ready }: Sandbox): Exclude<Condition
   return existsSync(join(gitDirOf(worktree), "commondir")) ? "present" : "broken";
 }
 
-/** A copy of a repository has the original's records, whose folders are still the original's. */
-export function refuseBorrowed({ commonDir }: Repository, sandbox: Sandbox): void {
+/**
+ * After `cp -r` of a repository, the copy's sandbox records still name the original's folders, which it must not
+ * touch.
+ */
+export function refuseCopiedRepository({ commonDir }: Repository, sandbox: Sandbox): void {
   if (folderCondition(sandbox) !== "present") return;
   const owner = realpathSync(dirname(findStateDir(sandbox.worktree)));
   if (owner === realpathSync(commonDir)) return;

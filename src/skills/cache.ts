@@ -11,7 +11,7 @@ export function readCache(key: string): string | undefined {
   try {
     const bytes = readFileSync(cachePath(key));
     const content = bytes.subarray(DIGEST_LENGTH);
-    return bytes.toString("latin1", 0, DIGEST_LENGTH) === seal(content) ? content.toString() : undefined;
+    return bytes.toString("latin1", 0, DIGEST_LENGTH) === checksum(content) ? content.toString() : undefined;
   } catch {
     return undefined;
   }
@@ -19,7 +19,7 @@ export function readCache(key: string): string | undefined {
 
 export function writeCache(key: string, content: string): void {
   try {
-    writeAtomic(cachePath(key), seal(content) + content);
+    writeAtomic(cachePath(key), checksum(content) + content);
   } catch {
     // With a full or read-only disk, a search is slower and just as right.
   }
@@ -29,8 +29,8 @@ function cachePath(key: string): string {
   return userPath("cache", "skills", createHash("sha1").update(key).digest("hex"));
 }
 
-/** Covers the installed program too, since another version may split text into other terms. */
-function seal(content: string | Buffer): string {
+/** Includes the installed program's identity, since another version may split text into other terms. */
+function checksum(content: string | Buffer): string {
   const { ctimeMs } = statSync(fileURLToPath(import.meta.url));
   return createHash("sha1")
     .update(`${import.meta.url} ${ctimeMs}`)

@@ -2,7 +2,7 @@ import { type Postings, vectorsOf } from "./postings.js";
 import type { Vector } from "./vector.js";
 
 const NEARLY_THE_SAME = 0.8;
-/** A near-duplicate shares some of a skill's rarest terms, so only their holders are compared. */
+/** A near-duplicate shares some of a skill's rarest terms, so only skills that have those terms are compared. */
 const RARE_TERMS = 8;
 const HOLDERS_PER_TERM = 25;
 

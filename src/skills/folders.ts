@@ -11,7 +11,10 @@ export interface SkillFile {
   scope: Scope;
   path: string;
   modifiedMs: number;
-  /** Differs after any change to the file. Undefined while a second change could still leave it the same. */
+  /**
+   * Changes whenever the file does. Undefined just after a write, when a second write could still get the same
+   * timestamp.
+   */
   stamp: number | undefined;
 }
 

@@ -12,7 +12,7 @@ const useSchema = z.object({
   skills: z.array(z.object({ id: z.string(), uses: z.int(), lastUsedAt: z.iso.datetime() })),
 });
 
-export type Use = z.infer<typeof useSchema>["skills"][number];
+export type SkillUse = z.infer<typeof useSchema>["skills"][number];
 
 /** Notes that these skills went into a prompt. */
 export async function recordUse(repository: Repository, ids: readonly string[]): Promise<void> {
@@ -33,7 +33,7 @@ export async function recordUse(repository: Repository, ids: readonly string[]):
 /** Gives a look-up of how often a skill went into a prompt. */
 export function readUses(
   repository: Repository | undefined,
-): (skill: { id: string; scope: Scope }) => Use | undefined {
+): (skill: { id: string; scope: Scope }) => SkillUse | undefined {
   const uses = {
     repository: repository && readUseFile(usePath(repository, "repository")),
     user: readUseFile(usePath(repository, "user")),
@@ -49,7 +49,7 @@ function usePath(repository: Repository | undefined, scope: Scope): string {
   );
 }
 
-function readUseFile(path: string): Map<string, Use> {
+function readUseFile(path: string): Map<string, SkillUse> {
   try {
     return new Map(readState(path, useSchema)?.skills.map((use) => [use.id, use]));
   } catch (error) {

@@ -63,20 +63,20 @@ export function skillWriter(place: Place): (skill: Omit<NewSkill, keyof Place>) 
 /** Adds each id that it tries to `taken`. */
 function save(folder: string, text: string, lesson: Lesson, taken: Set<string>): WrittenSkill {
   const slug = slugify(lesson.title, 60) || "skill";
-  const draft = join(folder, `.${randomUUID()}`);
-  writeAtomic(draft, text);
+  const temporary = join(folder, `.${randomUUID()}`);
+  writeAtomic(temporary, text);
   try {
     for (let serial = 1; ; serial++) {
       const id = serial === 1 ? slug : `${slug}-${serial}`;
       if (taken.has(id)) continue;
       taken.add(id);
       const path = join(folder, `${id}.md`);
-      if (claim(draft, path)) return { id, path, created: true };
+      if (claim(temporary, path)) return { id, path, created: true };
       // Another process may have saved the same lesson since the folder was looked through.
       if (holds(path, lesson)) return { id, path, created: false };
     }
   } finally {
-    rmSync(draft);
+    rmSync(temporary);
   }
 }
 
@@ -106,9 +106,9 @@ function render({ title, body, files = [], tags = [], source }: Omit<NewSkill, k
 }
 
 /** Unlike a rename, a link fails when the name is taken. */
-function claim(draft: string, path: string): boolean {
+function claim(temporary: string, path: string): boolean {
   try {
-    linkSync(draft, path);
+    linkSync(temporary, path);
     return true;
   } catch (error) {
     if (hasCode(error, "EEXIST")) return false;

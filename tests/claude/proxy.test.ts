@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { findObstacle } from "../../src/claude/proxy/route.js";
 import { startProxy } from "../../src/claude/proxy/server.js";
-import { managedEnv } from "../../src/claude/proxy/settings-env.js";
+import { managedEnv } from "../../src/claude/settings/files.js";
 import { Mask } from "../../src/privacy/mask.js";
 import { NameCodec } from "../../src/privacy/names/codec.js";
 import { certificateFor } from "../helpers/company.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { carrySettings } from "../../src/claude/settings/carry.js";
 import { confirmSettings } from "../../src/claude/settings/confirm.js";
+import { inheritSettings } from "../../src/claude/settings/inherit.js";
 import { managedWidening } from "../../src/claude/settings/managed.js";
 import { splitWidening } from "../../src/claude/settings/widening.js";
 import { createWorkspace, writeFiles } from "../helpers/workspace.js";
@@ -91,11 +91,15 @@ test("settings that are passed on keep their paths and their rank, and a login s
   const tree = join(scratch, "tree");
   writeFiles(root, { ".claude/settings.json": project });
   writeFiles(tree, { ".claude/settings.json": `\uFEFF${JSON.stringify(project)}\r\n` });
-  const carried = carrySettings(reportOf({ user, project }), { root, commonDir: join(root, ".git") }, tree);
+  const inherited = inheritSettings(
+    reportOf({ user, project }),
+    { root, commonDir: join(root, ".git") },
+    tree,
+  );
 
-  expect(carried.sources).toEqual(["project", "local"]);
-  expect(carried.env).toEqual({ ANTHROPIC_AUTH_TOKEN: "dummy" });
-  expect(carried.settings).toEqual({
+  expect(inherited.sources).toEqual(["project", "local"]);
+  expect(inherited.env).toEqual({ ANTHROPIC_AUTH_TOKEN: "dummy" });
+  expect(inherited.settings).toEqual({
     effortLevel: "low",
     env: {},
     permissions: { deny: [`Read(/${home}/.claude/notes/**)`, "Read(//etc/**)", "Read(./.env)"] },

@@ -4,10 +4,10 @@ import { vi } from "vitest";
 import { loadConfig } from "../../src/platform/config/load.js";
 import { findProgram } from "../../src/platform/programs.js";
 import { openRepository } from "../../src/platform/repository.js";
+import { removeSandbox } from "../../src/workflows/cleanup/remove-sandbox.js";
 import { mergeSandbox } from "../../src/workflows/land/merge.js";
 import { createSandbox } from "../../src/workflows/sandboxes/create.js";
 import { listSandboxes } from "../../src/workflows/sandboxes/list.js";
-import { removeSandbox } from "../../src/workflows/sandboxes/remove.js";
 import { createWorkspace, writeFiles } from "./workspace.js";
 
 /** A workspace whose sandboxes are made, listed, merged and removed in this process. */

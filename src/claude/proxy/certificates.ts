@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import tls, { type SecureContext } from "node:tls";
 import { execaSync } from "execa";
 import { CstError, messageOf } from "../../text/errors.js";
-import type { Env } from "./settings-env.js";
+import type { Env } from "../settings/files.js";
 
 /** Where Debian, Fedora, SUSE and Alpine keep the certificates that the system trusts. */
 const BUNDLES = [

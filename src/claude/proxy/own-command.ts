@@ -3,14 +3,14 @@ import { quote } from "shlex";
 import { readText } from "../../platform/read-text.js";
 import { CstError } from "../../text/errors.js";
 import { isRecord, parseJson } from "../../text/json.js";
-import type { Env } from "./settings-env.js";
+import type { Env } from "../settings/files.js";
 
 /** These move the conversation to another process or machine, where the proxy is not in its way. */
-const ELSEWHERE =
+const BYPASSES_PROXY =
   /^(--(bg|background|cloud|desktop|environment|remote|remote-control|rc|teleport|tmux)(=|$)|(agents|attach|remote-control|respawn|ultrareview)$)/;
 
-/** With how many values each takes. */
-const LASTING: [RegExp, number][] = [
+/** Flags that Claude Code forgets on a resume, each with the number of values that it takes. */
+const FLAGS_TO_REPEAT: [RegExp, number][] = [
   [/^--(bare|safe-mode|restricted|strict-mcp-config)$/, 0],
   [/^--(permission-mode|model|effort|agent|setting-sources|plugin-dir)$/, 1],
   [/^--((dis)?allowed(Tools|-tools)|tools|add-dir|mcp-config)$/, Number.POSITIVE_INFINITY],
@@ -34,7 +34,7 @@ export function parseOwnCommand([program = "", ...given]: readonly string[], cwd
     else if (/^--settings(=|$)/.test(arg)) {
       settingsSource = arg === "--settings" ? (rest.shift() ?? "") : arg.slice("--settings=".length);
       settings = readSettings(settingsSource, cwd);
-    } else if (!ELSEWHERE.test(arg)) args.push(arg);
+    } else if (!BYPASSES_PROXY.test(arg)) args.push(arg);
     else {
       throw new CstError(
         "privacy-elsewhere",
@@ -47,7 +47,7 @@ export function parseOwnCommand([program = "", ...given]: readonly string[], cwd
 }
 
 /**
- * The shell line that goes on with a conversation behind a new proxy. Claude Code's own names a settings file
+ * The command that resumes a conversation behind a new proxy. The one that Claude Code prints names a settings file
  * that is gone by then. Undefined when there is nothing to resume.
  */
 export function resumeLine(
@@ -55,42 +55,43 @@ export function resumeLine(
   session: string | undefined,
 ): string | undefined {
   if (args.includes("--no-session-persistence")) return undefined;
-  // A resumed conversation that was left at once has sent nothing.
+  // If the user resumed and quit at once, the proxy saw no session id, so their own resume flag is repeated.
   const at = args.findIndex((arg) => /^(--resume|-r|--continue|-c)$|^--resume=/.test(arg));
   const again = args.slice(at, at + (/^(--resume|-r)$/.test(args[at] ?? "") ? 2 : 1));
   if (!session && at === -1) return undefined;
   const words = [
     program,
     ...(settingsSource ? ["--settings", settingsSource] : []),
-    ...lastingFlags(args),
+    ...flagsToRepeat(args),
     ...(session ? ["--resume", session] : again),
   ];
   return `cst privacy run -- ${words.map(quote).join(" ")}`;
 }
 
 /**
- * Claude Code silently drops a whole `--settings` over one wrongly typed value, and cst's route with it.
- * The environment then still leads to the proxy, unless a settings file overrides that.
+ * cst merges the user's `--settings` into its own, and Claude Code silently drops all of it over one value of the
+ * wrong type. The environment then still points at the proxy, unless a settings file overrides it: that case is
+ * refused.
  */
-export function refuseDroppableRoute(settings: Record<string, unknown>, filesEnv: Env): void {
-  const rival = Object.keys(filesEnv).find((name) =>
+export function refuseFragileRoute(settings: Record<string, unknown>, filesEnv: Env): void {
+  const conflicting = Object.keys(filesEnv).find((name) =>
     /^(ANTHROPIC_BASE_URL|NO_PROXY|CLAUDE_CODE_USE_.*)$/i.test(name),
   );
-  if (!rival || Object.keys(settings).length === 0) return;
+  if (!conflicting || Object.keys(settings).length === 0) return;
   throw new CstError(
     "privacy-settings",
-    `Nothing was sent: your Claude Code settings set ${rival}, so one mistake in your own --settings would lead round cst's proxy.`,
-    `Move those settings to .claude/settings.local.json, or set ${rival} in the environment instead.`,
+    `Nothing was sent: your Claude Code settings set ${conflicting}, so one mistake in your own --settings would lead round cst's proxy.`,
+    `Move those settings to .claude/settings.local.json, or set ${conflicting} in the environment instead.`,
   );
 }
 
 /** The flags that say what a conversation may do, which Claude Code forgets on a resume. */
-function lastingFlags(args: readonly string[]): string[] {
+function flagsToRepeat(args: readonly string[]): string[] {
   let values = 0;
   return args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).filter((arg) => {
     if (!arg.startsWith("-")) return values-- > 0;
     const [name = "", value] = arg.split("=", 2);
-    const takes = LASTING.find(([pattern]) => pattern.test(name))?.[1];
+    const takes = FLAGS_TO_REPEAT.find(([pattern]) => pattern.test(name))?.[1];
     values = value === undefined ? (takes ?? 0) : 0;
     return takes !== undefined;
   });

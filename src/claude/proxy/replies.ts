@@ -5,8 +5,8 @@ import { isRecord, parseJson } from "../../text/json.js";
 import { type Rewriting, rewrite, rewriteData } from "./rewrite.js";
 
 /**
- * These need the real secret, or rewriting a file would destroy it, and they can read it from disk anyway.
- * Text, answers, web requests and MCP servers keep the placeholder.
+ * The tools whose input gets the real secret back: otherwise an edit would write the placeholder over it, and they
+ * can read it from disk anyway. Text, answers, web requests and MCP servers keep the placeholder.
  */
 const LOCAL_TOOLS = [
   "Bash",

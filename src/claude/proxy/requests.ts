@@ -29,7 +29,8 @@ export class RequestMasker {
   /** Undefined for anything but a request to the Messages API. */
   body(raw: Buffer): Buffer | undefined {
     const list = this.#messages.maskList(raw);
-    // The list is the conversation only if this number, standing in for it, turns up as the conversation.
+    // The list that was found may be some other field named "messages". A random number is put in its place, to see
+    // whether that parses as the request's own `messages`.
     const marker = randomInt(2 ** 46, 2 ** 47);
     const rest = list && parseJson(`${raw.subarray(0, list.start)}${marker}${raw.subarray(list.end)}`);
     if (!list || !isRequest(rest) || rest.messages[0] !== marker) {

@@ -4,7 +4,7 @@ type Change = (text: string) => string;
 
 export interface Rewriting {
   text: Change;
-  /** For the input of a call to the tool with this name, as it stands in the value being rewritten. */
+  /** How to change the input of a call to this tool. `tool` is its name before rewriting. */
   input(tool: string): Change;
 }
 

@@ -1,9 +1,14 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { readText } from "../../platform/read-text.js";
+import { isRecord, parseJson } from "../../text/json.js";
 import type { Billing } from "../billing.js";
 import { STAY_IN_FOREGROUND } from "../program.js";
-import type { Env } from "./settings-env.js";
+import type { Env } from "../settings/files.js";
+import { isOn } from "../settings/files.js";
 
 /** Each of these sends requests somewhere other than to `ANTHROPIC_BASE_URL`. */
-const DETOURS = [
+const OTHER_ROUTES = [
   ...["BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "ANTHROPIC_AWS", "ANTHROPIC_GOOGLE_CLOUD", "GATEWAY"].map(
     (name) => `CLAUDE_CODE_USE_${name}`,
   ),
@@ -11,7 +16,7 @@ const DETOURS = [
 ];
 
 /** Claude Code's other traffic, which carries paths, errors and transcripts past the proxy. */
-const QUIET = {
+const NO_OTHER_TRAFFIC = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   CLAUDE_CODE_DISABLE_ARTIFACT: "1",
   DISABLE_TELEMETRY: "1",
@@ -20,7 +25,7 @@ const QUIET = {
   DISABLE_FEEDBACK_COMMAND: "1",
 };
 
-export interface Obstacle {
+export interface ProxyObstacle {
   code: string;
   cause: string;
   remedy: string;
@@ -32,12 +37,12 @@ export function findObstacle(
   env: Env,
   managed: Env,
   consented: boolean,
-): Obstacle | undefined {
-  const detour = DETOURS.find((name) => isOn(managed[name] ?? env[name]));
-  if (detour || billing.kind === "provider") {
+): ProxyObstacle | undefined {
+  const otherRoute = OTHER_ROUTES.find((name) => isOn(managed[name] ?? env[name]));
+  if (otherRoute || billing.kind === "provider") {
     return {
       code: "privacy-provider",
-      cause: `requests ${detour ? `made with ${detour}` : `paid by ${billing.payer}`} cannot pass through cst's proxy`,
+      cause: `requests ${otherRoute ? `made with ${otherRoute}` : `paid by ${billing.payer}`} cannot pass through cst's proxy`,
       remedy: "Use an Anthropic API key or a gateway (ANTHROPIC_BASE_URL).",
     };
   }
@@ -71,8 +76,8 @@ export function routeEnv(url: string, env: Env, hasTerms: boolean): Record<strin
   const names = noProxyNames(env);
   const direct = names.includes("*") ? "*" : [...new Set([...names, "127.0.0.1"])].join(",");
   return {
-    ...Object.fromEntries(DETOURS.map((name) => [name, ""])),
-    ...QUIET,
+    ...Object.fromEntries(OTHER_ROUTES.map((name) => [name, ""])),
+    ...NO_OTHER_TRAFFIC,
     ...STAY_IN_FOREGROUND,
     // WebFetch asks Anthropic about each host by its real name, and the user's own monitoring is sent paths.
     ...(hasTerms && { CLAUDE_CODE_DISABLE_WEB_FETCH: "1", CLAUDE_CODE_ENABLE_TELEMETRY: "0" }),
@@ -97,10 +102,24 @@ export function bypassesProxy({ hostname, port, protocol }: URL, env: Env): bool
   );
 }
 
-function isOn(value = ""): boolean {
-  return !/^(|0|false|no|off)$/i.test(value);
-}
-
 function noProxyNames(env: Env): string[] {
   return (env.no_proxy || env.NO_PROXY || "").split(/[\s,]+/).filter(Boolean);
+}
+
+/**
+ * Claude Code applies an organisation's server-managed settings only when it talks to Anthropic directly, so the
+ * proxy would switch them off. If it has fetched any, cst redacts secrets without the proxy.
+ */
+export function servedSettingsObstacle(env: Env): ProxyObstacle | undefined {
+  const copy = join(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "remote-settings.json");
+  const served = parseJson(readText(copy) ?? "");
+  if (!isRecord(served) || Object.keys(served).length === 0) return undefined;
+  // With a gateway of the user's own, they do not apply in any case.
+  if (env.ANTHROPIC_BASE_URL && !env.ANTHROPIC_BASE_URL.startsWith("https://api.anthropic.com"))
+    return undefined;
+  return {
+    code: "privacy-managed",
+    cause: "your organisation's server-managed settings would not apply behind cst's proxy",
+    remedy: "To use the proxy, ask your administrator to deliver them as managed settings on this machine.",
+  };
 }

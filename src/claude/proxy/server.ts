@@ -9,9 +9,9 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { MB } from "../../platform/read-text.js";
 import type { Mask, Replacements } from "../../privacy/mask.js";
 import { messageOf } from "../../text/errors.js";
+import type { Env } from "../settings/files.js";
 import { ReplyResolver } from "./replies.js";
 import { RequestMasker } from "./requests.js";
-import type { Env } from "./settings-env.js";
 import { connectUpstream } from "./upstream.js";
 
 export interface RunningProxy {
@@ -70,7 +70,7 @@ export async function startProxy(mask: Mask, env: Env): Promise<RunningProxy> {
     if (reply) await relay(reply, response, new ReplyResolver(mask, masker.ownThinking));
   }
 
-  // Without a time limit: Claude Code has its own, and would race one on idle connections.
+  // Idle connections are left for Claude Code to close: closing one here could race with its next request.
   const server = createServer({ keepAliveTimeout: 0, noDelay: true }, (incoming, response) => {
     serve(incoming, response).catch((error) => {
       if (response.headersSent) response.destroy();

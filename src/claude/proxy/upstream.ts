@@ -3,9 +3,9 @@ import https from "node:https";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { CstError } from "../../text/errors.js";
+import type { Env } from "../settings/files.js";
 import { secureContextFor } from "./certificates.js";
 import { bypassesProxy, httpProxyOf } from "./route.js";
-import type { Env } from "./settings-env.js";
 
 interface Outgoing {
   method: string;

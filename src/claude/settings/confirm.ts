@@ -1,8 +1,8 @@
 import { CstError } from "../../text/errors.js";
 import { valueAt } from "../../text/json.js";
-import { managedRefusal, managedWidening, refuseLocks } from "./managed.js";
+import { managedRefusal, managedWidening, refuseManagedOverrides } from "./managed.js";
+import { describeError } from "./read.js";
 import { FILE_SOURCES, type Settings, type SettingsReport } from "./report.js";
-import { describeError } from "./survey.js";
 import { describeWidening, splitWidening } from "./widening.js";
 
 /** Variables that must have cst's value where it gives one, and what another value would do. */
@@ -14,7 +14,7 @@ const RELIED_ON = {
 /** Throws unless the Claude Code that gave this report is confined as cst's `settings` say. */
 export function confirmSettings(report: SettingsReport, settings: Settings): void {
   const { sources, effective, errors } = report;
-  refuseLocks(report);
+  refuseManagedOverrides(report);
   if (!sources.flag) {
     throw new CstError(
       "claude-settings",

@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { listFolder } from "../../platform/folders.js";
-import { readText } from "../../platform/read-text.js";
+import { MB, readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
 import { orNothing } from "../../text/errors.js";
+import { isRecord, parseJson } from "../../text/json.js";
 import type { FileSource } from "./report.js";
 
 const MANAGED =
@@ -12,14 +13,14 @@ const MANAGED =
 /** The user's checkout, whose settings a run goes by. */
 export type Checkout = Pick<Repository, "root" | "commonDir">;
 
-export function userFolder(): string {
+export function claudeFolder(): string {
   return process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 }
 
 /** The files that Claude Code reads for each source when it runs in `root`. */
 export function settingsFiles({ root, commonDir }: Checkout): Record<FileSource, string[]> {
   return {
-    user: [join(userFolder(), "settings.json")],
+    user: [join(claudeFolder(), "settings.json")],
     project: [join(root, ".claude/settings.json")],
     // A worktree shares the main checkout's file.
     local: [dirname(commonDir), root].map((folder) => join(folder, ".claude/settings.local.json")),
@@ -33,17 +34,44 @@ export function settingsText(file: string): string | undefined {
 
 /** Where an administrator has set `setting`, which is a dotted path. */
 export function managedPlace(setting: string): string {
-  const parts = join(MANAGED, "managed-settings.d");
-  const files = [
-    join(MANAGED, "managed-settings.json"),
-    ...listFolder(parts)
-      .filter((name) => name.endsWith(".json"))
-      .sort()
-      .map((name) => join(parts, name)),
-  ];
   const names = setting.split(".").map((name) => JSON.stringify(name));
   return (
-    files.findLast((file) => names.every((name) => settingsText(file)?.includes(name))) ??
+    managedFiles().findLast((file) => names.every((name) => settingsText(file)?.includes(name))) ??
     "your organization's managed settings"
   );
+}
+
+export type Env = Record<string, string | undefined>;
+
+/** What the user's settings files set for Claude Code in `cwd`, over its environment. Each overrides those before it. */
+export function settingsFilesEnv({ commonDir }: Pick<Repository, "commonDir">, cwd: string): Env {
+  const global = join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
+  const files = [global, ...Object.values(settingsFiles({ root: cwd, commonDir })).flat()];
+  return Object.assign({}, ...files.map(envIn));
+}
+
+/** What an administrator has set, which overrides even `--settings`. */
+export function managedEnv(folder?: string): Env {
+  return Object.assign({}, ...managedFiles(folder).map(envIn));
+}
+
+function managedFiles(folder = MANAGED): string[] {
+  const parts = join(folder, "managed-settings.d");
+  const names = listFolder(parts).filter((name) => name.endsWith(".json"));
+  return [join(folder, "managed-settings.json"), ...names.sort().map((name) => join(parts, name))];
+}
+
+/** Whether a variable's value switches something on. */
+export function isOn(value = ""): boolean {
+  return !/^(|0|false|no|off)$/i.test(value);
+}
+
+/** The `env` of a settings value. */
+export function envOf(settings: unknown): Record<string, string> {
+  const env = isRecord(settings) && isRecord(settings.env) ? settings.env : {};
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)]));
+}
+
+function envIn(file: string): Env {
+  return envOf(parseJson(readText(file, 256 * MB) ?? ""));
 }

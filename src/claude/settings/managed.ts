@@ -1,6 +1,6 @@
 import { CstError } from "../../text/errors.js";
 import { valueAt } from "../../text/json.js";
-import { managedPlace } from "./files.js";
+import { isOn, managedPlace } from "./files.js";
 import type { SettingsReport } from "./report.js";
 import { describeWidening, splitWidening, type Widening, widensNetwork } from "./widening.js";
 
@@ -11,8 +11,10 @@ const SANDBOX_VARIABLES = [
   "CLAUDE_CODE_TMPDIR",
 ];
 
-/** Refuses managed settings under which neither level of confinement would hold. They beat cst's own. */
-export function refuseLocks({ hooks, sources }: SettingsReport): void {
+/**
+ * Throws if an administrator's settings, which override cst's, would switch off the guard or the permission rules.
+ */
+export function refuseManagedOverrides({ hooks, sources }: SettingsReport): void {
   const managed = (...path: string[]) => valueAt(sources.managed, path);
   const noGuard = "keeps cst's guard from running";
   const locks = [
@@ -40,12 +42,13 @@ export function managedRefusal(setting: string, effect: string): CstError {
   );
 }
 
-/** What an administrator has opened, which cst cannot close: each setting with its place. */
+/**
+ * The managed settings that widen the sandbox or its network, which cst cannot override. Each is named with its
+ * file.
+ */
 export function managedWidening({ sources }: SettingsReport): { sandbox: string[]; network: string[] } {
   const { managed = {} } = sources;
-  const variables = SANDBOX_VARIABLES.filter(
-    (name) => !/^(|0|false|no|off)$/i.test(String(valueAt(managed, ["env", name]) ?? "")),
-  );
+  const variables = SANDBOX_VARIABLES.filter((name) => isOn(String(valueAt(managed, ["env", name]) ?? "")));
   const all: Widening[] = [
     ...splitWidening(managed, "managed").widening,
     ...variables.map((name) => ({ setting: `env.${name}` })),

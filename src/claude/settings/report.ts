@@ -31,7 +31,7 @@ const responseSchema = z.object({
   response: z.object({ request_id: z.string(), response: z.unknown().optional() }),
 });
 
-/** What a running Claude Code says of its own settings. */
+/** What a running Claude Code answers when it is asked which settings are in force. */
 export interface SettingsReport {
   effective: Settings;
   /** `flag` is cst's `--settings`. A source that is empty, invalid or not loaded is absent. */

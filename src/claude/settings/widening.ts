@@ -3,7 +3,10 @@ import type { FileSource, Settings } from "./report.js";
 
 type Source = FileSource | "managed";
 
-/** Below `sandbox` and `permissions`, what is known to open nothing. Any other key counts as widening. */
+/**
+ * The keys below `sandbox` and `permissions` that are known to grant nothing. Any other key there counts as
+ * widening.
+ */
 const HARMLESS = new RegExp(
   `^(${[
     String.raw`permissions\.(deny\w*|ask|defaultMode|disable\w+|block\w+Directories|webFetchAllowRulesSkipAsk)`,
@@ -19,7 +22,7 @@ const OVERRIDDEN = ["sandbox.enabled", "sandbox.allowUnsandboxedCommands"];
 export interface Widening {
   /** A dotted path, such as `sandbox.filesystem.allowWrite`. */
   setting: string;
-  /** The one rule of a list of permission rules. */
+  /** For a list of permission rules: the rule that widens. */
   rule?: string;
 }
 

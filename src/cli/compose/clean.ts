@@ -1,6 +1,6 @@
 import { openRepository } from "../../platform/repository.js";
 import { plural, someOf } from "../../text/text.js";
-import { type CleanRunsOptions, cleanRuns } from "../../workflows/sandboxes/clean-runs.js";
+import { type CleanRunsOptions, cleanRuns } from "../../workflows/cleanup/clean-runs.js";
 import type { Context } from "../context.js";
 import { reportCleaning } from "../sandbox/removal.js";
 

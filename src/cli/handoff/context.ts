@@ -1,4 +1,4 @@
-import { readHandoff, standing } from "../../handoff/read.js";
+import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { findRoot } from "../../platform/find-root.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
@@ -15,5 +15,5 @@ export async function run(context: Context): Promise<void> {
     handoff.status === "no-handoff"
       ? ""
       : await (await import("../../workflows/handoff/context.js")).conversationContext(handoff);
-  context.result({ ...standing(handoff), text }, () => printable(text));
+  context.result({ ...handoffProgress(handoff), text }, () => printable(text));
 }

@@ -1,4 +1,4 @@
-import { readHandoff, standing } from "../../handoff/read.js";
+import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { openRepository } from "../../platform/repository.js";
 import { receiptOf } from "../../runs/receipt.js";
 import { beginInPlace, handBack } from "../../workflows/handoff/in-place.js";
@@ -42,7 +42,7 @@ export async function run(context: Context, flags: Flags): Promise<void> {
     await watchRun(context, (frontend) => debug(repository, request, frontend)),
   );
   context.result(
-    { ...standing(readHandoff(repository.root)), ...receipt },
+    { ...handoffProgress(readHandoff(repository.root)), ...receipt },
     () => `\n${renderReceipt(receipt)}`,
   );
 }

@@ -1,6 +1,6 @@
 import { succeeded } from "../../evidence/outcome.js";
 import { brief } from "../../handoff/brief.js";
-import { readHandoff, standing } from "../../handoff/read.js";
+import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import type { Repository } from "../../platform/repository.js";
 import { receiptOf } from "../../runs/receipt.js";
 import { costOf } from "../../runs/schema.js";
@@ -41,7 +41,7 @@ export async function attendDiagnosis(
       continue;
     }
     if (decision) await saveHandoff(repository);
-    const now = standing(readHandoff(repository.root));
+    const now = handoffProgress(readHandoff(repository.root));
     // A flow is over only when its plan is approved.
     const waits = found && !decision && composition === "flow";
     if (waits) process.exitCode = 4;

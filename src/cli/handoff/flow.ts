@@ -1,4 +1,4 @@
-import { refuseOldClaude } from "../../claude/version.js";
+import { refuseOldClaude } from "../../claude/program.js";
 import { allows } from "../../core/handoff-status.js";
 import { readHandoff } from "../../handoff/read.js";
 import { openRepository } from "../../platform/repository.js";

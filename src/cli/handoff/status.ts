@@ -1,5 +1,5 @@
 import { handoffTitle, openIssues } from "../../handoff/format/read.js";
-import { readHandoff, standing } from "../../handoff/read.js";
+import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { findRoot, headBranch } from "../../platform/find-root.js";
 import { clip, firstLine, plural } from "../../text/text.js";
 import type { Context } from "../context.js";
@@ -11,7 +11,7 @@ export function run(context: Context, { prompt }: { prompt?: boolean }): void {
   const handoff = readHandoff(root ?? context.cwd);
   const { sections, fields, path } = handoff;
   const status = {
-    ...standing(handoff),
+    ...handoffProgress(handoff),
     problem: handoff.problem ?? null,
     bug: handoffTitle(handoff) || null,
     branch: fields.branch ?? null,

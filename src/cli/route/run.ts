@@ -1,6 +1,6 @@
 import { classify } from "../../core/classify.js";
 import { CELLS, type Cell, overrideFor, type RouteOverrides, route } from "../../core/route.js";
-import { loadConfigIfPresent } from "../../platform/config/if-present.js";
+import { loadCachedConfig } from "../../platform/config/cached.js";
 import { findRoot } from "../../platform/find-root.js";
 import { bothGiven, CstError } from "../../text/errors.js";
 import type { Context } from "../context.js";
@@ -14,7 +14,7 @@ interface RouteOptions extends Partial<Cell> {
 const AXES = ["category", "intent", "complexity"] as const;
 
 export async function run(context: Context, words: string[], options: RouteOptions): Promise<void> {
-  const overrides = (await loadConfigIfPresent(findRoot(context.cwd)))?.routes ?? {};
+  const overrides = (await loadCachedConfig(findRoot(context.cwd)))?.routes ?? {};
   if (options.table) {
     if (words.length > 0) throw bothGiven("a task", "--table");
     const { renderGrid } = await import("./grid.js");

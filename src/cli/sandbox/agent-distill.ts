@@ -1,4 +1,4 @@
-import { continueIn, withImplementation } from "../../workflows/agents/requests.js";
+import { continueIn, withImplementation } from "../../workflows/sandbox-runs/requests.js";
 import { type RunFlags, runOptions } from "../compose/run-flags.js";
 import { launch } from "../compose/start.js";
 import type { Context } from "../context.js";

@@ -1,4 +1,4 @@
-import { continueIn } from "../../workflows/agents/requests.js";
+import { continueIn } from "../../workflows/sandbox-runs/requests.js";
 import { launch, requestOf, type StartFlags } from "../compose/start.js";
 import { readOptionalTask } from "../compose/task.js";
 import type { Context } from "../context.js";

@@ -3,7 +3,7 @@ import { findSandbox, sandboxName } from "../../sandbox/find.js";
 import { currentSandbox, type Sandbox, sandboxNames, userSide } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
-import { continueIn } from "../../workflows/agents/requests.js";
+import { continueIn } from "../../workflows/sandbox-runs/requests.js";
 import { launch, requestOf, type StartFlags } from "../compose/start.js";
 import { readOptionalTask } from "../compose/task.js";
 import type { Context } from "../context.js";

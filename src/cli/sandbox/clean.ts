@@ -1,5 +1,5 @@
 import { openRepository } from "../../platform/repository.js";
-import { type CleanOptions, cleanSandboxes } from "../../workflows/sandboxes/clean.js";
+import { type CleanOptions, cleanSandboxes } from "../../workflows/cleanup/clean-sandboxes.js";
 import type { Context } from "../context.js";
 import { reportCleaning } from "./removal.js";
 

@@ -1,6 +1,6 @@
 import { openRepository } from "../../platform/repository.js";
 import { formatUsd } from "../../text/text.js";
-import { listSandboxes, type Summary } from "../../workflows/sandboxes/list.js";
+import { listSandboxes, type SandboxSummary } from "../../workflows/sandboxes/list.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { type Column, table } from "../table.js";
@@ -12,7 +12,7 @@ export async function run(context: Context): Promise<void> {
   context.result(sandboxes, (rows) => (rows.length > 0 ? table(rows, columns()) : NONE_YET));
 }
 
-function columns(): Column<Summary>[] {
+function columns(): Column<SandboxSummary>[] {
   const count = (value: number) => (value > 0 ? String(value) : "-");
   return [
     { title: "sandbox", text: ({ name }) => name, shrink: true },

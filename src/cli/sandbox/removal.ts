@@ -1,6 +1,6 @@
 import { plural } from "../../text/text.js";
-import type { Kept } from "../../workflows/sandboxes/clean.js";
-import { archiveNote, type Removal } from "../../workflows/sandboxes/remove.js";
+import type { Kept } from "../../workflows/cleanup/clean-sandboxes.js";
+import { archiveNote, type Removal } from "../../workflows/cleanup/remove-sandbox.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 

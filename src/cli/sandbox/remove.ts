@@ -1,6 +1,6 @@
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
-import { type RemoveOptions, removeSandbox } from "../../workflows/sandboxes/remove.js";
+import { type RemoveOptions, removeSandbox } from "../../workflows/cleanup/remove-sandbox.js";
 import type { Context } from "../context.js";
 import { renderRemoval } from "./removal.js";
 

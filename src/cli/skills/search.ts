@@ -1,4 +1,4 @@
-import { loadConfigIfPresent } from "../../platform/config/if-present.js";
+import { loadCachedConfig } from "../../platform/config/cached.js";
 import { SKILLS_DEFAULTS } from "../../platform/config/skills-defaults.js";
 import { findRoot } from "../../platform/find-root.js";
 import { recallSkills } from "../../skills/recall.js";
@@ -7,7 +7,7 @@ import { printable, style } from "../style.js";
 
 export async function run(context: Context, words: string[]): Promise<void> {
   const root = findRoot(context.cwd);
-  const config = (await loadConfigIfPresent(root)) ?? { skills: SKILLS_DEFAULTS };
+  const config = (await loadCachedConfig(root)) ?? { skills: SKILLS_DEFAULTS };
   const { matches, problems } = recallSkills({ root, query: words.join(" "), config });
   for (const problem of problems) context.warn(problem);
   // Not a table: measuring text for one would take a fifth of the whole search.

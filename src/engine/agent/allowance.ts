@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Spell } from "../../claude/extra-usage.js";
+import type { ExtraUsagePeriod } from "../../claude/extra-usage.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { type Halt, halt } from "../../runs/halt.js";
 import type { ActiveRun } from "../active-run.js";
@@ -26,7 +26,7 @@ export async function awaitAllowance(run: ActiveRun, assignment: Assignment): Pr
     if (account?.refusal) throw account.refusal;
     const { leftUsd, exhausted } = tightestBudget(run, assignment);
     if (leftUsd <= 0) throw exhausted;
-    const spell = extraUsage?.spellFor(assignment.model);
+    const spell = extraUsage?.periodFor(assignment.model);
     if (account && account.resetsAt > Date.now()) await waitForReset(run, account.resetsAt);
     else if (spell && !allowsExtraUsage(run)) await sitOut(run, spell);
     else return leftUsd;
@@ -41,7 +41,7 @@ export async function waitForReset(run: ActiveRun, resetsAt: number): Promise<vo
   });
 }
 
-async function sitOut(run: ActiveRun, { resetsAt, until, model }: Spell): Promise<void> {
+async function sitOut(run: ActiveRun, { resetsAt, until, model }: ExtraUsagePeriod): Promise<void> {
   if (resetsAt && run.consent.wait) return sleepUntil(run, until);
   const cause = `Your subscription has started on paid extra usage${model ? ` for ${model}` : ""}`;
   const pay = "To pay for it, add --allow-extra-usage; for good: cst config set allowExtraUsage true --user";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { noSpend } from "../../claude/spend.js";
+import { noSpend } from "../../claude/prices.js";
 import { type Halt, halt } from "../../runs/halt.js";
 import { type CallRecord, costOf, type Run } from "../../runs/schema.js";
 import { formatUsd } from "../../text/text.js";

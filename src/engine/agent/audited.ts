@@ -1,8 +1,8 @@
 import type { Session } from "../../claude/session.js";
+import { askGuard } from "../../claude/settings/confine.js";
 import type { ToolRun } from "../../claude/tool-runs.js";
 import { type Halt, halt } from "../../runs/halt.js";
 import type { Run } from "../../runs/schema.js";
-import { askGuard } from "../../sandbox/confine/ask-guard.js";
 import { isAudited } from "../../sandbox/guard/audit.js";
 import { auditLogPath } from "../../sandbox/record.js";
 import type { ActiveRun } from "../active-run.js";

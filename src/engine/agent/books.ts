@@ -75,7 +75,7 @@ export class CallBooks {
     if (this.#meter.isStreaming || (this.#isAnswering && this.#answers <= 2)) return false;
     return (
       tightestBudget(run, assignment).leftUsd <= 0 ||
-      (this.extraUsage?.spellFor(assignment.model) !== undefined && !allowsExtraUsage(run))
+      (this.extraUsage?.periodFor(assignment.model) !== undefined && !allowsExtraUsage(run))
     );
   }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { conversationsOf } from "../../claude/interactive.js";
+import { noSpend } from "../../claude/prices.js";
 import type { Session } from "../../claude/session.js";
-import { noSpend } from "../../claude/spend.js";
 import { toolRunReader } from "../../claude/tool-runs.js";
 import { sessionSpend } from "../../explore/ledger/session-spend.js";
 import type { CallRecord } from "../../runs/schema.js";

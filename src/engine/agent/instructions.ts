@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { userFolder } from "../../claude/settings/files.js";
+import { claudeFolder } from "../../claude/settings/files.js";
 import type { FileSource } from "../../claude/settings/report.js";
 import { git } from "../../platform/git.js";
 import { type GuidanceFile, readGuidance, readUserGuidance } from "../plan/guidance.js";
@@ -16,7 +16,7 @@ export async function instructionsLeftOut(sources: FileSource[], tree: string): 
   const inFolder = (folder: string) =>
     readGuidance(folder).map(({ path, text }) => ({ path: join(folder, path), text }));
   const files = [
-    ...(sources.includes("user") ? [] : readUserGuidance(userFolder())),
+    ...(sources.includes("user") ? [] : readUserGuidance(claudeFolder())),
     ...(sources.includes("project") && sources.includes("local")
       ? []
       : foldersDownTo(tree).flatMap(inFolder)),

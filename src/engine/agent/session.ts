@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import fastGlob from "fast-glob";
 import type { Session } from "../../claude/session.js";
-import { carrySettings } from "../../claude/settings/carry.js";
-import { surveyClaude } from "../../claude/settings/survey.js";
+import { inheritSettings } from "../../claude/settings/inherit.js";
+import { readClaudeSettings } from "../../claude/settings/read.js";
 import { agentSettings } from "../../sandbox/confine/agent.js";
 import { auditLogPath } from "../../sandbox/record.js";
 import { sections } from "../../text/markdown.js";
@@ -56,9 +56,9 @@ export async function sessionFor(
   // The sandbox's CLAUDE.md is the developer's to edit, so a judge gets the user's copy instead.
   if (access === "read") settings.env = { ...settings.env, CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1" };
   const tree = state.sandbox.worktree;
-  const carried = carrySettings(await surveyClaude(repository), repository, tree);
+  const inherited = inheritSettings(await readClaudeSettings(repository), repository, tree);
   const leftOut =
-    access === "read" ? { files: [], nested: [] } : await instructionsLeftOut(carried.sources, tree);
+    access === "read" ? { files: [], nested: [] } : await instructionsLeftOut(inherited.sources, tree);
   // Some of those files belong to a source that is loaded as well, and would come twice.
   settings.claudeMdExcludes = leftOut.files.map(({ path }) => fastGlob.escapePath(path));
   const system = [systemPrompt(plan, role, tree), describeInstructions(leftOut)].filter(Boolean).join("\n\n");
@@ -67,7 +67,7 @@ export async function sessionFor(
     effort: step.effort ?? own?.effort ?? role.effort,
     system: { text: system, replacesBuiltIn: access !== "write" },
     settings,
-    carried,
+    inherited,
     mcpConfig: own?.mcpConfig && resolve(repository.root, own.mcpConfig),
     scratchDir,
   };

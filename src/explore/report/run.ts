@@ -1,4 +1,4 @@
-import { addSpend, noSpend, type Spend } from "../../claude/spend.js";
+import { addSpend, noSpend, type Spend } from "../../claude/prices.js";
 import type { Repository } from "../../platform/repository.js";
 import { type Receipt, receiptOf } from "../../runs/receipt.js";
 import type { CallRecord, Round, Run, StepProgress } from "../../runs/schema.js";

@@ -1,7 +1,7 @@
 import { clip } from "../../text/text.js";
 import { type HandoffContent, handoffTitle } from "./read.js";
 
-/** A symptom is a fix. Only a title that opens with one of these orders is anything else. */
+/** The commit type by the title's first word. Any other title describes a symptom, and so is a `fix`. */
 const TYPES = {
   feat: /^(?:add|allow|build|create|implement|introduce|let|support) /i,
   refactor: /^(?:extract|move|refactor|rename|simplify|split) /i,

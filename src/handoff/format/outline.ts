@@ -50,7 +50,7 @@ interface Heading {
 export const RULE = /^ {0,3}(?:-[- \t]{2,}|\*[* \t]{2,}|_[_ \t]{2,}|={3,}[ \t]*)$/;
 export const FENCE = /^[ \t]*(`{3,}(?!.*`)|~{3,})/;
 const HASHES = /^[ \u00a0]{0,3}(#{1,6})(?!#)(\s?)/;
-/** A label is a heading of last resort: a bold title, or `Status: …`. */
+/** A line that counts as a heading only where no real one has its title: bold text, or `Status: …`. */
 const LABEL = /^\s{0,3}(?:>\s?)?(?:\*\*|__|(?:status|(?:must[ -]not|do not|don['’]t)[ -]touch)\s?:)/i;
 const LABEL_LEVEL = 7;
 const LONGEST_TITLE = 80;

@@ -88,7 +88,10 @@ function headingFor(section: Section): string {
   return `${parentOf(section) ? "###" : "##"} ${SECTIONS[section].title}`;
 }
 
-/** Anyone's text stays text: a line that would read as structure gets a backslash, which the reader drops. */
+/**
+ * Escapes with a backslash each line that would parse as a heading, rule or fence. `parseHandoff` drops the
+ * backslash again.
+ */
 function asBody(text: string): string {
   const lines = linesOf(text.trim()).map((line) =>
     !line.fenced && looksLikeStructure(line.text) ? line.text.replace(/^\s*/, "$&\\") : line.text,

@@ -16,8 +16,8 @@ import { configFile } from "./files.js";
 import { checkConfig } from "./load.js";
 import { type Config, configSchema, USER_ONLY } from "./schema.js";
 
-/** The lists that guard something, so that a pattern which matches nothing leaves it open. */
-const GUARDS = ["protect", "testFiles"] as const;
+/** The pattern lists that protect files, where a mistyped pattern leaves them unprotected. */
+const PROTECTING_LISTS = ["protect", "testFiles"] as const;
 const LOOKS_LIKE_CONFIG = /^\.?(config|settings|cst(rc)?)(\.local)?(\.(json[c5]?|ya?ml|toml|txt))+$/i;
 const MISNAMED = {
   prompts: { endings: /\.(txt|markdown|md[cx])$/i, right: ".md" },
@@ -45,7 +45,10 @@ interface ConfigFile {
   at(...field: JSONPath): string;
 }
 
-/** Before work is done or judged: warns of each setting that has no effect, and refuses a mistyped protection. */
+/**
+ * At the start of a run or a verification: warns of each setting that has no effect, and refuses a mistyped
+ * protection.
+ */
 export async function checkSettings(root: string, base?: string): Promise<void> {
   for (const problem of await settingsWithoutEffect(root, base)) warn(problem);
 }
@@ -56,9 +59,9 @@ export async function settingsWithoutEffect(root: string, base?: string): Promis
   return [
     ...unreadFiles(root),
     ...unreadReplacements(root),
-    ...(users.path === own.path ? [] : [...replacedGuards(users, own), ...usersOnly(own)]),
+    ...(users.path === own.path ? [] : [...replacedProtections(users, own), ...usersOnly(own)]),
     ...[users, own].flatMap(badVariableNames),
-    ...(await unmatchedGuards(root, own, base)),
+    ...(await unmatchedProtections(root, own, base)),
   ];
 }
 
@@ -114,8 +117,8 @@ function unreadReplacements(root: string): string[] {
   );
 }
 
-function replacedGuards(users: ConfigFile, own: ConfigFile): string[] {
-  return GUARDS.flatMap((field) => {
+function replacedProtections(users: ConfigFile, own: ConfigFile): string[] {
+  return PROTECTING_LISTS.flatMap((field) => {
     const dropped = users.config[field].filter((pattern) => !own.config[field].includes(pattern));
     return valueAt(own.written, [field]) === undefined || dropped.length === 0
       ? []
@@ -139,8 +142,12 @@ function badVariableNames({ config, at }: ConfigFile): string[] {
 }
 
 /** Only the repository's own patterns: the user's are for all their projects, and need not fit this one. */
-async function unmatchedGuards(root: string, { config, at }: ConfigFile, base?: string): Promise<string[]> {
-  const patterns = GUARDS.flatMap((field) =>
+async function unmatchedProtections(
+  root: string,
+  { config, at }: ConfigFile,
+  base?: string,
+): Promise<string[]> {
+  const patterns = PROTECTING_LISTS.flatMap((field) =>
     config[field].map((pattern, index) => ({ field, pattern, index })),
   );
   if (patterns.length === 0) return [];

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { exploreFields } from "./explore.js";
 import { durationField, effortField, patternField, textField } from "./fields.js";
 import { forgeFields } from "./forge.js";
+import { priceFields } from "./prices.js";
 import { privacyFields } from "./privacy.js";
 import { routingFields } from "./routing.js";
 import { sandboxConfigSchema } from "./sandbox.js";
@@ -63,7 +63,7 @@ export const configSchema = z.strictObject({
     .prefault({}),
   ...forgeFields,
   ...privacyFields,
-  ...exploreFields,
+  ...priceFields,
   ...skillsFields,
   ...routingFields,
 });

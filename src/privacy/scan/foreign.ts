@@ -55,7 +55,9 @@ export class ForeignFiles {
       .join("\n")
       .toLowerCase();
     const borrowed = [...this.#holders]
-      .filter(([holder, files]) => !own.includes(holder) && !isBulk(files.length, this.#count, own))
+      .filter(
+        ([holder, files]) => !own.includes(holder) && !isTheProjectItself(files.length, this.#count, own),
+      )
       .flatMap(([, files]) => files);
     return new Set([...this.#generated, ...borrowed]);
   }
@@ -78,14 +80,18 @@ export async function withoutBorrowed(
     .map((path) => `${dirname(path)}/`)
     .filter(
       (folder) =>
-        !isBulk(sources.filter((path) => path.startsWith(folder)).length, sources.length, rootLicence),
+        !isTheProjectItself(
+          sources.filter((path) => path.startsWith(folder)).length,
+          sources.length,
+          rootLicence,
+        ),
     );
   const marked = await markedFiles(root, paths);
   return paths.filter((path) => !marked.has(path) && !folders.some((folder) => path.startsWith(folder)));
 }
 
 /** Open-source code is the project itself when it is all that there is, or most of an open-source project. */
-function isBulk(files: number, total: number, ownLicence: string): boolean {
+function isTheProjectItself(files: number, total: number, ownLicence: string): boolean {
   return files === total || (files > total / 2 && OPEN_SOURCE.test(ownLicence));
 }
 

@@ -3,14 +3,13 @@ import ignore from "ignore";
 import type { AddedSecret } from "../../evidence/evidence.js";
 import type { Config } from "../../platform/config/schema.js";
 import type { Repository } from "../../platform/repository.js";
-import { heldBy } from "./checkout.js";
 import { isEnvFile, secretsIn } from "./env-files.js";
 import { OFTEN_HARMLESS } from "./formats.js";
-import { knownSecrets, learnFolder } from "./known.js";
-import { isSample, looksRandom } from "./looks.js";
+import { knownSecrets, learnFolder, valuesInCommit } from "./known.js";
 import { eachHunk, type Hunk } from "./patches.js";
 import { PRIVATE_KEY } from "./private-keys.js";
 import { type SecretFinder, secretFinder } from "./replace.js";
+import { isSample, looksRandom } from "./value-shape.js";
 
 interface Options {
   repository: Repository;
@@ -52,7 +51,7 @@ export async function addedSecrets({
   ]);
   const candidates = [...atTip.values(), ...[...ever].flatMap(([key, each]) => (atTip.has(key) ? [] : each))];
   const values = candidates.map(({ value }) => value);
-  const old = heldBy(root, base, values);
+  const old = valuesInCommit(root, base, values);
 
   // One finding for a line, and one for all the lines of a private key.
   const places = new Map<string, AddedSecret>();

@@ -1,9 +1,9 @@
-import { isCode, isReference, isSample, looksLikePassword, looksRandom } from "./looks.js";
 import type { FoundSecret } from "./secret.js";
+import { isCode, isReference, isSample, looksLikePassword, looksRandom } from "./value-shape.js";
 
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
 /** What joins a name to its value. */
-const JOINTS = [
+const SEPARATORS = [
   // `a = b`, `"a": b`, `a["b"] => c`, `a: str = b`
   String.raw`(?:${QUOTE})?\]?[ \t]{0,40}(?::[ \t]?&?[A-Za-z]{3,9}[ \t]=|[:?]=|[!=]==?|=>|:(?!:)|=)[ \t]{0,40}`,
   // `<add key="a" value="b">`, and `name: a` above `value: b`
@@ -18,7 +18,7 @@ const JOINTS = [
 /** Part of every name that `kindOfName` knows, for a quick first search. */
 export const NAME_HINT = String.raw`secret|token|pa(?:ss|t\b)|pw|key|credential|auth|salt|pepper`;
 const NAME_END = new RegExp(String.raw`(?:${NAME_HINT})[\w.-]*`, "gi");
-const JOINT = new RegExp(JOINTS.join("|"), "y");
+const SEPARATOR = new RegExp(SEPARATORS.join("|"), "y");
 const QUOTED = new RegExp(String.raw`([bru@]?(${QUOTE}))((?:(?!\2)\S){6,4000})(?:\2|$)`, "y");
 const BARE = /[^\s"'`,;<>(){}[\]\\]+/y;
 /** In a URL's query, the next parameter ends a value. */
@@ -50,19 +50,19 @@ export function kindOfName(name: string): "password" | "secret" | "key" | undefi
 /** Values that look like secrets and are given to a name that says so, in any language or settings format. */
 export function assignedSecrets(text: string): FoundSecret[] {
   const found: FoundSecret[] = [];
-  let judged = 0;
+  let searchedTo = 0;
   for (const { 0: ending, index } of text.matchAll(NAME_END)) {
-    const joint = index >= judged && matchAt(JOINT, text, index + ending.length);
-    if (!joint) continue;
+    const separator = index >= searchedTo && matchAt(SEPARATOR, text, index + ending.length);
+    if (!separator) continue;
     let nameStart = index;
     while (index - nameStart < LONGEST_NAME && /[\w.-]/.test(text.charAt(nameStart - 1))) nameStart--;
     const kind = kindOfName(text.slice(nameStart, index + ending.length).slice(-LONGEST_NAME));
     if (!kind) continue;
     const inQuery = /[?&]/.test(text.charAt(nameStart - 1));
-    const { start, value } = valueAt(text, joint.index + joint[0].length, inQuery);
-    // No stretch is judged twice, or a long row of assignments would take quadratic time.
-    judged = start + value.length;
-    if (isSecret(value, kind)) found.push({ start, end: judged, kind: "assigned secret" });
+    const { start, value } = valueAt(text, separator.index + separator[0].length, inQuery);
+    // No text is searched twice, or a long row of assignments would take quadratic time.
+    searchedTo = start + value.length;
+    if (isSecret(value, kind)) found.push({ start, end: searchedTo, kind: "assigned secret" });
   }
   return found;
 }

@@ -1,8 +1,9 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
-import { gitNow } from "../../platform/git.js";
+import { gitSync } from "../../platform/git.js";
 import { MB } from "../../platform/read-text.js";
+import { orNothing } from "../../text/errors.js";
 import { isEnvFile } from "./env-files.js";
 import { findSecrets } from "./find.js";
 import { isCredential } from "./variables.js";
@@ -119,7 +120,7 @@ export function packageSettingsFiles(env: Env = process.env): string[] {
 /** The credential files in a checkout that git does not track, also those inside an ignored folder. */
 export function checkoutCredentialFiles(root: string): string[] {
   const list = (...flags: string[]) =>
-    gitNow(root, ["ls-files", "-z", "--others", "--exclude-standard", ...flags])
+    gitSync(root, ["ls-files", "-z", "--others", "--exclude-standard", ...flags])
       ?.split("\0")
       .filter(Boolean);
   // In a folder that is no repository, nothing is tracked.
@@ -157,12 +158,9 @@ export function isCredentialFile(path: string): boolean {
 
 /** Whether a text file sets a password or a token, or holds a recognised key. */
 function holdsCredential(path: string): boolean {
-  try {
-    return isFile(path) && statSync(path).size <= MB && showsCredential(readFileSync(path, "utf8"));
-  } catch {
-    // What the user cannot read, their agent cannot either.
-    return false;
-  }
+  // What the user cannot read, their agent cannot either.
+  const text = orNothing(() => (isFile(path) && statSync(path).size <= MB ? readFileSync(path, "utf8") : ""));
+  return showsCredential(text ?? "");
 }
 
 export function showsCredential(whole: string): boolean {
@@ -236,10 +234,6 @@ function isFile(path: string): boolean {
 }
 
 function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // A database container's volume often belongs to another user.
-    return [];
-  }
+  // A database container's volume often belongs to another user.
+  return orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }

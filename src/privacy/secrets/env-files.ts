@@ -4,8 +4,8 @@ import { parseEnv } from "node:util";
 import { MB } from "../../platform/read-text.js";
 import { orNothing } from "../../text/errors.js";
 import { loginsIn } from "./logins.js";
-import { looksRandom } from "./looks.js";
 import type { KnownSecret } from "./secret.js";
+import { looksRandom } from "./value-shape.js";
 import { isNamedSecret, secretsOf } from "./variables.js";
 
 export interface SecretFiles {
@@ -40,7 +40,7 @@ export function readSecretFiles(paths: readonly string[]): SecretFiles {
     if (!stat?.isFile() || SAMPLE_FILE.test(basename(path))) continue;
     const bytes = stat.size > MB ? undefined : orNothing(() => readFileSync(path));
     const opaque = !bytes || bytes.includes(0);
-    const texts = bytes && (!opaque || isEnvFile(path)) ? readingsOf(bytes) : [];
+    const texts = bytes && (!opaque || isEnvFile(path)) ? decodingsOf(bytes) : [];
     const secrets = texts.flatMap((text) => secretsIn(path, text));
     if (opaque) found.opaque.push(path);
     if (opaque || secrets.length > 0) found.files.push(path);
@@ -49,20 +49,22 @@ export function readSecretFiles(paths: readonly string[]): SecretFiles {
   return found;
 }
 
-/** As UTF-8 and as Latin-1, since programs print either. Without its zeros, that is also most of UTF-16. */
-function readingsOf(bytes: Buffer): string[] {
+/**
+ * The file as UTF-8 and as Latin-1, since programs print either. Dropping the zero bytes also decodes most UTF-16.
+ */
+function decodingsOf(bytes: Buffer): string[] {
   const texts = [bytes.toString(), bytes.toString("latin1")];
   const tidy = (text: string) => text.replace(/^(\ufeff|ï»¿|ÿþ|þÿ)|\0/g, "").replace(/\r\n?/g, "\n");
   return [...new Set(texts.map(tidy))];
 }
 
 export function secretsIn(path: string, text: string): KnownSecret[] {
-  const logins = loginsIn(path, text).flatMap(({ name, value }) => judge(name, value, true));
+  const logins = loginsIn(path, text).flatMap(({ name, value }) => secretsInValue(name, value, true));
   if (!isEnvFile(path)) return logins;
   // Both as a program reads a value and as the file shows it, which may be in a comment or hold a `#`.
   const shown = [...text.matchAll(ASSIGNMENT)].map(([, name = "", value = ""]) => [name, unquoted(value)]);
   const values = [...Object.entries(parseEnv(text)), ...shown].flatMap(([name = "", value = ""]) =>
-    judge(name, value, isNamedSecret(name, value)),
+    secretsInValue(name, value, isNamedSecret(name, value)),
   );
   const seen = new Set(values.map(({ value }) => value));
   return [...values, ...logins.filter(({ value }) => !seen.has(value))];
@@ -72,11 +74,14 @@ function unquoted(raw: string): string {
   return /^(["'`])((?:\\.|[^\\])*?)\1/.exec(raw)?.[2] ?? raw.replace(/(^|\s)#.*/, "").replace(/^["'`]/, "");
 }
 
-/** A value line by line, as tools show it behind line numbers, and any password inside it by itself. */
-function judge(name: string, whole: string, named: boolean): KnownSecret[] {
+/**
+ * The secrets to look for in one value: each line by itself, as tools put line numbers between them, and any
+ * password inside it.
+ */
+function secretsInValue(name: string, whole: string, named: boolean): KnownSecret[] {
   return whole
     .split(/\n|\\n(?=.{20})/)
-    .flatMap(pieces)
+    .flatMap(splitLongLine)
     .flatMap((line) => {
       const value = line.trim();
       if (!value || value.startsWith("-----")) return [];
@@ -97,6 +102,6 @@ function isOrdinary(value: string, named: boolean): boolean {
 }
 
 /** Tools cut long lines short, and a regular expression cannot hold a whole encoded key store. */
-function pieces(line: string): string[] {
+function splitLongLine(line: string): string[] {
   return line.length <= 1000 ? [line] : (line.match(/.{1,1000}$|.{500}/gsu) ?? []);
 }

@@ -1,9 +1,8 @@
 import { assignedSecrets } from "./assignments.js";
-import { CONTEXT_FORMATS, KEY_FORMATS } from "./formats.js";
-import { longWordSearch } from "./long-words.js";
-import { looksLikePassword, looksRandom } from "./looks.js";
+import { CONTEXT_FORMATS, KEY_FORMATS, longWordSearch } from "./formats.js";
 import { privateKeyLines } from "./private-keys.js";
 import { type FoundSecret, withoutOverlaps } from "./secret.js";
+import { looksLikePassword, looksRandom } from "./value-shape.js";
 
 const KINDS = Object.keys(KEY_FORMATS);
 // A key starts a word, or follows an escape such as the `\n` of a JSON log, the `%3D` of a URL or a colour code.

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { findRepository } from "../../platform/find-root.js";
+import { gitSync } from "../../platform/git.js";
 import { orNothing } from "../../text/errors.js";
-import { heldBy } from "./checkout.js";
 import { checkoutCredentialFiles, homeCredentialFiles, isCredentialFile } from "./credential-files.js";
 import { readSecretFiles, type SecretFiles } from "./env-files.js";
-import { looksRandom } from "./looks.js";
 import type { KnownSecret } from "./secret.js";
+import { looksRandom } from "./value-shape.js";
 import { credentialVariables } from "./variables.js";
 
-// What one part of cst has learned must hold for all that it writes, so the process has one list.
+// One list for the whole process, so that a secret found by any module is redacted from all output.
 let known: readonly KnownSecret[] = [];
 const listed = new Set<string>();
 let knowsMachine = false;
@@ -53,8 +53,8 @@ export function learnFiles(paths: readonly string[]): SecretFiles {
 }
 
 /**
- * Whether the project shows a value anyway. A development password is often the project's name, and hiding
- * that would garble every text. A sandbox's commits do not count, since the agent may have put it there.
+ * Whether the repository's HEAD holds this value anyway. A development password is often the project's name, and
+ * hiding that would garble every text. A sandbox's commits do not count, since the agent may have put it there.
  */
 export function isPublic(value: string): boolean {
   if (looksRandom(value)) return false;
@@ -62,7 +62,7 @@ export function isPublic(value: string): boolean {
     const asked = [...new Set([value, ...known.map((secret) => secret.value)])].filter(
       (each) => each === value || (each.length >= 6 && !published.has(each) && !looksRandom(each)),
     );
-    const held = [...repositories].map((gitDir) => heldBy(gitDir, "HEAD", asked));
+    const held = [...repositories].map((gitDir) => valuesInCommit(gitDir, "HEAD", asked));
     for (const each of asked)
       published.set(
         each,
@@ -84,4 +84,11 @@ function learn(secrets: readonly KnownSecret[]): void {
     return !listed.has(key) && listed.add(key);
   });
   if (fresh.length > 0) known = [...known, ...fresh];
+}
+
+/** Those of `values` that a commit holds. They go through standard input, where `ps` does not show them. */
+export function valuesInCommit(root: string, commit: string, values: readonly string[]): Set<string> {
+  if (values.length === 0) return new Set();
+  const search = "grep --fixed-strings --only-matching -I -h --no-color --no-line-number --no-column -f -";
+  return new Set(gitSync(root, [...search.split(" "), commit, "--"], values.join("\n"))?.split("\n"));
 }

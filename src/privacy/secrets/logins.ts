@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { kindOfName, NAME_HINT } from "./assignments.js";
 import { findSecrets } from "./find.js";
-import { isCode, isReference, looksLikePassword, looksRandom } from "./looks.js";
+import { isCode, isReference, looksLikePassword, looksRandom } from "./value-shape.js";
 import { secretsOf } from "./variables.js";
 
 interface Login {

@@ -1,6 +1,6 @@
-import type { WordSearch } from "./long-words.js";
-import { looksRandom } from "./looks.js";
+import type { WordSearch } from "./formats.js";
 import type { FoundSecret } from "./secret.js";
+import { looksRandom } from "./value-shape.js";
 
 export const PRIVATE_KEY = "private key";
 

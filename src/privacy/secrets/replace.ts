@@ -5,7 +5,10 @@ import { ValueIndex } from "./values.js";
 
 export type SecretFinder = (text: string) => FoundSecret[];
 
-/** Takes out recognised secrets and just these values. It reads no file and starts no git, as a hook must not. */
+/**
+ * Redacts recognised keys and the `known` values only. It reads no file and starts no git, so the guard hook can use
+ * it.
+ */
 export function redactor(known: readonly KnownSecret[], isPublic?: (value: string) => boolean) {
   const find = secretFinder(known, isPublic);
   return (text: string) => replaceSecrets(text, find(text));

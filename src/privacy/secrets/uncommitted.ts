@@ -17,11 +17,11 @@ export interface UncommittedWork {
   commit: string;
 }
 
-/** Files that configure or describe a project. Without one of them, the code is still the user's code. */
+/** Settings, notes and data. A change to one can be left out of a commit without breaking the code in it. */
 const NOT_CODE =
   /\.(json|ya?ml|toml|ini|cfg|conf|properties|tfvars|xml|pem|key|txt|md|log|csv|http|bak)$|(^|\/)\.?[^./]+$/i;
 
-/** The draft without the env and credential files that it adds: they are the user's own, and nobody's work. */
+/** The work without the env and credential files that it adds, which are the user's local set-up. */
 export async function withoutCredentialFiles(repository: Repository, { head, commit }: UncommittedWork) {
   if (commit === head) return { commit, leftOut: [] };
   const { root } = repository;
@@ -38,22 +38,25 @@ export async function withoutCredentialFiles(repository: Repository, { head, com
   return { commit: await withoutChangesTo(root, { head, commit }, leftOut), leftOut };
 }
 
-/** A draft that may go on a branch: settings and notes with a secret stay as `head` has them, and code with one is refused. */
-export async function withoutSecrets(repository: Repository, draft: UncommittedWork) {
-  const holding = await filesWithSecrets(repository, draft);
+/**
+ * The work, made fit for a branch: changes that put a secret in settings or notes are left out, and code with one is
+ * refused.
+ */
+export async function withoutSecrets(repository: Repository, work: UncommittedWork) {
+  const holding = await filesWithSecrets(repository, work);
   const leftOut = holding.filter((path) => isEnvFile(path) || NOT_CODE.test(path));
-  const commit = await withoutChangesTo(repository.root, draft, leftOut);
-  if (holding.length > leftOut.length) await refuseSecrets(repository, { head: draft.head, commit });
+  const commit = await withoutChangesTo(repository.root, work, leftOut);
+  if (holding.length > leftOut.length) await refuseSecrets(repository, { head: work.head, commit });
   return { commit, leftOut };
 }
 
-/** Throws if the draft adds a secret. Once on a branch, it could only be taken out by rewriting history. */
+/** Throws if the work adds a secret. Once on a branch, it could only be taken out by rewriting history. */
 export async function refuseSecrets(
   repository: Repository,
-  draft: UncommittedWork,
+  work: UncommittedWork,
   otherwise = "",
 ): Promise<void> {
-  const secrets = await secretsOf(repository, draft);
+  const secrets = await secretsOf(repository, work);
   if (secrets.length === 0) return;
   throw new CstError(
     "secrets-added",
@@ -68,8 +71,8 @@ async function secretsOf(repository: Repository, { head, commit }: UncommittedWo
   return addedSecrets({ repository, base: head, commit, config: loadConfig(repository.root) });
 }
 
-async function filesWithSecrets(repository: Repository, draft: UncommittedWork): Promise<string[]> {
-  return [...new Set((await secretsOf(repository, draft)).map(({ file }) => file))];
+async function filesWithSecrets(repository: Repository, work: UncommittedWork): Promise<string[]> {
+  return [...new Set((await secretsOf(repository, work)).map(({ file }) => file))];
 }
 
 async function withoutChangesTo(

@@ -1,6 +1,6 @@
 import { findSecrets } from "./find.js";
-import { looksRandom } from "./looks.js";
 import type { KnownSecret } from "./secret.js";
+import { looksRandom } from "./value-shape.js";
 
 type Env = Readonly<Record<string, string | undefined>>;
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "shlex";
-import { type Env, managedEnv, settingsFilesEnv } from "../../claude/proxy/settings-env.js";
+import { type Env, managedEnv, settingsFilesEnv } from "../../claude/settings/files.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
@@ -21,16 +21,21 @@ import {
 } from "./package-logins.js";
 
 export interface AgentAccess {
-  /** Shell lines for before each command. Claude Code itself, its hooks and MCP servers keep the variables. */
+  /**
+   * Shell lines to run before each command, which remove credentials. Claude Code itself, its hooks and MCP servers
+   * keep them.
+   */
   prelude: string[];
-  /** For Claude Code's settings: the variables whose names `unset` cannot take, emptied. */
+  /**
+   * For Claude Code's own environment. It empties the credential variables whose names the shell's `unset` rejects.
+   */
   env: Record<string, string>;
   /** Files and folders that the agent may not read. */
   hidden: string[];
   /** Files that the guard refuses too, but that tools must be able to open. */
   guarded: string[];
-  /** Those of them that Claude Code's sandbox shows with a stand-in for each login, as its `credentials.files`. */
-  masked: { path: string; mode: "mask"; extract: string; injectHosts: []; onExtractNoMatch: "deny" }[];
+  /** Those of `guarded` that the OS sandbox shows with a stand-in for each login. */
+  masked: { path: string; secret: RegExp }[];
 }
 
 interface Agent {
@@ -97,22 +102,19 @@ export function agentAccess(agent: Agent, save: Save): AgentAccess {
     ],
     env: {
       ...Object.fromEntries(found.variables.filter((name) => !isShellName(name)).map((name) => [name, ""])),
-      // A first-level bash whose input is a socket takes itself for a remote shell, and reads ~/.bashrc.
+      // With SHLVL unset and a socket as input, bash assumes that it is a remote shell and reads ~/.bashrc.
       SHLVL: "2",
     },
     hidden: [...new Set([...denyRead, ...hidden])],
     guarded,
-    masked: masked.map((path) => ({
-      path,
-      mode: "mask",
-      extract: LOGIN.source,
-      injectHosts: [],
-      onExtractNoMatch: "deny",
-    })),
+    masked: masked.map((path) => ({ path, secret: LOGIN })),
   };
 }
 
-/** Yarn, Maven and NuGet stop at a file that they cannot read, and no variable aims them at a copy. */
+/**
+ * Whether `LOGIN` covers every credential in the file. Yarn, Maven and NuGet need it masked: they stop at a file
+ * that they cannot read.
+ */
 function canMask(path: string): boolean {
   const masked = readFileSync(path, "utf8").replace(LOGIN, (whole, login) =>
     whole.slice(0, -login.length).concat("${x}"),

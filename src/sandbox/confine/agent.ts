@@ -2,13 +2,12 @@ import { mkdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { quote } from "shlex";
 import type { ClaudeSettings } from "../../claude/session.js";
-import { escapeGlob } from "../../claude/settings/carry.js";
+import { type Confinement, confiningSettings } from "../../claude/settings/confine.js";
 import type { ConfinementLevel } from "../../evidence/evidence.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { digest } from "../../platform/digest.js";
 import { writeScratch } from "../../platform/files.js";
 import { gitDirOf } from "../../platform/find-root.js";
-import { packagePath } from "../../platform/paths.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
 import { expandPath } from "../../platform/user-settings.js";
@@ -48,10 +47,10 @@ export interface AgentOptions {
   scratchDir: string;
 }
 
-/** The one `--settings` value that confines a call of Claude Code. */
+/** Works out what an agent may read, write and reach, and gives the Claude Code settings that hold it to that. */
 export async function agentSettings(options: AgentOptions): Promise<ClaudeSettings> {
   const { access, interactive, repository, config, level, allowTools, scratchDir } = options;
-  // As the guard resolves paths: on macOS, only the native call corrects their case.
+  // The guard resolves paths with the native call too: on macOS, only that one corrects their case.
   const tree = realpathSync.native(options.tree);
   const ecosystems = access === "write" ? ecosystemsOf(tree) : [];
   const writable = access === "write" ? writableFolders(tree, ecosystems, config) : [];
@@ -82,33 +81,17 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     auditLog: options.auditLog,
   };
   mkdirSync(dirname(options.auditLog), { recursive: true });
-  const guard = {
-    type: "command",
-    command: process.execPath,
-    args: [packagePath("dist/guard.cjs"), save("guard.json", JSON.stringify(policy))],
-    timeout: 30,
-    onFailure: "block",
-  };
-  const common = {
-    autoMemoryEnabled: false,
-    includeGitInstructions: false,
-    // The user's own `true` would switch the guard off.
-    disableAllHooks: false,
-    hooks: { PreToolUse: [{ matcher: "*", hooks: [guard] }] },
-  };
-  // Claude Code runs CLAUDE_ENV_FILE before each of the agent's commands.
-  const envWith = (prelude: string[]) => ({
-    ...credentials.env,
-    CLAUDE_CODE_TMPDIR: temporary.root,
-    CLAUDE_ENV_FILE: save("env.sh", `${[...prelude, ...credentials.prelude].join("\n")}\n`),
-  });
-  const deny = credentials.hidden.map((path) => pathRule("Read", path));
-  if (access === "read")
-    return {
-      ...common,
-      env: envWith([]),
-      permissions: { allow: allowTools, deny, blockReadsOutsideWorkingDirectories: true },
-    };
+  const confine = (prelude: string[], env: Record<string, string> = {}, write?: Confinement["write"]) =>
+    confiningSettings({
+      guardPolicyFile: save("guard.json", JSON.stringify(policy)),
+      preludeFile: save("env.sh", `${[...prelude, ...credentials.prelude].join("\n")}\n`),
+      temporaryFolder: temporary.root,
+      env: { ...credentials.env, ...env },
+      allowTools,
+      unreadable: credentials.hidden,
+      write,
+    });
+  if (access === "read") return confine([]);
 
   const mayWrite = [tree, temporary.root, ...writable];
   const toolchain = {
@@ -121,55 +104,22 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     ...(level === "os" && !interactive ? ownLfsStorage(repository, temporary.shell) : []),
     ...Object.entries(toolchain).map(([name, value]) => `export ${name}=${quote(value)}`),
   ];
-  const opened = writableFolders(tree, [], config);
-  // With a person there and no OS sandbox, Claude Code asks before each command.
-  const shell = level === "os" || !interactive ? ["Bash"] : [];
-  return {
-    ...common,
-    env: {
-      ...envWith(prelude),
-      // A background command would keep an unattended call alive after its result.
-      ...(!interactive && { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1" }),
-      ...(level === "os" && (await hidePlaceholders(tree, save))),
-    },
-    permissions: {
-      allow: [...shell, ...[tree, ...opened].map((path) => pathRule("Edit", path, "/**")), ...allowTools],
-      deny,
-      additionalDirectories: opened,
-      blockWritesOutsideWorkingDirectories: true,
-    },
-    sandbox:
-      level === "os"
-        ? {
-            enabled: true,
-            failIfUnavailable: true,
-            allowUnsandboxedCommands: false,
-            filesystem: {
-              allowWrite: writable,
-              // Claude Code reopens a worktree's own git directory unless it is named too.
-              denyWrite: [
-                repository.commonDir,
-                gitDirOf(tree),
-                ...[sharedTemporary()].filter(
-                  (shared) => !mayWrite.some((path) => isInside(shared, path) || isInside(path, shared)),
-                ),
-              ],
-              denyRead: [...credentials.hidden, ...hostSockets(tree, config)],
-              allowRead: config.allowRead.map((path) => expandPath(path, tree)),
-            },
-            credentials: { files: credentials.masked },
-            network: {
-              allowedDomains: [...registryHosts(repository.root, ecosystems), ...config.allowDomains],
-              // tsx and Python's multiprocessing talk to themselves over Unix sockets.
-              allowAllUnixSockets: true,
-              allowLocalBinding: true,
-            },
-          }
-        : { enabled: false },
-  };
-}
+  const write = { tree, otherFolders: writableFolders(tree, [], config), interactive };
+  if (!osSandbox) return confine(prelude, {}, write);
 
-/** A permission rule for an absolute path, whose glob characters stay literal. */
-export function pathRule(tool: string, path: string, suffix = ""): string {
-  return `${tool}(/${escapeGlob(path)}${suffix})`;
+  const shared = [sharedTemporary()].filter(
+    (folder) => !mayWrite.some((path) => isInside(folder, path) || isInside(path, folder)),
+  );
+  const filesystem = {
+    allowWrite: writable,
+    // Claude Code reopens a worktree's own git directory unless it is named too.
+    denyWrite: [repository.commonDir, gitDirOf(tree), ...shared],
+    denyRead: [...credentials.hidden, ...hostSockets(tree, config)],
+    allowRead: config.allowRead.map((path) => expandPath(path, tree)),
+  };
+  const hosts = [...registryHosts(repository.root, ecosystems), ...config.allowDomains];
+  return confine(prelude, await hidePlaceholders(tree, save), {
+    ...write,
+    osSandbox: { filesystem, masked: credentials.masked, hosts },
+  });
 }

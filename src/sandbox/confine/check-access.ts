@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Env } from "../../claude/proxy/settings-env.js";
+import type { Env } from "../../claude/settings/files.js";
 import { writeScratch } from "../../platform/files.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { isInside } from "../../platform/real-path.js";

@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import type { Env } from "../../claude/proxy/settings-env.js";
+import type { Env } from "../../claude/settings/files.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { findRepository } from "../../platform/find-root.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
@@ -49,13 +49,17 @@ export function findCredentials({ tree, source, config }: CredentialSearch, env:
   );
   const names = [
     ...credentialNames(env, readSecretFiles(listed.flat()).secrets),
-    ...exportedAgain(homePaths),
+    ...exportedByStartupFiles(homePaths),
   ];
   return {
     checkout: checkouts[0] ?? tree,
     variables: [...new Set(names)].filter((name) => !config.passEnv.includes(name) && !PROXY.test(name)),
-    homePaths: outermost(homePaths.filter(isHidden).flatMap((path) => around(path, allowed))),
-    checkoutFiles: gathered([...new Set(checkoutFiles)].filter(isHidden), [tree, commonDir, ...allowed]),
+    homePaths: outermost(homePaths.filter(isHidden).flatMap((path) => withoutAllowed(path, allowed))),
+    checkoutFiles: collapseFullFolders([...new Set(checkoutFiles)].filter(isHidden), [
+      tree,
+      commonDir,
+      ...allowed,
+    ]),
   };
 }
 
@@ -75,7 +79,7 @@ export function removalOf(names: string[]): Env {
 }
 
 /** A shell may read its start-up files for each command, as zsh does ~/.zshenv, whatever cst itself inherited. */
-function exportedAgain(homePaths: string[]): string[] {
+function exportedByStartupFiles(homePaths: string[]): string[] {
   const startup = homePaths.filter((path) =>
     /^\.(bash(rc|_[apl])|z(sh(rc|env)|profile|login)|profile)/.test(basename(path)),
   );
@@ -86,16 +90,16 @@ function exportedAgain(homePaths: string[]): string[] {
 }
 
 /** A path, or if it is a folder with something allowed inside, such as ~/.ssh/known_hosts, the rest of it. */
-function around(path: string, allowed: string[]): string[] {
+function withoutAllowed(path: string, allowed: string[]): string[] {
   if (allowed.includes(path)) return [];
   if (!allowed.some((open) => isInside(path, open))) return [path];
   return readdirSync(path, { withFileTypes: true })
     .filter((entry) => entry.isFile() || entry.isDirectory())
-    .flatMap(({ name }) => around(join(path, name), allowed));
+    .flatMap(({ name }) => withoutAllowed(join(path, name), allowed));
 }
 
 /** A folder with very many of them is hidden whole, unless it holds something `needed`: each path costs a mount. */
-function gathered(files: string[], needed: string[]): string[] {
+function collapseFullFolders(files: string[], needed: string[]): string[] {
   const counts = new Map<string, number>();
   for (const folder of files.map(dirname)) counts.set(folder, (counts.get(folder) ?? 0) + 1);
   const isFull = (folder: string) =>

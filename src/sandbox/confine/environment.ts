@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import type { Env } from "../../claude/proxy/settings-env.js";
+import type { Env } from "../../claude/settings/files.js";
 import { withoutGitLocation } from "../../platform/git.js";
 import { home } from "../../platform/user-settings.js";
 import type { Ecosystem } from "./ecosystems.js";

@@ -1,7 +1,7 @@
-import { carrySettings } from "../../claude/settings/carry.js";
 import type { Checkout } from "../../claude/settings/files.js";
+import { inheritSettings } from "../../claude/settings/inherit.js";
 import { managedWidening } from "../../claude/settings/managed.js";
-import { describeError, surveyClaude } from "../../claude/settings/survey.js";
+import { describeError, readClaudeSettings } from "../../claude/settings/read.js";
 import type { ConfinementLevel } from "../../evidence/evidence.js";
 import { detectConfinement } from "./level.js";
 
@@ -19,13 +19,13 @@ export interface InForce {
 
 /** How far an agent is confined, given both this machine and Claude Code's settings. Throws if it cannot be at all. */
 export async function confinementInForce(checkout: Checkout): Promise<InForce> {
-  const [machine, survey] = await Promise.all([detectConfinement(), surveyClaude(checkout)]);
+  const [machine, report] = await Promise.all([detectConfinement(), readClaudeSettings(checkout)]);
   const own = {
-    leftOut: carrySettings(survey, checkout, checkout.root).leftOut,
-    invalid: survey.errors.map((error) => `Claude Code cannot use ${describeError(error)}`),
+    leftOut: inheritSettings(report, checkout, checkout.root).leftOut,
+    invalid: report.errors.map((error) => `Claude Code cannot use ${describeError(error)}`),
   };
   if (machine.level === "rules") return { ...machine, ...own, managed: [] };
-  const { sandbox, network } = managedWidening(survey);
+  const { sandbox, network } = managedWidening(report);
   if (sandbox.length === 0)
     return {
       level: "os",

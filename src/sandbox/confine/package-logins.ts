@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import type { Env } from "../../claude/proxy/settings-env.js";
+import type { Env } from "../../claude/settings/files.js";
 import { realTarget } from "../../platform/real-path.js";
 import { goSetting, npmrcFiles, settingsIn } from "../../platform/user-settings.js";
 import { packageSettingsFiles } from "../../privacy/secrets/credential-files.js";

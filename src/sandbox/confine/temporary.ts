@@ -7,7 +7,10 @@ import { removeFolder } from "../../platform/folders.js";
 import { realTarget, statsOf } from "../../platform/real-path.js";
 import { CstError } from "../../text/errors.js";
 
-/** For a longer $TMPDIR, in which a socket's path might not fit, Claude Code takes the one that all sessions share. */
+/**
+ * If $TMPDIR is longer than this, a socket's path might not fit, and Claude Code falls back to the folder that all
+ * sessions share.
+ */
 const LONGEST_TMPDIR = 44;
 
 const INNER = `claude-${process.getuid?.()}`;
@@ -18,7 +21,7 @@ const INNER = `claude-${process.getuid?.()}`;
  */
 export function makeTemporary(owner: string, level: ConfinementLevel): { root: string; shell: string } {
   const root = rootFor(owner);
-  // With no OS sandbox to keep them, Claude Code's own files would go with an `rm -r $TMPDIR`.
+  // Without an OS sandbox the agent gets a subfolder, so that its `rm -r $TMPDIR` spares Claude Code's own files.
   const shell = join(root, INNER, level === "os" ? "" : "tmp");
   mkdirSync(root, { recursive: true, mode: 0o700 });
   const stats = statsOf(root);

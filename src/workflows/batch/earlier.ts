@@ -53,7 +53,7 @@ export async function findEarlier(repository: Repository, tasks: Pick<Task, "key
   const earlier = new Map<string, Earlier>();
   await pLimit(availableParallelism()).map(found, async ([key, candidates]) => {
     for (const candidate of candidates.sort(bestFirst)) {
-      const standing = await standingOf(today, candidate);
+      const standing = await branchStatusOf(today, candidate);
       if (!standing) continue;
       earlier.set(key, standing);
       break;
@@ -78,7 +78,7 @@ function bestFirst({ run: a }: Found, { run: b }: Found): number {
 }
 
 /** Undefined when the run's work is neither in today's base nor on its branch: the task then starts afresh. */
-async function standingOf(today: Today, { run, archived }: Found): Promise<Earlier | undefined> {
+async function branchStatusOf(today: Today, { run, archived }: Found): Promise<Earlier | undefined> {
   const { repository, branches } = today;
   const receipt = receiptOf(repository, run);
   const finished = succeeded(receipt.outcome);

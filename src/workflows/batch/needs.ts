@@ -1,4 +1,4 @@
-import { holds, looseCommit } from "../../platform/commits.js";
+import { containsCommit, looseCommit } from "../../platform/commits.js";
 import { git, resolveCommit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { halt } from "../../runs/halt.js";
@@ -54,7 +54,10 @@ async function resultOf(repository: Repository, base: Base, { receipt, mergedAt 
   if (mergedAt) return mergedAt;
   const { root } = repository;
   const own = await resolveCommit(root, receipt.commit ?? receipt.base ?? base.commit);
-  if (own && ((await holds(root, base.commit, own)) || (await wasRewrittenInto(root, own, base.commit))))
+  if (
+    own &&
+    ((await containsCommit(root, base.commit, own)) || (await wasRewrittenInto(root, own, base.commit)))
+  )
     return base.commit;
   if (own) return own;
   throw halt("blocked", "needs-missing", `The work of ${receipt.name} is no longer in this repository.`, {

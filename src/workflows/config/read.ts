@@ -13,8 +13,8 @@ export interface SettingValue {
   description: string;
 }
 
-/** A repository must not be able to hide your private terms. */
-export const COMBINED = "privacy.terms";
+/** The one list that is joined from both files, so that a repository cannot hide the user's private terms. */
+export const JOINED_SETTING = "privacy.terms";
 
 /** Reads both config files once, and then tells the value in force for any setting and where it comes from. */
 export function openSettings(root: string | undefined) {
@@ -31,14 +31,14 @@ export function openSettings(root: string | undefined) {
         valueAt(values, path) !== undefined && (!USER_ONLY.includes(key) || scope === "user"),
     );
     const value =
-      key === COMBINED
+      key === JOINED_SETTING
         ? [...new Set(setters.flatMap(({ values }) => valueAt(values, path)))]
         : field.properties && valueAt(config, path)
           ? Object.fromEntries(
               children({ key, path, field }).map((each) => [each.path.at(-1), read(each).value]),
             )
           : valueAt(USER_ONLY.includes(key) ? usersConfig : config, path);
-    const used = key === COMBINED || isRecord(value) ? setters : setters.slice(0, 1);
+    const used = key === JOINED_SETTING || isRecord(value) ? setters : setters.slice(0, 1);
     return {
       key,
       value: value ?? null,

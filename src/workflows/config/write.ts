@@ -10,7 +10,7 @@ import { CstError } from "../../text/errors.js";
 import { parseJson, valueAt } from "../../text/json.js";
 import { schemaProblem } from "../../text/schema-problem.js";
 import { findSetting, type Setting } from "./fields.js";
-import { COMBINED } from "./read.js";
+import { JOINED_SETTING } from "./read.js";
 
 export interface SettingChange {
   /** The repository whose config changes; undefined for the user's. */
@@ -85,7 +85,7 @@ async function editedList(change: SettingChange, own: unknown, items: unknown[])
 
 /** A new list replaces the one in force, so it starts as a copy: adding a check must not drop the tests. */
 async function inherited({ root, setting }: SettingChange): Promise<unknown> {
-  if (setting.key === COMBINED) return [];
+  if (setting.key === JOINED_SETTING) return [];
   const below = valueAt(loadConfig(undefined), setting.path);
   if (below !== undefined || setting.key !== "checks") return below;
   if (root !== undefined) return (await import("../../ecosystems/detect.js")).detectChecks(root);
@@ -96,7 +96,7 @@ async function inherited({ root, setting }: SettingChange): Promise<unknown> {
   );
 }
 
-/** Blames the value that was typed, where the file's own check would blame the file. */
+/** Validates the new value before it is written, so that the error names what was typed and not the file. */
 function refuseInvalid({ key, path, field }: Setting, own: unknown, value: unknown): void {
   const siblings = valueAt(own, path.slice(0, -1));
   const trial = path.reduceRight<unknown>(

@@ -2,9 +2,8 @@ import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs
 import { dirname } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import { findBilling } from "../../claude/billing.js";
-import { findClaude } from "../../claude/program.js";
+import { claudeVersion, findClaude, OLDEST_CLAUDE, UPDATE_CLAUDE } from "../../claude/program.js";
 import type { Checkout } from "../../claude/settings/files.js";
-import { claudeVersion, OLDEST_CLAUDE, UPDATE_CLAUDE } from "../../claude/version.js";
 import { git } from "../../platform/git.js";
 import { userPath } from "../../platform/paths.js";
 import { MB } from "../../platform/read-text.js";

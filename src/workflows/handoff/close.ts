@@ -2,7 +2,7 @@ import { currentReceipts } from "../../engine/current-receipts.js";
 import { failedChecks } from "../../evidence/evidence.js";
 import { commitMessage, lessonOf } from "../../handoff/format/lesson.js";
 import { handoffTitle, openIssues } from "../../handoff/format/read.js";
-import { type Handoff, pathsIn, readHandoff, standing } from "../../handoff/read.js";
+import { type Handoff, handoffProgress, pathsIn, readHandoff } from "../../handoff/read.js";
 import { newHandoff, replaceHandoff } from "../../handoff/store.js";
 import { changedFiles, haveSameFiles } from "../../platform/commits.js";
 import type { Repository } from "../../platform/repository.js";
@@ -88,7 +88,7 @@ export function closeHandoff(event: "teardown" | "rotate", options: CloseOptions
       newHandoff(root, branch, { bug: seeded, pending: bullets(pending.map((issue) => `[ ] ${issue}`)) });
     const archived = replaceHandoff(repository, next, complete ? "completed" : "unfinished") ?? null;
     return {
-      ...standing(readHandoff(root)),
+      ...handoffProgress(readHandoff(root)),
       ...(unlanded && { next: unlanded.command }),
       archived,
       skill,

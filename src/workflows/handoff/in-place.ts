@@ -1,6 +1,6 @@
-import { readHandoff, standing } from "../../handoff/read.js";
+import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { checkpointHandoff, updateHandoff } from "../../handoff/store.js";
-import { changedFiles, holds } from "../../platform/commits.js";
+import { changedFiles, containsCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { resolveCommit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
@@ -18,7 +18,7 @@ import { ownHandoff } from "./own.js";
 export function recordDiagnosis(repository: Repository) {
   return ownHandoff(repository, "diagnose", (handoff) => {
     requireRootCause(handoff, "The handoff has no root cause to record.");
-    return standing(updateHandoff(handoff.root, "diagnose", { fields: { run: null } }));
+    return handoffProgress(updateHandoff(handoff.root, "diagnose", { fields: { run: null } }));
   });
 }
 
@@ -32,7 +32,7 @@ export function beginInPlace(repository: Repository) {
     const underWay = status === "debug-in-progress";
     const earlier = fields.base && (await resolveCommit(root, fields.base));
     // What a blocked attempt left in the checkout is part of the work, and has to be judged with it.
-    const keeps = earlier && (underWay || (await holds(root, earlier, now.head)));
+    const keeps = earlier && (underWay || (await containsCommit(root, earlier, now.head)));
     const saved = (underWay && fields.saved) || checkpointHandoff(repository).id;
     updateHandoff(root, "debug", {
       fields: { saved, base: keeps ? earlier : now.commit, run: null, verified: null },
@@ -43,7 +43,7 @@ export function beginInPlace(repository: Repository) {
       skills.matches.map(({ id }) => id),
     );
     const brief = sections({ Task: debugTask(root, handoff, config), Skills: skills.text });
-    return { ...standing(readHandoff(root)), brief };
+    return { ...handoffProgress(readHandoff(root)), brief };
   });
 }
 
@@ -56,6 +56,6 @@ export function handBack(repository: Repository, question: string) {
     const changed =
       base && fileList(await changedFiles(root, base, (await checkoutAsBase(repository)).commit));
     checkpointHandoff(repository);
-    return standing(updateHandoff(root, "block", { replace: { question, changed } }));
+    return handoffProgress(updateHandoff(root, "block", { replace: { question, changed } }));
   });
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { findArchive } from "../../handoff/archive.js";
-import { type Handoff, readHandoff, standing } from "../../handoff/read.js";
+import { type Handoff, handoffProgress, readHandoff } from "../../handoff/read.js";
 import { checkpointHandoff, replaceHandoff, updateHandoff } from "../../handoff/store.js";
 import type { Repository } from "../../platform/repository.js";
 import { loadSandbox } from "../../sandbox/record.js";
@@ -13,7 +13,7 @@ export function saveHandoff(repository: Repository) {
     const checkpoint = checkpointHandoff(repository);
     requireRootCause(handoff, `Kept as checkpoint ${checkpoint.id}, but there is no root cause to lock.`);
     const saved = updateHandoff(handoff.root, "save", { fields: { saved: checkpoint.id } });
-    return { ...standing(saved), checkpoint };
+    return { ...handoffProgress(saved), checkpoint };
   });
 }
 
@@ -23,7 +23,7 @@ export function killHandoff(repository: Repository) {
     const run = linkedRun(repository, handoff);
     const sandbox = run && !run.inPlace ? loadSandbox(repository, run.sandbox.name)?.name : undefined;
     const archived = replaceHandoff(repository, undefined, "unfinished") ?? null;
-    return { ...standing(readHandoff(handoff.root)), archived, sandbox: sandbox ?? null };
+    return { ...handoffProgress(readHandoff(handoff.root)), archived, sandbox: sandbox ?? null };
   });
 }
 
@@ -32,7 +32,7 @@ export function restoreHandoff(repository: Repository, query: string) {
   const restored = findArchive(repository, query);
   return ownHandoff(repository, "setup", ({ root }) => {
     const archived = replaceHandoff(repository, readFileSync(restored.path), "replaced") ?? null;
-    return { ...standing(readHandoff(root)), restored, archived };
+    return { ...handoffProgress(readHandoff(root)), restored, archived };
   });
 }
 

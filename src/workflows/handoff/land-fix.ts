@@ -1,20 +1,20 @@
 import { join } from "node:path";
 import { quote } from "shlex";
 import { failedChecks } from "../../evidence/evidence.js";
-import { changedFiles, holds, looseCommit } from "../../platform/commits.js";
+import { changedFiles, containsCommit, looseCommit } from "../../platform/commits.js";
 import { git } from "../../platform/git.js";
 import { inScratch } from "../../platform/scratch.js";
 import type { Run } from "../../runs/schema.js";
 import { localBase, mergeTrees, readBranches } from "../../sandbox/branches.js";
-import { movesOf, newestOf } from "../../sandbox/history.js";
-import { workFor } from "../../sandbox/own-work.js";
+import { newestOf, reflogOf } from "../../sandbox/history.js";
+import { undoPartialCheckout } from "../../sandbox/overwrites.js";
+import { ownWorkFor } from "../../sandbox/own-work.js";
 import { loadSandbox } from "../../sandbox/record.js";
-import { takeBackWrites } from "../../sandbox/take-back.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
+import { archiveNote, removeSandbox } from "../cleanup/remove-sandbox.js";
 import { type CheckOptions, checkMerge } from "../land/checks.js";
 import { mergeSandbox } from "../land/merge.js";
-import { archiveNote, removeSandbox } from "../sandboxes/remove.js";
 import { checkoutAsBase } from "./checkout.js";
 
 export interface Landing {
@@ -29,8 +29,8 @@ export async function landingFor(root: string, { base, sandbox, head }: Run): Pr
   const branch = `refs/heads/${base.ref}`;
   // A base that the branch has amended away since is no uncommitted work, and a merge leaves it out.
   const merges =
-    (await holds(root, branch, base.commit)) ||
-    (await movesOf(root, branch)).some(({ id }) => id === base.commit);
+    (await containsCommit(root, branch, base.commit)) ||
+    (await reflogOf(root, branch)).some(({ id }) => id === base.commit);
   // In a subfolder, git apply would skip the files outside it and report success.
   const patch = `git diff-tree -p --binary ${base.commit.slice(0, 12)} ${head.slice(0, 12)} | git -C ${quote(root)} apply`;
   return {
@@ -80,7 +80,7 @@ async function applyFix(options: CheckOptions, run: Run): Promise<string> {
   const [sandbox, branches] = [loadSandbox(repository, name), await readBranches(repository)];
   const base = sandbox && localBase(branches, sandbox);
   // A base that was merged into the sandbox may have dropped those commits since.
-  const inherited = base ? (await workFor(repository, branches, sandbox, run.head, base)).inherited : [];
+  const inherited = base ? (await ownWorkFor(repository, branches, sandbox, run.head, base)).inherited : [];
   // As a child of the sandbox's seed, the checkout merges with the fix alone, not with its own earlier self.
   const { tree, clean, conflicts } = await mergeTrees(
     root,
@@ -107,7 +107,7 @@ async function applyFix(options: CheckOptions, run: Run): Promise<string> {
       await git(root, ["read-tree", now.tree], before);
       await git(root, ["apply", "--check", "--whitespace=nowarn", patch]);
       await git(root, ["apply", "--whitespace=nowarn", patch]).catch(async (error) => {
-        await takeBackWrites(root, await changedFiles(root, now.tree, tree), before);
+        await undoPartialCheckout(root, await changedFiles(root, now.tree, tree), before);
         throw error;
       });
     });

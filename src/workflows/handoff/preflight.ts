@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { checksInForce } from "../../ecosystems/detect.js";
 import { lockedCopy } from "../../handoff/archive.js";
-import { brief, TERMS } from "../../handoff/brief.js";
+import { brief, LOCKED_TOPICS } from "../../handoff/brief.js";
 import { SECTIONS } from "../../handoff/format/outline.js";
-import { type Handoff, pathsIn, readHandoff, standing } from "../../handoff/read.js";
+import { type Handoff, handoffProgress, pathsIn, readHandoff } from "../../handoff/read.js";
 import { loadConfig } from "../../platform/config/load.js";
 import type { Repository } from "../../platform/repository.js";
 import { CstError } from "../../text/errors.js";
@@ -36,7 +36,7 @@ export async function preflight(repository: Repository, operation: Operation) {
     warnings.push(
       'No check is set or detected. Name one with --check, or under "checks" in .cst/config.json.',
     );
-  return { ok: refusal === null, operation, ...standing(handoff), refusal, warnings };
+  return { ok: refusal === null, operation, ...handoffProgress(handoff), refusal, warnings };
 }
 
 /** What a person would want to know before `operation`, though it stops nothing. */
@@ -57,7 +57,7 @@ export async function concerns(
     fixing && !sections.rootCause && "The handoff has no root cause.",
     fixing &&
       locked &&
-      brief(locked, TERMS) !== brief(handoff, TERMS) &&
+      brief(locked, LOCKED_TOPICS) !== brief(handoff, LOCKED_TOPICS) &&
       "The root cause or scope was edited after the last save.",
     operation === "debug" &&
       !sections.files &&

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { readHandoff, standing } from "../../handoff/read.js";
+import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { newHandoff, replaceHandoff } from "../../handoff/store.js";
 import { gitList } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
@@ -44,7 +44,7 @@ export async function setupHandoff(repository: Repository, request: SetupRequest
   const missing = [...files, ...protect].filter(
     (path) => !path.includes("*") && !existsSync(resolve(root, path)),
   );
-  return { ...standing(readHandoff(root)), archived: archived ?? null, missing };
+  return { ...handoffProgress(readHandoff(root)), archived: archived ?? null, missing };
 }
 
 /** Finds a path as the user typed it: from here, from the root, or by the end of a file's name. */

@@ -1,5 +1,5 @@
 import { lockedCopy } from "../../handoff/archive.js";
-import { readHandoff, standing } from "../../handoff/read.js";
+import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { checkpointHandoff, updateHandoff } from "../../handoff/store.js";
 import { changedFiles } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
@@ -11,7 +11,7 @@ import { fileList } from "./hooks/progress.js";
 import { forbidden, outOfScope } from "./hooks/terms.js";
 import { ownHandoff } from "./own.js";
 
-type Verdict = CheckoutVerdict & { handoff?: ReturnType<typeof standing> };
+type Verdict = CheckoutVerdict & { handoff?: ReturnType<typeof handoffProgress> };
 
 /**
  * `cst verify`, bound by the handoff's "Must not touch". A fix that was begun in place is also held to the
@@ -47,6 +47,6 @@ export async function verifyWithHandoff(options: VerifyOptions): Promise<Verdict
       replace: { changed, unresolved: "", question: "" },
       fields: { verified: verdict.commit },
     });
-    return { ...verdict, handoff: standing(completed) };
+    return { ...verdict, handoff: handoffProgress(completed) };
   });
 }

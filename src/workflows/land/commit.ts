@@ -1,4 +1,4 @@
-import { AS_CST, holds } from "../../platform/commits.js";
+import { AS_CST, containsCommit } from "../../platform/commits.js";
 import { git, tryGit } from "../../platform/git.js";
 import { type Branch, mergeSince, mergeTrees, wasRewrittenInto } from "../../sandbox/branches.js";
 import { type Commit, commitsBetween, describeCommit, newestOf } from "../../sandbox/history.js";
@@ -73,7 +73,7 @@ export async function buildMerge(
     };
   }
   const wantsMerge = message !== undefined || (await setting(root, "merge.ff")) === "false";
-  if (!wantsMerge && (await holds(root, source, target.commit)))
+  if (!wantsMerge && (await containsCommit(root, source, target.commit)))
     return { how: "fast-forward", commit: source };
   return {
     how: "merge",
@@ -86,7 +86,7 @@ async function withCommitsBeneath(root: string, target: string, { own, inherited
   const parents = new Set(inherited.flatMap((commit) => commit.parents));
   let onto = target;
   for (const { id } of own.filter((commit) => parents.has(commit.id))) {
-    if (await holds(root, id, onto)) onto = id;
+    if (await containsCommit(root, id, onto)) onto = id;
     else {
       const { tree, clean, conflicts } = await mergeTrees(root, onto, id);
       if (!clean) {

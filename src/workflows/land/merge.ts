@@ -18,15 +18,15 @@ import { loadRun } from "../../runs/store.js";
 import { readBranches } from "../../sandbox/branches.js";
 import { handMade, isSame } from "../../sandbox/generated.js";
 import { noteReproduced } from "../../sandbox/origin/seen.js";
-import { workFor } from "../../sandbox/own-work.js";
+import { ownWorkFor } from "../../sandbox/own-work.js";
 import { type Sandbox, sandboxNames, saveSandbox, userSide } from "../../sandbox/record.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
 import { conditionOf } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
 import { plural, slugify, someOf } from "../../text/text.js";
-import { ownSandbox } from "../sandboxes/ownership.js";
-import { type Removal, removeOwned } from "../sandboxes/remove.js";
-import { briefRuns, decidingRun, runsIn } from "../sandboxes/runs.js";
+import { type Removal, removeOwned } from "../cleanup/remove-sandbox.js";
+import { ownSandbox } from "../sandboxes/locks.js";
+import { decidingRun, indexRuns, runsIn } from "../sandboxes/run-index.js";
 import { type CheckOptions, checkMerge } from "./checks.js";
 import { type Built, buildMerge, type MergeShape } from "./commit.js";
 import { land, readyToLand } from "./move-base.js";
@@ -96,7 +96,7 @@ export async function mergeSandbox(request: MergeOptions): Promise<Merge> {
 async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merge> {
   const { repository } = options;
   const { name, branch } = sandbox;
-  const { runs: everyRun, damaged } = briefRuns(repository);
+  const { runs: everyRun, damaged } = indexRuns(repository);
   const briefs = runsIn(sandbox, everyRun);
   const runs = briefs.map(({ id }) => loadRun(repository, id));
   const last = runs.find(({ id }) => id === decidingRun(briefs)?.id);
@@ -133,7 +133,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
 
   const { tip, leftOut } = await settleSource(repository, sandbox, options);
   const title = runs.findLast(({ rounds }) => rounds.length > 0)?.title;
-  const work = await workFor(repository, branches, sandbox, tip, target);
+  const work = await ownWorkFor(repository, branches, sandbox, tip, target);
   const built = await buildMerge(repository.root, sandbox, { ...work, tip }, target, { ...options, title });
   // Noted before the landing, so that a crash after it still leaves the sandbox known as merged.
   saveSandbox(repository, Object.assign(sandbox, { target: target.name }));

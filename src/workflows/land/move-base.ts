@@ -1,15 +1,15 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import { git, gitList, obstacleIn, resolveCommit, tryGit } from "../../platform/git.js";
+import { git, gitList, machineProblemIn, resolveCommit, tryGit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import type { Branch } from "../../sandbox/branches.js";
+import { undoPartialCheckout } from "../../sandbox/overwrites.js";
 import { currentSandbox } from "../../sandbox/record.js";
-import { takeBackWrites } from "../../sandbox/take-back.js";
 import { listWorktrees, rebaseNote, unfinishedOperation } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
-import { isSandboxLive } from "../sandboxes/ownership.js";
-import { briefRuns } from "../sandboxes/runs.js";
+import { isSandboxLive } from "../sandboxes/locks.js";
+import { indexRuns } from "../sandboxes/run-index.js";
 
 /** Throws unless `target` can move to `commit` now. Gives the working tree that has it checked out, if any. */
 export async function readyToLand(
@@ -38,7 +38,7 @@ export async function readyToLand(
       "Finish or abort it, then merge again.",
     );
   const other = currentSandbox({ ...repository, root: checkout });
-  if (other && isSandboxLive(repository, other, briefRuns(repository).runs))
+  if (other && isSandboxLive(repository, other, indexRuns(repository).runs))
     throw refusal(
       "checkout-busy",
       `The sandbox ${other.name} is at work on ${target.name}.`,
@@ -86,11 +86,11 @@ export async function land(repository: Repository, target: Branch, commit: strin
     { env: { GIT_REFLOG_ACTION: reason } },
   );
   if (ok) return checkout;
-  const obstacle = obstacleIn(checkout, stderr);
+  const obstacle = machineProblemIn(checkout, stderr);
   // On a full disk, git may have half written these files. They held no edit of the user's, so they are put
   // back.
   if (obstacle?.code === "disk-full" && !stderr.includes("would be overwritten"))
-    await takeBackWrites(checkout, await changedPaths(checkout, target.commit, commit));
+    await undoPartialCheckout(checkout, await changedPaths(checkout, target.commit, commit));
   throw (
     obstacle ??
     refusal(

@@ -6,10 +6,9 @@ import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { refuseSecrets } from "../../privacy/secrets/uncommitted.js";
 import { type Branch, type Branches, localBase } from "../../sandbox/branches.js";
 import { commitAll, tipOf, uncommittedLargeFiles } from "../../sandbox/commit.js";
-import { draftOf } from "../../sandbox/draft.js";
 import { largeFilesError } from "../../sandbox/large-files.js";
 import type { Sandbox } from "../../sandbox/record.js";
-import { uncommittedIn, withFrankIndex } from "../../sandbox/uncommitted.js";
+import { allUncommittedIn, snapshotUncommitted } from "../../sandbox/uncommitted.js";
 import { conditionOf, listWorktrees, unfinishedOperation, usableWorktree } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
 import { didYouMean } from "../../text/suggest.js";
@@ -89,12 +88,10 @@ async function settleFiles(
   if (uncommitted === "commit") {
     const large = await uncommittedLargeFiles(worktree, loadConfig(repository.root).allowLargeFiles);
     if (large.length > 0) throw largeFilesError(large);
-    await refuseSecrets(repository, await draftOf(worktree));
+    await refuseSecrets(repository, await snapshotUncommitted(worktree));
     await commitAll(sandbox, redactSecrets(message ?? `Finish ${sandbox.name}`));
   }
-  const { files, repositories } = await withFrankIndex(worktree, (options) =>
-    uncommittedIn(worktree, options),
-  );
+  const { files, repositories } = await allUncommittedIn(worktree);
   const paths = [...files, ...repositories];
   if (paths.length === 0 || uncommitted === "leave") return paths;
   throw new CstError(

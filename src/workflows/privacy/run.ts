@@ -3,15 +3,15 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { findBilling } from "../../claude/billing.js";
 import { claudeEnvironment, findClaude } from "../../claude/program.js";
-import { parseOwnCommand, refuseDroppableRoute, resumeLine } from "../../claude/proxy/own-command.js";
-import { envOf, settingsFilesEnv } from "../../claude/proxy/settings-env.js";
+import { parseOwnCommand, refuseFragileRoute, resumeLine } from "../../claude/proxy/own-command.js";
+import { pathRule } from "../../claude/settings/confine.js";
+import { envOf, settingsFilesEnv } from "../../claude/settings/files.js";
 import { openShield } from "../../claude/shield.js";
 import { openRepository } from "../../platform/repository.js";
 import { inScratch } from "../../platform/scratch.js";
 import { exitCodeAfter, onStopSignals } from "../../platform/signals.js";
 import { rememberTerminal } from "../../platform/terminal.js";
 import { learnFolder } from "../../privacy/secrets/known.js";
-import { pathRule } from "../../sandbox/confine/agent.js";
 import { CstError } from "../../text/errors.js";
 import { isRecord } from "../../text/json.js";
 
@@ -20,7 +20,7 @@ export async function runShielded(cwd: string, command: string[], { capture }: {
   const own = parseOwnCommand(command, cwd);
   const { program, args, settings } = own;
   const repository = await openRepository(cwd);
-  refuseDroppableRoute(settings, settingsFilesEnv(repository, cwd));
+  refuseFragileRoute(settings, settingsFilesEnv(repository, cwd));
   const claude = program === "claude" ? findClaude() : program;
   const settingsEnv = envOf(settings);
   const billing = await findBilling(cwd);

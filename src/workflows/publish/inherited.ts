@@ -4,7 +4,7 @@ import { isShallow } from "../../platform/commits.js";
 import type { Repository } from "../../platform/repository.js";
 import { type Branch, localBase, readBranches } from "../../sandbox/branches.js";
 import { describeCommit } from "../../sandbox/history.js";
-import { lostFrom, pastOf, rebaseCommand, separate } from "../../sandbox/own-work.js";
+import { droppedCommits, rebaseCommand, splitOwnWork, tipsSinceCreation } from "../../sandbox/own-work.js";
 import { loadSandbox } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
@@ -30,7 +30,7 @@ export async function refuseInherited(
   const sandbox = loadSandbox(repository, name);
   const targetTip = await new Transfer(repository, forge.base, forge.signal).tip(target);
   if (!sandbox || !targetTip) return;
-  const { inherited } = await separate(root, sandbox, commit, targetTip, async () => {
+  const { inherited } = await splitOwnWork(root, sandbox, commit, targetTip, async () => {
     // A history that is cut off cannot show what a branch still has.
     if (await isShallow(root)) return [];
     const branches = await readBranches(repository);
@@ -40,7 +40,7 @@ export async function refuseInherited(
     // A batch stacks a task's pull request on others on purpose.
     const isOther = start && !start.local && !withBase && !/\/cst[/-]/.test(start.name);
     const source = async (branch: Branch | undefined, stillHas?: string) => ({
-      had: branch ? (await pastOf(root, branch, sandbox)).tips : [],
+      had: branch ? (await tipsSinceCreation(root, branch, sandbox)).tips : [],
       stillHas: [stillHas, pushed].filter((each) => each !== undefined),
     });
     const sources = [
@@ -48,7 +48,7 @@ export async function refuseInherited(
       source(remote(target)),
       source(start, isOther ? undefined : start?.commit),
     ];
-    return lostFrom(root, targetTip, await Promise.all(sources));
+    return droppedCommits(root, targetTip, await Promise.all(sources));
   });
   if (inherited.length === 0) return;
   throw new CstError(

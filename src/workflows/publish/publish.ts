@@ -3,7 +3,7 @@ import { describeSecret, SECRETS_ADVICE } from "../../evidence/evidence.js";
 import type { Forge, PullRequest } from "../../forges/forge.js";
 import { sameSite } from "../../forges/place.js";
 import { Transfer } from "../../forges/transfer.js";
-import { holds } from "../../platform/commits.js";
+import { containsCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { withLock } from "../../platform/lock.js";
 import type { Repository } from "../../platform/repository.js";
@@ -78,11 +78,11 @@ async function pushWork(repository: Repository, forge: Forge, draft: Draft, with
   const published = [...(tip ? [tip] : []), ...(withBase ? [base.commit] : [])];
   await refuseInherited(repository, forge, draft, { pushed: tip, withBase });
   const targetTip = await checkBase(repository, forge, { base, target, published });
-  if (await holds(repository.root, targetTip, commit))
+  if (await containsCommit(repository.root, targetTip, commit))
     throw nothingNew(`${target} already has every commit of this work.`);
   // An earlier attempt got this far; a person may have pushed more since.
-  if (tip && (await holds(repository.root, tip, commit))) return;
-  if (tip && !(await holds(repository.root, commit, tip))) {
+  if (tip && (await containsCommit(repository.root, tip, commit))) return;
+  if (tip && !(await containsCommit(repository.root, commit, tip))) {
     throw new CstError(
       "branch-diverged",
       `${branch} on ${forge.head.name} has commits that this work lacks, and cst never forces a push.`,

@@ -6,7 +6,7 @@ import { commitForRun } from "../../engine/run-commit.js";
 import type { Forge } from "../../forges/forge.js";
 import { asSetUp, openForge } from "../../forges/open.js";
 import { Transfer } from "../../forges/transfer.js";
-import { AS_CST, holds } from "../../platform/commits.js";
+import { AS_CST, containsCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { gitList, tryGit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
@@ -15,7 +15,7 @@ import { addNote } from "../../runs/note.js";
 import type { Run } from "../../runs/schema.js";
 import { commitStaged, tipOf } from "../../sandbox/commit.js";
 import { ensureWorktree } from "../../sandbox/create.js";
-import { inTheWay } from "../../sandbox/take-back.js";
+import { untrackedInTheWay } from "../../sandbox/overwrites.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
 import { collectFeedback } from "./feedback.js";
@@ -80,7 +80,7 @@ export function consultForge(resuming: Resuming, request: ResumeRequest): Promis
 async function catchUp({ repository, state }: Resuming, forge: Forge, head: string, target: string) {
   const sandbox = sandboxOf(repository, state);
   if (await ensureWorktree(repository, sandbox, state.head)) state.prepared = false;
-  if (!(await holds(repository.root, (await tipOf(sandbox)).commit, head))) {
+  if (!(await containsCommit(repository.root, (await tipOf(sandbox)).commit, head))) {
     await commitForRun(
       { id: state.id, sandbox },
       "Continue by hand",
@@ -91,7 +91,10 @@ async function catchUp({ repository, state }: Resuming, forge: Forge, head: stri
     state.prepared = false;
   }
   const base = await forkPoint(repository, forge, target, head);
-  if (base.commit !== state.base.commit && (await holds(repository.root, base.commit, state.base.commit)))
+  if (
+    base.commit !== state.base.commit &&
+    (await containsCommit(repository.root, base.commit, state.base.commit))
+  )
     Object.assign(state, { base, baseline: undefined });
 }
 
@@ -101,7 +104,7 @@ async function merge(worktree: string, commit: string, sandbox: string): Promise
     .filter(Boolean);
   const tracked = new Set(await gitList(worktree, ["ls-files", "-z"]));
   // Git would write over them without a word.
-  const ignored = (await inTheWay(worktree, fork, commit)).filter((path) => !tracked.has(path));
+  const ignored = (await untrackedInTheWay(worktree, fork, commit)).filter((path) => !tracked.has(path));
   if (ignored.length > 0) {
     throw new CstError(
       "checkout-overlap",

@@ -2,7 +2,7 @@ import { gitList, resolveCommit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { type Branches, destinations, startOf } from "../../sandbox/branches.js";
 import { newestOf } from "../../sandbox/history.js";
-import { workFor } from "../../sandbox/own-work.js";
+import { ownWorkFor } from "../../sandbox/own-work.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { treeToShow } from "../../sandbox/uncommitted.js";
 import { conditionOf, usableWorktree } from "../../sandbox/worktrees.js";
@@ -17,7 +17,9 @@ export async function workSpan(repository: Repository, sandbox: Sandbox, branche
   const worktree = tip && conditionOf(sandbox) === "missing" ? undefined : usableWorktree(sandbox);
   const head = (worktree && (await resolveCommit(worktree, "HEAD"))) ?? tip ?? sandbox.base.commit;
   const bases = destinations(branches, sandbox);
-  const inherited = bases[0] ? (await workFor(repository, branches, sandbox, head, bases[0])).inherited : [];
+  const inherited = bases[0]
+    ? (await ownWorkFor(repository, branches, sandbox, head, bases[0])).inherited
+    : [];
   const builtOn = [sandbox.base.commit, ...bases.map(({ commit }) => commit), ...newestOf(inherited)];
   const from = (await startOf(root, head, builtOn)) ?? sandbox.base.commit;
   const { files: to, largeFiles } = worktree ? await treeToShow(worktree) : { files: head, largeFiles: [] };

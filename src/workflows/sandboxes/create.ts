@@ -10,7 +10,7 @@ import { sandboxName } from "../../sandbox/find.js";
 import { type Sandbox, userSide } from "../../sandbox/record.js";
 import { parseDuration } from "../../text/duration.js";
 import { CstError } from "../../text/errors.js";
-import { whileMaking } from "./ownership.js";
+import { whileMaking } from "./locks.js";
 
 export interface CreateOptions {
   repository: Repository;

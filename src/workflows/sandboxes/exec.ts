@@ -8,7 +8,7 @@ import { toolchainEnv } from "../../sandbox/confine/environment.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { usableWorktree } from "../../sandbox/worktrees.js";
 import { hasCode } from "../../text/errors.js";
-import { useSandbox } from "./ownership.js";
+import { useSandbox } from "./locks.js";
 
 export interface Executed {
   /** As a shell would give it: 126 or 127 when the program cannot start, 128 and up after a signal. */

@@ -4,16 +4,16 @@ import { sumUsd } from "../../claude/prices.js";
 import { type Outcome, succeeded } from "../../evidence/outcome.js";
 import { AnswerCache } from "../../platform/answer-cache.js";
 import type { Repository } from "../../platform/repository.js";
+import { type BranchStatus, branchStatusOf, branchStatusSchema } from "../../sandbox/branch-status.js";
 import { type Branches, readBranches } from "../../sandbox/branches.js";
 import { identityOf, loadSandboxes, type Sandbox, userSide } from "../../sandbox/record.js";
-import { type Standing, standingOf, standingSchema } from "../../sandbox/standing.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
 import { type Condition, conditionOf } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
-import { isSandboxLive } from "./ownership.js";
-import { briefRuns, decidingRun, type RunBrief, runsIn } from "./runs.js";
+import { isSandboxLive } from "./locks.js";
+import { decidingRun, type IndexedRun, indexRuns, runsIn } from "./run-index.js";
 
-export type Summary = Awaited<ReturnType<typeof summariseSandbox>>;
+export type SandboxSummary = Awaited<ReturnType<typeof summariseSandbox>>;
 
 /** Every sandbox, newest first. One that git cannot read is reported and hides no other. */
 export async function listSandboxes(opened: Repository) {
@@ -22,13 +22,13 @@ export async function listSandboxes(opened: Repository) {
   const [branches, { sandboxes, problems }, { runs, problems: runProblems }] = await Promise.all([
     readBranches(repository),
     loadSandboxes(repository),
-    briefRuns(repository),
+    indexRuns(repository),
   ]);
-  const memo = new AnswerCache(repository, "standings", standingSchema);
+  const cache = new AnswerCache(repository, "standings", branchStatusSchema);
   const found = await pLimit(availableParallelism() * 2).map(sandboxes, (sandbox) =>
-    summariseSandbox(repository, sandbox, branches, runs, memo),
+    summariseSandbox(repository, sandbox, branches, runs, cache),
   );
-  memo.save();
+  cache.save();
   const unreadable = found.flatMap(({ name, problem }) => (problem ? `${name}: ${problem}` : []));
   return { sandboxes: found, runs, problems: [...problems, ...runProblems, ...unreadable] };
 }
@@ -38,8 +38,8 @@ export async function summariseSandbox(
   repository: Repository,
   sandbox: Sandbox,
   branches: Branches,
-  everyRun: readonly RunBrief[],
-  memo?: AnswerCache<Standing>,
+  everyRun: readonly IndexedRun[],
+  cache?: AnswerCache<BranchStatus>,
 ) {
   const runs = runsIn(sandbox, everyRun);
   const last = decidingRun(runs);
@@ -49,8 +49,8 @@ export async function summariseSandbox(
     problem = error.message;
     return undefined;
   };
-  const [standing, found] = await Promise.all([
-    standingOf(repository, branches, sandbox, memo).catch(report),
+  const [status, found] = await Promise.all([
+    branchStatusOf(repository, branches, sandbox, cache).catch(report),
     conditionOf(sandbox) === "present" ? uncommittedIn(sandbox.worktree).catch(report) : undefined,
   ]);
   const uncommitted = found ? [...found.files, ...found.repositories] : [];
@@ -60,19 +60,19 @@ export async function summariseSandbox(
   };
   const state = isSandboxLive(repository, sandbox, everyRun)
     ? ("running" as const)
-    : stateOf(sandbox, last, standing?.tip);
+    : stateOf(sandbox, last, status?.tip);
   return {
     ...identityOf(sandbox),
     state: problem ? ("broken" as const) : state,
-    commit: standing?.tip ?? null,
+    commit: status?.tip ?? null,
     dirty: uncommitted.length > 0,
     uncommitted,
-    ahead: standing?.ahead ?? 0,
-    behind: standing?.behind ?? 0,
+    ahead: status?.ahead ?? 0,
+    behind: status?.behind ?? 0,
     /** What `ahead` and `behind` count from. */
-    against: standing?.against ?? sandbox.base.ref,
-    merged: standing?.mergedInto !== undefined,
-    mergedInto: standing?.mergedInto ?? null,
+    against: status?.against ?? sandbox.base.ref,
+    merged: status?.mergedInto !== undefined,
+    mergedInto: status?.mergedInto ?? null,
     createdAt: sandbox.createdAt,
     costUsd: sumUsd(Object.values(costs)),
     runs: runs.map(({ id }) => id),
@@ -83,7 +83,7 @@ export async function summariseSandbox(
 
 function stateOf(
   sandbox: Sandbox,
-  last: RunBrief | undefined,
+  last: IndexedRun | undefined,
   tip: string | undefined,
 ): Outcome | "idle" | "changed" | Exclude<Condition, "present"> {
   const condition = conditionOf(sandbox);

@@ -8,7 +8,7 @@ import { type Sandbox, userSide } from "../../sandbox/record.js";
 import { conditionOf } from "../../sandbox/worktrees.js";
 import { lineCounts, workSpan } from "./changes.js";
 import { summariseSandbox } from "./list.js";
-import { briefRuns, decidingRun, runsIn } from "./runs.js";
+import { decidingRun, indexRuns, runsIn } from "./run-index.js";
 
 export type Status = Awaited<ReturnType<typeof sandboxStatus>>;
 
@@ -18,7 +18,7 @@ const LAST_EVENTS = 5;
 export async function sandboxStatus(opened: Repository, sandbox: Sandbox) {
   const repository = userSide(opened);
   const { root } = repository;
-  const { runs } = briefRuns(repository);
+  const { runs } = indexRuns(repository);
   const branches = await readBranches(repository);
   const summary = await summariseSandbox(repository, sandbox, branches, runs);
   const condition = conditionOf(sandbox);

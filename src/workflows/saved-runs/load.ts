@@ -2,7 +2,7 @@ import { existsSync, lstatSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { makePlan, savePlan } from "../../engine/plan/plan.js";
 import { succeeded } from "../../evidence/outcome.js";
-import { holds } from "../../platform/commits.js";
+import { containsCommit } from "../../platform/commits.js";
 import { ensureWorkFolder, writeDocument } from "../../platform/documents.js";
 import { writeAtomic } from "../../platform/files.js";
 import { resolveCommit } from "../../platform/git.js";
@@ -88,7 +88,7 @@ async function findPresent(repository: Repository, { run, tip }: Unpacked): Prom
     if (own.rounds.length < run.rounds.length || !run.calls.every(({ session }) => sessions.has(session)))
       continue;
     const head = (await resolveCommit(repository.root, `refs/heads/${own.sandbox.branch}`)) ?? own.head;
-    if (await holds(repository.root, head, tip)) return own;
+    if (await containsCommit(repository.root, head, tip)) return own;
   }
   return undefined;
 }

@@ -22,7 +22,7 @@ import { keepsTicketFromOutput } from "../../runs/private-ticket.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun, runPath } from "../../runs/store.js";
 import { uncommittedLargeFiles } from "../../sandbox/commit.js";
-import { draftOf } from "../../sandbox/draft.js";
+import { snapshotUncommitted } from "../../sandbox/uncommitted.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
 import { takeBack } from "../handoff/hooks/sandbox.js";
@@ -61,7 +61,11 @@ async function settle(repository: Repository, run: Run, plan: Plan, withSecrets:
     const largeFiles = await uncommittedLargeFiles(sandbox.worktree, allowed);
     const without = largeFiles.map(({ file }) => file);
     if (!withSecrets)
-      await refuseSecrets(repository, await draftOf(sandbox.worktree, without), `\n${ALL_THE_SAME}`);
+      await refuseSecrets(
+        repository,
+        await snapshotUncommitted(sandbox.worktree, without),
+        `\n${ALL_THE_SAME}`,
+      );
     const { commit } = await commitForRun({ id: run.id, sandbox }, "Save unfinished work", allowed);
     return { tip: commit, largeFiles };
   }

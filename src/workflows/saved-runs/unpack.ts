@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { holds, isShallow } from "../../platform/commits.js";
+import { containsCommit, isShallow } from "../../platform/commits.js";
 import { git, resolveCommit, tryGit } from "../../platform/git.js";
 import { remoteNames } from "../../platform/git-queries.js";
 import { readSpan } from "../../platform/read-span.js";
@@ -48,7 +48,7 @@ export async function unpack(repository: Repository, file: string): Promise<Unpa
   );
   if (!parsed.success) throw damaged(schemaProblem(savedSchema, parsed.error).message);
   const base = parsed.data.run.base.commit;
-  if (!(await holds(root, tip, base))) throw damaged("its work does not start from its base");
+  if (!(await containsCommit(root, tip, base))) throw damaged("its work does not start from its base");
   return { ...parsed.data, tip, isBaseKnown: needed.includes(base) || (await isReachable(root, base)) };
 }
 

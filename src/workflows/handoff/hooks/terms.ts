@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { brief, HISTORY, TERMS } from "../../../handoff/brief.js";
+import { brief, LOCKED_TOPICS, PROGRESS_TOPICS } from "../../../handoff/brief.js";
 import { everythingBut, patternFor } from "../../../handoff/format/paths.js";
 import type { HandoffContent } from "../../../handoff/format/read.js";
 import { pathsIn } from "../../../handoff/read.js";
@@ -36,11 +36,11 @@ export function debugTask(root: string, handoff: HandoffContent, config: Config)
     `cst refuses any change outside "Files in play", apart from ${also}.`;
   const ask =
     "If the root cause proves wrong, or the scope is too narrow, stop and report that you are blocked.";
-  return withHistory(`${brief(handoff, TERMS)}\n\n${[rule, ask].filter(Boolean).join(" ")}`, handoff);
+  return withHistory(`${brief(handoff, LOCKED_TOPICS)}\n\n${[rule, ask].filter(Boolean).join(" ")}`, handoff);
 }
 
 export function diagnosisTask(handoff: HandoffContent): string {
-  return withHistory(brief(handoff, TERMS), handoff);
+  return withHistory(brief(handoff, LOCKED_TOPICS), handoff);
 }
 
 export function withoutHistory(task: string): string {
@@ -48,5 +48,5 @@ export function withoutHistory(task: string): string {
 }
 
 function withHistory(terms: string, handoff: HandoffContent): string {
-  return [terms, brief(handoff, HISTORY)].filter(Boolean).join(HISTORY_HEADING);
+  return [terms, brief(handoff, PROGRESS_TOPICS)].filter(Boolean).join(HISTORY_HEADING);
 }

@@ -4,12 +4,12 @@ import { documentPath } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
 import type { Sandbox } from "../../sandbox/record.js";
-import { LOOKING_BACK, loadRunsIn } from "../sandboxes/runs.js";
+import { loadRunsIn, RETROSPECTIVE_COMPOSITIONS } from "../sandboxes/run-index.js";
 
 /** What a sandbox was for, and how its work has been judged. Its runs come newest first. */
 export function historyOf(repository: Repository, sandbox: Sandbox) {
   const runs = loadRunsIn(repository, sandbox).filter(
-    ({ composition }) => !LOOKING_BACK.includes(composition),
+    ({ composition }) => !RETROSPECTIVE_COMPOSITIONS.includes(composition),
   );
   const plans = runs.map(({ id }) => loadPlan(repository, id));
   const judged = plans.find(judges);
@@ -23,7 +23,10 @@ export function historyOf(repository: Repository, sandbox: Sandbox) {
   };
 }
 
-/** Those that were given by flag. The project's own may have changed since, and having run without any is no precedent. */
+/**
+ * The checks that an earlier run was given with --check. Undefined if it used the project's, which may have changed,
+ * or had none.
+ */
 function chosenChecks({ root }: Repository, { checks, config }: Plan): string[] | undefined {
   const usual = checksInForce(root, config).checks;
   return checks.length === 0 || checks.join("\0") === usual.join("\0") ? undefined : checks;

@@ -2,20 +2,20 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
+import { branchStatusOf } from "../../sandbox/branch-status.js";
 import { readBranches } from "../../sandbox/branches.js";
-import { movesOf } from "../../sandbox/history.js";
-import { type Holding, holdingsOf } from "../../sandbox/holdings.js";
+import { reflogOf } from "../../sandbox/history.js";
 import type { Sandbox } from "../../sandbox/record.js";
-import { standingOf } from "../../sandbox/standing.js";
+import { type UnsavedWork, unsavedWorkIn } from "../../sandbox/unsaved-work.js";
 import { folderCondition, listWorktrees, usableWorktree, type Worktree } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
 import { plural, someOf } from "../../text/text.js";
 
 /** What removing a sandbox would touch. */
-export type Survey = Awaited<ReturnType<typeof surveySandbox>>;
+export type RemovalImpact = Awaited<ReturnType<typeof removalImpactOf>>;
 
 /** Looks at a sandbox before its removal. Throws where not even --force may go on. */
-export async function surveySandbox(repository: Repository, sandbox: Sandbox, keepBranch: boolean) {
+export async function removalImpactOf(repository: Repository, sandbox: Sandbox, keepBranch: boolean) {
   const { root } = repository;
   const { worktree, branch } = sandbox;
   const [worktrees, branches] = await Promise.all([listWorktrees(repository), readBranches(repository)]);
@@ -39,8 +39,8 @@ export async function surveySandbox(repository: Repository, sandbox: Sandbox, ke
       ]),
     );
   const detachedHead = own && !own.branch ? own.head : undefined;
-  const [holdings, onlyOnBranch, onlyOnHead, leftBehind] = await Promise.all([
-    present ? holdingsLeft(sandbox, root) : [],
+  const [unsaved, onlyOnBranch, onlyOnHead, leftBehind] = await Promise.all([
+    present ? unsavedWorkLeft(sandbox, root) : [],
     tip && !branchStays ? count(tip, [`--exclude=${branch}`]) : 0,
     detachedHead ? count(detachedHead, []) : 0,
     present ? commitsLeftBehind(worktree) : [],
@@ -49,12 +49,12 @@ export async function surveySandbox(repository: Repository, sandbox: Sandbox, ke
   const unmerged =
     onlyOnBranch > 0 &&
     tip !== sandbox.base.commit &&
-    !(await standingOf(repository, branches, sandbox)).mergedInto;
+    !(await branchStatusOf(repository, branches, sandbox)).mergedInto;
   const pathsOf = (kind: "ignored" | "output") =>
-    holdings.flatMap((holding) => holding[kind].map((file) => join(holding.path, file)));
+    unsaved.flatMap((work) => work[kind].map((file) => join(work.path, file)));
   const [ignored, output] = [pathsOf("ignored"), new Set(pathsOf("output"))];
   const losses = [
-    ...holdings.flatMap(describe),
+    ...unsaved.flatMap(describe),
     listed(
       "ignored file",
       ignored.filter((path) => !output.has(path)),
@@ -65,8 +65,8 @@ export async function surveySandbox(repository: Repository, sandbox: Sandbox, ke
   return {
     losses,
     /** False where only ignored files are at stake, which no merge takes. */
-    canBeMerged: unmerged || onlyOnHead > 0 || holdings.flatMap(describe).some(Boolean),
-    holdings,
+    canBeMerged: unmerged || onlyOnHead > 0 || unsaved.flatMap(describe).some(Boolean),
+    unsaved,
     ignored,
     registered: own !== undefined,
     tip,
@@ -82,7 +82,7 @@ export async function surveySandbox(repository: Repository, sandbox: Sandbox, ke
 
 /** Commits made on a detached HEAD that was then switched away from. Only the worktree's reflog has them. */
 async function commitsLeftBehind(worktree: string): Promise<string[]> {
-  const moves = await movesOf(worktree, "HEAD");
+  const moves = await reflogOf(worktree, "HEAD");
   const left = moves.flatMap(
     ({ action }) => /^checkout: moving from ([\da-f]{40,}) /.exec(action)?.[1] ?? [],
   );
@@ -100,14 +100,15 @@ async function commitsLeftBehind(worktree: string): Promise<string[]> {
 }
 
 /** The files that a removal has deleted already are nobody's changes. */
-async function holdingsLeft({ worktree, checkout, removal }: Sandbox, root: string): Promise<Holding[]> {
-  const holdings = await holdingsOf(worktree, checkout ?? root);
-  if (!removal) return holdings;
-  return holdings.map((holding) => ({
-    ...holding,
-    files: holding.files.filter((file) =>
-      lstatSync(join(worktree, holding.path, file), { throwIfNoEntry: false }),
-    ),
+async function unsavedWorkLeft(
+  { worktree, checkout, removal }: Sandbox,
+  root: string,
+): Promise<UnsavedWork[]> {
+  const unsaved = await unsavedWorkIn(worktree, checkout ?? root);
+  if (!removal) return unsaved;
+  return unsaved.map((work) => ({
+    ...work,
+    files: work.files.filter((file) => lstatSync(join(worktree, work.path, file), { throwIfNoEntry: false })),
   }));
 }
 
@@ -135,7 +136,7 @@ function refuseForeign(sandbox: Sandbox, worktrees: Worktree[], own: Worktree | 
     );
 }
 
-function describe({ path, files, commits, operation }: Holding): (string | false)[] {
+function describe({ path, files, commits, operation }: UnsavedWork): (string | false)[] {
   const where = path === "." ? "" : ` in ${path}`;
   const paths = files.map((file) => join(path, file));
   return [

@@ -3,10 +3,10 @@ import type { AnswerCache } from "../platform/answer-cache.js";
 import type { Repository } from "../platform/repository.js";
 import { aheadBehind, type Branches, destinations, wasRewrittenInto } from "./branches.js";
 import { newestOf } from "./history.js";
-import { workFor } from "./own-work.js";
+import { ownWorkFor } from "./own-work.js";
 import type { Sandbox } from "./record.js";
 
-export const standingSchema = z.object({
+export const branchStatusSchema = z.object({
   tip: z.string().optional(),
   /** What `ahead` and `behind` count from. */
   against: z.string(),
@@ -15,20 +15,23 @@ export const standingSchema = z.object({
   /** Set when the branch has commits and a destination has them all. */
   mergedInto: z.string().optional(),
 });
-export type Standing = z.infer<typeof standingSchema>;
+export type BranchStatus = z.infer<typeof branchStatusSchema>;
 
-/** Where a sandbox's branch stands. Only its own commits count as ahead, or have to be merged. */
-export async function standingOf(
+/**
+ * How far a sandbox's branch is ahead of and behind its base, and whether it is merged. Commits that it only
+ * inherited count for neither.
+ */
+export async function branchStatusOf(
   repository: Repository,
   branches: Branches,
   sandbox: Sandbox,
-  memo?: AnswerCache<Standing>,
-): Promise<Standing> {
+  cache?: AnswerCache<BranchStatus>,
+): Promise<BranchStatus> {
   const tip = branches.get(sandbox.branch)?.commit;
   const bases = destinations(branches, sandbox).flatMap(({ name, commit }) => [name, commit]);
   const key = [sandbox.branch, tip, sandbox.base.commit, ...bases].join(" ");
-  const standing = memo?.recall(key) ?? (await compare(repository, branches, sandbox, tip));
-  return memo?.keep(key, standing) ?? standing;
+  const status = cache?.recall(key) ?? (await compare(repository, branches, sandbox, tip));
+  return cache?.keep(key, status) ?? status;
 }
 
 async function compare(
@@ -36,20 +39,20 @@ async function compare(
   branches: Branches,
   sandbox: Sandbox,
   tip: string | undefined,
-): Promise<Standing> {
+): Promise<BranchStatus> {
   const { root } = repository;
   const bases = destinations(branches, sandbox);
   const against = bases[0] ?? { name: sandbox.base.commit.slice(0, 7), commit: sandbox.base.commit };
   const counts = tip ? await aheadBehind(root, tip, against.commit) : { ahead: 0, behind: 0 };
-  const standing = { tip, against: against.name, ...counts };
-  if (!tip || tip === sandbox.base.commit) return { ...standing, ahead: 0 };
+  const status = { tip, against: against.name, ...counts };
+  if (!tip || tip === sandbox.base.commit) return { ...status, ahead: 0 };
   for (const base of bases) {
     const { ahead, behind } = base === against ? counts : await aheadBehind(root, tip, base.commit);
-    if (ahead === 0) return { ...standing, mergedInto: base.name };
-    const { own, inherited } = await workFor(repository, branches, sandbox, tip, base);
-    if (base === against) standing.ahead = own.length;
+    if (ahead === 0) return { ...status, mergedInto: base.name };
+    const { own, inherited } = await ownWorkFor(repository, branches, sandbox, tip, base);
+    if (base === against) status.ahead = own.length;
     if (behind > 0 && (await wasRewrittenInto(root, tip, base.commit, newestOf(inherited))))
-      return { ...standing, mergedInto: base.name };
+      return { ...status, mergedInto: base.name };
   }
-  return standing;
+  return status;
 }

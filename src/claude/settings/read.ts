@@ -2,11 +2,10 @@ import { PassThrough } from "node:stream";
 import { supervise } from "../../platform/process.js";
 import { CstError } from "../../text/errors.js";
 import { firstLine } from "../../text/text.js";
-import { claudeEnvironment, findClaude } from "../program.js";
-import { refuseOldClaude } from "../version.js";
+import { claudeEnvironment, findClaude, refuseOldClaude } from "../program.js";
 import { type Checkout, settingsFiles, settingsText } from "./files.js";
-import { NEUTRAL_ENV } from "./lock.js";
-import { refuseLocks } from "./managed.js";
+import { refuseManagedOverrides } from "./managed.js";
+import { NEUTRAL_ENV } from "./merge.js";
 import {
   ASK_FOR_REPORT,
   FILE_SOURCES,
@@ -16,23 +15,24 @@ import {
   STREAM_FLAGS,
 } from "./report.js";
 
-// A start that only asks must not run the user's hooks, nor depend on their sandbox.
+// Claude Code is started only to report its settings, so it must not run the user's hooks or need their sandbox to
+// work.
 const QUIET = { disableAllHooks: true, sandbox: { enabled: false }, env: NEUTRAL_ENV };
 
-const surveys = new Map<string, Promise<SettingsReport>>();
+const cachedReports = new Map<string, Promise<SettingsReport>>();
 
 /**
- * Every source of settings in the user's checkout, as Claude Code itself reads them. It refuses those under which
- * no agent may run. It costs one start and no model call, and is repeated only when a file has changed.
+ * Every source of settings in the user's checkout, as Claude Code itself reads them. Throws if no agent may run
+ * under them. It costs one start of Claude Code and no model call, and is cached until a settings file changes.
  */
-export function surveyClaude(checkout: Checkout): Promise<SettingsReport> {
+export function readClaudeSettings(checkout: Checkout): Promise<SettingsReport> {
   const files = Object.values(settingsFiles(checkout)).flat();
   const key = JSON.stringify([files, files.map(settingsText)]);
-  const survey = surveys.get(key) ?? takeSurvey(checkout);
-  surveys.set(key, survey);
+  const report = cachedReports.get(key) ?? askAndCheck(checkout);
+  cachedReports.set(key, report);
   // The next task of a batch tries again.
-  survey.catch(() => surveys.delete(key));
-  return survey;
+  report.catch(() => cachedReports.delete(key));
+  return report;
 }
 
 /** Starts Claude Code with these arguments only to ask for its settings. */
@@ -43,7 +43,8 @@ export async function askForReport(
 ): Promise<SettingsReport> {
   const reports: SettingsReport[] = [];
   const bare = ["--strict-mcp-config", "--tools=", "--no-session-persistence"];
-  // At the end of its input, a Claude Code that still waits for an organization's settings exits with no answer.
+  // The input stays open until the answer comes: a Claude Code that is still fetching an organisation's settings
+  // would exit without one.
   const input = new PassThrough();
   input.write(ASK_FOR_REPORT);
   const { output } = await supervise([findClaude(), ...STREAM_FLAGS, ...bare, ...args], {
@@ -65,20 +66,23 @@ export function describeError({ file, path, message }: SettingsReport["errors"][
   return [file, path, message].filter(Boolean).join(": ");
 }
 
-async function takeSurvey(checkout: Checkout): Promise<SettingsReport> {
-  // An old one may not understand the question.
+async function askAndCheck(checkout: Checkout): Promise<SettingsReport> {
+  // An old Claude Code may not understand the request.
   await refuseOldClaude(checkout.root);
   const report = await askForReport(checkout.root, ["--settings", JSON.stringify(QUIET)], {
     ...claudeEnvironment(),
     ...NEUTRAL_ENV,
   });
-  refuseLocks(report);
-  refuseLostDenials(report, checkout);
+  refuseManagedOverrides(report);
+  refuseSkippedDenyRules(report, checkout);
   return report;
 }
 
-/** For one wrongly typed value, Claude Code skips the whole file, and unattended it does not say so. */
-function refuseLostDenials({ errors, sources }: SettingsReport, checkout: Checkout): void {
+/**
+ * Claude Code skips a whole settings file over one value of the wrong type, deny rules included, and unattended it
+ * does not say so.
+ */
+function refuseSkippedDenyRules({ errors, sources }: SettingsReport, checkout: Checkout): void {
   const files = settingsFiles(checkout);
   const skipped = FILE_SOURCES.filter((source) => !sources[source]).flatMap((source) => files[source]);
   const error = errors.find(

@@ -7,7 +7,11 @@ import { filesBelow } from "./generated.js";
  * Returns `paths` to what the index holds, after git ran out of space while writing them. It writes no
  * index and deletes first, so it needs no more room than there was before.
  */
-export async function takeBackWrites(tree: string, paths: string[], options?: GitOptions): Promise<void> {
+export async function undoPartialCheckout(
+  tree: string,
+  paths: string[],
+  options?: GitOptions,
+): Promise<void> {
   for (const path of paths) {
     const file = join(tree, path);
     // A path may be a folder on the other side, or lie below what is a file there.
@@ -21,7 +25,7 @@ export async function takeBackWrites(tree: string, paths: string[], options?: Gi
 }
 
 /** The files that git does not know and would write over on its way from `from` to `to`. */
-export async function inTheWay(worktree: string, from: string, to: string): Promise<string[]> {
+export async function untrackedInTheWay(worktree: string, from: string, to: string): Promise<string[]> {
   const changes = (filter: string) =>
     gitList(worktree, ["diff-tree", "-r", "--name-only", "-z", `--diff-filter=${filter}`, from, to]);
   const [added, deleted] = await Promise.all([changes("A"), changes("D")]);

@@ -1,8 +1,8 @@
 import type { Repository } from "../../platform/repository.js";
 import { userSide } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
-import { listSandboxes, type Summary } from "./list.js";
-import { type Removal, type RemoveOptions, removeSandbox } from "./remove.js";
+import { listSandboxes, type SandboxSummary } from "../sandboxes/list.js";
+import { type Removal, type RemoveOptions, removeSandbox } from "./remove-sandbox.js";
 
 export interface CleanOptions extends Pick<RemoveOptions, "force" | "keepBranch" | "dryRun"> {
   all?: boolean;
@@ -43,7 +43,7 @@ export function keptFor(name: string, error: unknown): Kept {
   return { name, code: error.code, reason: error.message };
 }
 
-function isChosen(sandbox: Summary, { all, merged, missing }: CleanOptions): boolean {
+function isChosen(sandbox: SandboxSummary, { all, merged, missing }: CleanOptions): boolean {
   const both = !merged && !missing;
   const isGone = ["missing", "unfinished", "removing"].includes(sandbox.state);
   return Boolean(all || ((merged || both) && sandbox.merged) || ((missing || both) && isGone));

@@ -1,15 +1,14 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isRecord, parseJson } from "../../text/json.js";
-import { envOf } from "../proxy/settings-env.js";
-import { type Checkout, settingsFiles, settingsText, userFolder } from "./files.js";
-import { NEUTRAL_ENV } from "./lock.js";
-import { mergeSettings, notOverridden } from "./merge.js";
+import { pathRule } from "./confine.js";
+import { type Checkout, claudeFolder, envOf, settingsFiles, settingsText } from "./files.js";
+import { mergeSettings, NEUTRAL_ENV, notOverridden } from "./merge.js";
 import { FILE_SOURCES, type FileSource, type Settings, type SettingsReport } from "./report.js";
 import { describeWidening, splitWidening } from "./widening.js";
 
-/** How a session gets the user's settings without what would widen its confinement. */
-export interface Carried {
+/** The user's own settings as a session gets them: without anything that would widen its confinement. */
+export interface InheritedSettings {
   /** The sources that Claude Code may load by itself. */
   sources: FileSource[];
   /** For each file that would widen, a sentence that names the settings. */
@@ -21,43 +20,48 @@ export interface Carried {
 }
 
 /**
- * Claude Code joins the lists of all its sources, so no setting can take back a path or a host that another gives.
- * A source that widens is therefore not loaded, and cst passes on the rest of it. Nor is a file in the agent's
- * `tree` that differs from the checkout's: its hooks would run outside the sandbox.
+ * Claude Code joins the lists from all its settings files, so cst cannot take back a path or a host that one of them
+ * allows. Such a file is therefore not loaded, and cst passes on its harmless settings itself. The same goes for a
+ * file that the agent has changed in its `tree`, whose hooks would run outside the sandbox.
  */
-export function carrySettings(survey: SettingsReport, checkout: Checkout, tree: string): Carried {
-  const carried: Carried = { sources: [], leftOut: [], settings: {}, env: {} };
+export function inheritSettings(report: SettingsReport, checkout: Checkout, tree: string): InheritedSettings {
+  const inherited: InheritedSettings = { sources: [], leftOut: [], settings: {}, env: {} };
   const usersFiles = settingsFiles(checkout);
   const treesFiles = settingsFiles({ ...checkout, root: tree });
   for (const source of FILE_SOURCES) {
-    const { widening, rest } = splitWidening(survey.sources[source] ?? {}, source);
+    const { widening, rest } = splitWidening(report.sources[source] ?? {}, source);
     const [users, trees] = [contentOf(usersFiles[source]), contentOf(treesFiles[source])];
     if (widening.length === 0 && isDeepStrictEqual(users?.value, trees?.value)) {
-      carried.sources.push(source);
-      carried.settings = notOverridden(carried.settings, rest);
+      inherited.sources.push(source);
+      inherited.settings = notOverridden(inherited.settings, rest);
       continue;
     }
     if (widening.length > 0)
-      carried.leftOut.push(
+      inherited.leftOut.push(
         `Agents do not get ${widening.map(describeWidening).join(", ")} from ${users?.file}.`,
       );
-    // The default agent is defined in the source's own folder, which is not loaded either.
+    // The `agent` setting names a definition in this source's folder, which is not loaded.
     const { agent, ...settings } = rest;
-    // The scripts of hooks that were never committed are not in the tree, and a missing one can block every tool.
+    // If the project's settings were never committed, neither were their hook scripts, and a missing script can
+    // block every tool.
     if (source === "project" && !trees) delete settings.hooks;
-    carried.settings = mergeSettings(
-      carried.settings,
-      anchored(settings, source === "user" ? userFolder() : tree),
+    inherited.settings = mergeSettings(
+      inherited.settings,
+      withAbsolutePaths(settings, source === "user" ? claudeFolder() : tree),
     );
   }
   // Behind cst's proxy, Claude Code does not apply the settings that an organization serves.
-  carried.settings = mergeSettings(carried.settings, anchored(denialsIn(survey.sources.managed ?? {}), tree));
-  // A file's variable beats the process's, so one that a loaded source sets too must stay in `--settings`.
-  const loaded = carried.sources.flatMap((source) => Object.keys(envOf(survey.sources[source])));
-  const variables = Object.entries(envOf(carried.settings)).filter(([name]) => !(name in NEUTRAL_ENV));
-  carried.settings.env = Object.fromEntries(variables.filter(([name]) => loaded.includes(name)));
-  carried.env = Object.fromEntries(variables.filter(([name]) => !loaded.includes(name)));
-  return carried;
+  inherited.settings = mergeSettings(
+    inherited.settings,
+    withAbsolutePaths(denialsIn(report.sources.managed ?? {}), tree),
+  );
+  // A variable in a settings file overrides the process's environment. So where a loaded file sets the same
+  // variable, ours has to go in `--settings` to win.
+  const loaded = inherited.sources.flatMap((source) => Object.keys(envOf(report.sources[source])));
+  const variables = Object.entries(envOf(inherited.settings)).filter(([name]) => !(name in NEUTRAL_ENV));
+  inherited.settings.env = Object.fromEntries(variables.filter(([name]) => loaded.includes(name)));
+  inherited.env = Object.fromEntries(variables.filter(([name]) => !loaded.includes(name)));
+  return inherited;
 }
 
 /** Only the lists that refuse a tool, a path or a host. */
@@ -79,9 +83,9 @@ function contentOf(files: string[]): { file: string; value: unknown } | undefine
 }
 
 /** The same settings for a file in another place: paths that start at the source's `root` become absolute. */
-function anchored(settings: Settings, root: string): Settings {
+function withAbsolutePaths(settings: Settings, root: string): Settings {
   const inRule = (rule: string) =>
-    rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool) => `${tool}(/${escapeGlob(root)}/`);
+    rule.replace(/^(Read|Edit|Write)\((\/(?!\/).*)\)$/s, (_, tool, path) => pathRule(tool, root, path));
   const inPath = (path: string) => (/^[/~]/.test(path) ? path : resolve(root, path));
   const visit = (value: unknown, at: string): unknown => {
     if (Array.isArray(value)) return value.map((each) => visit(each, at));
@@ -96,9 +100,4 @@ function anchored(settings: Settings, root: string): Settings {
       : value;
   };
   return Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, visit(value, `.${key}`)]));
-}
-
-/** A path for a permission rule, whose glob characters stay literal. */
-export function escapeGlob(path: string): string {
-  return path.replace(/[[\]*?\\]/g, "\\$&");
 }

@@ -13,7 +13,7 @@ const priceSchema = z.strictObject({
   fast: rate.optional().describe("What fast mode multiplies these prices by; 1 when absent"),
 });
 
-export const exploreFields = {
+export const priceFields = {
   prices: z
     .record(z.string(), priceSchema)
     .default({})

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { openFolders } from "../../platform/folders.js";
 import { git, resolveCommit, tryGit } from "../../platform/git.js";
 import { withLock } from "../../platform/lock.js";
-import { openFolders } from "../../platform/open-folders.js";
 import type { Repository } from "../../platform/repository.js";
 import { filesBelow } from "../../sandbox/generated.js";
 import {
@@ -14,12 +14,12 @@ import {
   saveSandbox,
   userSide,
 } from "../../sandbox/record.js";
-import { archiveFiles, describeFiles, type Rescued, rescueHoldings } from "../../sandbox/rescue.js";
+import { archiveFiles, describeFiles, type Rescued, rescueUnsavedWork } from "../../sandbox/rescue.js";
 import { relink } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
-import { type Survey, surveySandbox } from "./losses.js";
-import { ownSandbox } from "./ownership.js";
-import type { RunBrief } from "./runs.js";
+import { ownSandbox } from "../sandboxes/locks.js";
+import type { IndexedRun } from "../sandboxes/run-index.js";
+import { type RemovalImpact, removalImpactOf } from "./losses.js";
 
 export interface RemoveOptions {
   repository: Repository;
@@ -29,7 +29,7 @@ export interface RemoveOptions {
   /** Refuses as a removal would, but changes nothing. */
   dryRun?: boolean;
   /** Every run, where the caller has read them already. */
-  runs?: readonly RunBrief[];
+  runs?: readonly IndexedRun[];
 }
 
 export interface Removal {
@@ -73,19 +73,19 @@ export async function removeOwned(
   }: Pick<RemoveOptions, "force" | "keepBranch" | "dryRun"> & { mergedInto?: string },
 ): Promise<Removal> {
   const { name, branch, worktree } = sandbox;
-  // A removal that was cut short may have deleted the folder's link to git, without which it cannot be surveyed.
+  // A removal that was cut short may have deleted the folder's link to git, which is needed to see what it holds.
   if (sandbox.removal && !dryRun) relink(repository, worktree);
   if (!dryRun) await openFolders(worktree, "read");
-  const survey = await surveySandbox(repository, sandbox, keepBranch);
-  const { losses, ignored } = survey;
-  if (!force) refuseLosses(sandbox, survey);
+  const impact = await removalImpactOf(repository, sandbox, keepBranch);
+  const { losses, ignored } = impact;
+  if (!force) refuseLosses(sandbox, impact);
   const earlier = sandbox.removal;
   const discarded = [...new Set([...(earlier?.discarded ?? []), ...losses])];
   const removal = {
     name,
     branch,
     worktree,
-    branchKept: survey.branchStays,
+    branchKept: impact.branchStays,
     discarded,
     archivedFiles: ignored,
     deletedFiles: [],
@@ -96,14 +96,14 @@ export async function removeOwned(
   const archive = earlier?.archive ?? join(sandboxArchive(repository, name), stamp);
   mkdirSync(archive, { recursive: true, mode: 0o700 });
   archiveFiles(worktree, ignored, archive);
-  const rescued = await rescue(repository, sandbox, survey, `refs/cst/removed/${name}/${stamp}`);
+  const rescued = await rescue(repository, sandbox, impact, `refs/cst/removed/${name}/${stamp}`);
   const marked = { ...sandbox, removal: { archive, mergedInto, discarded, rescued } };
-  if (survey.registered) await removeWorktree(repository, sandbox, marked, force);
+  if (impact.registered) await removeWorktree(repository, sandbox, marked, force);
   else saveSandbox(repository, marked);
   await withLock(sandboxLockPath(repository), async () => {
-    if (survey.tip && !survey.branchStays) {
-      // With the tip named, git refuses if a commit came since the survey.
-      await git(repository.root, ["update-ref", "-d", `refs/heads/${branch}`, survey.tip]);
+    if (impact.tip && !impact.branchStays) {
+      // With the tip named, git refuses if a commit was added since the losses were counted.
+      await git(repository.root, ["update-ref", "-d", `refs/heads/${branch}`, impact.tip]);
       await tryGit(repository.root, ["config", "--local", "--remove-section", `branch.${branch}`]);
     }
     // The record goes last, so that a removal that was cut short can be repeated.
@@ -126,7 +126,7 @@ export function archiveNote({ archive, archivedFiles }: Removal): string | undef
     : `Would archive ${files}`;
 }
 
-function refuseLosses({ name, worktree }: Sandbox, { losses, canBeMerged }: Survey): void {
+function refuseLosses({ name, worktree }: Sandbox, { losses, canBeMerged }: RemovalImpact): void {
   if (losses.length === 0) return;
   const force = `cst sandbox remove ${name} --force`;
   const ways = canBeMerged
@@ -143,11 +143,14 @@ function refuseLosses({ name, worktree }: Sandbox, { losses, canBeMerged }: Surv
 async function rescue(
   { root }: Repository,
   { worktree, removal }: Sandbox,
-  survey: Survey,
+  impact: RemovalImpact,
   prefix: string,
 ): Promise<Rescued[]> {
-  const rescued = [...(removal?.rescued ?? []), ...(await rescueHoldings(worktree, survey.holdings, prefix))];
-  for (const [kind, commit] of Object.entries(survey.orphans)) {
+  const rescued = [
+    ...(removal?.rescued ?? []),
+    ...(await rescueUnsavedWork(worktree, impact.unsaved, prefix)),
+  ];
+  for (const [kind, commit] of Object.entries(impact.orphans)) {
     const earlier = rescued.findLast(({ ref }) => ref.endsWith(`/${kind}`));
     if (!commit || (earlier && (await resolveCommit(root, earlier.ref)) === commit)) continue;
     await git(root, ["update-ref", `${prefix}/${kind}`, commit]);
@@ -173,12 +176,13 @@ async function removeWorktree(
       return tryGit(repository.root, [...command, ...flags, worktree]);
     });
   await openFolders(worktree, "empty");
-  // Without --force, git checks for changes again, in case someone has written a file since the survey.
+  // Without --force, git checks for changes again, in case someone has just written a file.
   let { ok, stderr } = await (ready ? remove(...(force ? ["--force"] : [])) : remove("--force", "--force"));
   if (!ok && /use --force to delete|containing submodules/.test(stderr)) {
-    // Git refused and deleted nothing. It also refuses over submodules and caches, so a new survey decides.
+    // Git refused and deleted nothing. It also refuses over submodules and caches, so cst looks again for real
+    // losses.
     saveSandbox(repository, sandbox);
-    refuseLosses(sandbox, await surveySandbox(repository, sandbox, true));
+    refuseLosses(sandbox, await removalImpactOf(repository, sandbox, true));
     ({ ok, stderr } = await remove("--force"));
   }
   if (ok) return;

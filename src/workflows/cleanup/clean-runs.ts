@@ -10,10 +10,10 @@ import { loadSandboxes, type Sandbox, saveSandbox, treePath, userSide } from "..
 import { CstError } from "../../text/errors.js";
 import { pickByPrefix } from "../../text/pick-by-prefix.js";
 import { CheckTree } from "../../verify/check-tree.js";
-import { type Kept, keptFor } from "./clean.js";
-import { ownSandbox } from "./ownership.js";
-import { type Removal, type RemoveOptions, removeSandbox } from "./remove.js";
-import { briefRuns, decidingRun, type RunBrief, runsIn } from "./runs.js";
+import { ownSandbox } from "../sandboxes/locks.js";
+import { decidingRun, type IndexedRun, indexRuns, runsIn } from "../sandboxes/run-index.js";
+import { type Kept, keptFor } from "./clean-sandboxes.js";
+import { type Removal, type RemoveOptions, removeSandbox } from "./remove-sandbox.js";
 
 export interface CleanRunsOptions extends Pick<RemoveOptions, "force" | "dryRun"> {
   run?: string;
@@ -23,13 +23,13 @@ export interface CleanRunsOptions extends Pick<RemoveOptions, "force" | "dryRun"
 }
 
 /**
- * Moves runs to the archive. A sandbox that a run made goes with its last run, and that run stays while the
- * sandbox must.
+ * Moves runs to the archive. Cleaning the last run of a sandbox that a run made removes that sandbox too; if the
+ * sandbox holds unmerged work, both stay.
  */
 export async function cleanRuns(opened: Repository, options: CleanRunsOptions) {
   const repository = userSide(opened);
-  const { runs, problems } = briefRuns(repository);
-  const loose = new Set(chooseRuns(repository, runs, options));
+  const { runs, problems } = indexRuns(repository);
+  const remaining = new Set(chooseRuns(repository, runs, options));
   const result = { runs: [] as string[], removed: [] as Removal[], kept: [] as Kept[], problems };
   const attempt = (name: string, work: () => Promise<void>) =>
     work().catch((error) => {
@@ -48,24 +48,24 @@ export async function cleanRuns(opened: Repository, options: CleanRunsOptions) {
     const ids = own.map(({ id }) => id);
     // A run whose state is damaged cannot say which sandbox it has, but the sandbox is named after it.
     if (existsSync(runPath(repository, name)) && !runs.some(({ id }) => id === name)) ids.push(name);
-    const chosen = ids.filter((id) => loose.delete(id));
+    const chosen = ids.filter((id) => remaining.delete(id));
     if (chosen.length === 0) continue;
     const madeByRun = [...ids, ...Object.keys(sandbox.archivedRuns ?? {})].includes(name);
     await attempt(name, async () => {
-      const goes = madeByRun && chosen.length === ids.length;
+      const removesSandbox = madeByRun && chosen.length === ids.length;
       // A sandbox that stays keeps its last run: without it, a merge would let unfinished work through.
-      const needed = goes || options.force ? undefined : decidingRun(own)?.id;
-      const going = chosen.filter((id) => id !== needed);
-      if (goes) result.removed.push(await removeSandbox({ ...options, repository, sandbox, runs }));
+      const needed = removesSandbox || options.force ? undefined : decidingRun(own)?.id;
+      const archivable = chosen.filter((id) => id !== needed);
+      if (removesSandbox) result.removed.push(await removeSandbox({ ...options, repository, sandbox, runs }));
       else if (!options.dryRun)
         await ownSandbox(
           repository,
           name,
-          async (current) => noteCosts(repository, current, own, going),
+          async (current) => noteCosts(repository, current, own, archivable),
           runs,
         );
-      for (const id of going) await archive(id);
-      if (going.length === chosen.length) return;
+      for (const id of archivable) await archive(id);
+      if (archivable.length === chosen.length) return;
       throw new CstError(
         "run-needed",
         `Run ${needed} says how the work in the sandbox ${name} stands.`,
@@ -74,12 +74,12 @@ export async function cleanRuns(opened: Repository, options: CleanRunsOptions) {
       );
     });
   }
-  for (const id of loose) await archive(id);
+  for (const id of remaining) await archive(id);
   return result;
 }
 
 /** So that a sandbox's cost does not fall when its runs are archived. */
-function noteCosts(repository: Repository, sandbox: Sandbox, runs: RunBrief[], ids: string[]): void {
+function noteCosts(repository: Repository, sandbox: Sandbox, runs: IndexedRun[], ids: string[]): void {
   const costs = runs.filter(({ id }) => ids.includes(id)).map(({ id, costUsd }) => [id, costUsd]);
   saveSandbox(repository, {
     ...sandbox,
@@ -89,7 +89,7 @@ function noteCosts(repository: Repository, sandbox: Sandbox, runs: RunBrief[], i
 
 function chooseRuns(
   repository: Repository,
-  runs: RunBrief[],
+  runs: IndexedRun[],
   { run, all, completed, stale, force }: CleanRunsOptions,
 ): string[] {
   if ((run !== undefined) === Boolean(all || completed || stale)) {
@@ -115,7 +115,8 @@ function chooseRuns(
     return [id];
   }
   if (all) return ids;
-  const isPaused = ({ id, outcome }: RunBrief) => (outcome ? outcome === "paused" : !isLive(repository, id));
+  const isPaused = ({ id, outcome }: IndexedRun) =>
+    outcome ? outcome === "paused" : !isLive(repository, id);
   return runs.filter((each) => succeeded(each.outcome) || (stale && isPaused(each))).map(({ id }) => id);
 }
 

@@ -9,60 +9,64 @@ import { holdSandbox, isLive, ownRun } from "../../runs/liveness.js";
 import { runPath } from "../../runs/store.js";
 import { reloadSandbox } from "../../sandbox/find.js";
 import type { Sandbox } from "../../sandbox/record.js";
-import { followMove, refuseBorrowed } from "../../sandbox/worktrees.js";
+import { refuseCopiedRepository, relinkIfMoved } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
-import { briefRuns, type RunBrief } from "./runs.js";
+import { type IndexedRun, indexRuns } from "./run-index.js";
 
 /** Long enough for the processes of a killed owner to end. */
 const WAIT_MS = 3000;
 
 /** Whether a run or another command is at work in the sandbox. */
-export function isSandboxLive(repository: Repository, sandbox: Sandbox, runs: readonly RunBrief[]): boolean {
+export function isSandboxLive(
+  repository: Repository,
+  sandbox: Sandbox,
+  runs: readonly IndexedRun[],
+): boolean {
   const { name } = sandbox;
   return (
     unendedRuns(repository, sandbox, runs).some((id) => isLive(repository, id)) ||
     isLocked(ownerPath(repository, name)) ||
-    isVisited(repository, name)
+    isShared(repository, name)
   );
 }
 
-/** Does `work` while the sandbox cannot be merged or removed. Many may do so at once. */
+/** Does `work` under a shared lock, as `cst sandbox exec` does: the sandbox cannot be merged or removed meanwhile. */
 export async function useSandbox<T>(
   repository: Repository,
   name: string,
   work: () => Promise<T>,
 ): Promise<T> {
-  const visit = join(visitsPath(repository, name), randomUUID());
+  const sharedLock = join(sharedLocksFolder(repository, name), randomUUID());
   const owner = await takeOwnerLock(repository, name);
-  const lock = await acquireLock(visit, WAIT_MS).finally(owner.release);
+  const lock = await acquireLock(sharedLock, WAIT_MS).finally(owner.release);
   try {
-    refuseBorrowed(repository, reloadSandbox(repository, name));
+    refuseCopiedRepository(repository, reloadSandbox(repository, name));
     return await work();
   } finally {
     lock?.release();
-    rmSync(visit, { force: true });
+    rmSync(sharedLock, { force: true });
   }
 }
 
 /**
- * Does `work` as the only one in the sandbox: none of its runs is working, and none can resume meanwhile.
- * `known` spares a caller with many sandboxes from reading every run for each.
+ * Does `work` under an exclusive lock: none of the sandbox's runs is working, and none can resume meanwhile. `known`
+ * spares a caller with many sandboxes from reading every run for each.
  */
 export async function ownSandbox<T>(
   repository: Repository,
   name: string,
   work: (sandbox: Sandbox) => Promise<T>,
-  known: readonly RunBrief[] = briefRuns(repository).runs,
+  known: readonly IndexedRun[] = indexRuns(repository).runs,
 ): Promise<T> {
   const owner = await takeOwnerLock(repository, name);
   try {
-    if (isVisited(repository, name)) throw busy(name);
+    if (isShared(repository, name)) throw busy(name);
     const sandbox = reloadSandbox(repository, name);
-    refuseBorrowed(repository, sandbox);
+    refuseCopiedRepository(repository, sandbox);
     const alone = () =>
       holdSandbox(repository, name, () => {
         const sandbox = reloadSandbox(repository, name);
-        followMove(repository, sandbox.worktree);
+        relinkIfMoved(repository, sandbox.worktree);
         return withLease(owner.fd, () => work(sandbox));
       });
     // Taking a killed run's lock waits until the processes that it left have ended.
@@ -84,11 +88,11 @@ export function whileMaking<T>(repository: Repository, name: string, work: () =>
 function unendedRuns(
   repository: Repository,
   { name, worktree }: Sandbox,
-  runs: readonly RunBrief[],
+  runs: readonly IndexedRun[],
 ): string[] {
   const here = runs.filter((run) => run.worktree === worktree);
   const ids = here.filter(({ outcome }) => !outcome).map(({ id }) => id);
-  // A run that is only starting, or whose state is damaged, cannot say where it works; it named its sandbox.
+  // A run that is only starting, or whose state is damaged, is not in the index. Its id is its sandbox's name.
   const unread = !here.some(({ id }) => id === name) && existsSync(runPath(repository, name));
   return unread ? [...ids, name] : ids;
 }
@@ -99,9 +103,9 @@ async function takeOwnerLock(repository: Repository, name: string): Promise<Lock
   return lock;
 }
 
-function isVisited(repository: Repository, name: string): boolean {
-  const folder = visitsPath(repository, name);
-  return listFolder(folder).some((visit) => isLocked(join(folder, visit)));
+function isShared(repository: Repository, name: string): boolean {
+  const folder = sharedLocksFolder(repository, name);
+  return listFolder(folder).some((sharedLock) => isLocked(join(folder, sharedLock)));
 }
 
 function busy(name: string): CstError {
@@ -117,6 +121,6 @@ function ownerPath(repository: Repository, name: string): string {
   return join(repository.stateDir, "locks", `${name}.command.lock`);
 }
 
-function visitsPath(repository: Repository, name: string): string {
+function sharedLocksFolder(repository: Repository, name: string): string {
   return join(repository.stateDir, "locks", `${name}.visits`);
 }

@@ -7,11 +7,11 @@ const REFERENCE =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d*|[a-z]+(?:[A-Z][a-z]+)+)$|^[$#]\{|^\$\(|\$\{\w+[:}]|\{\{ ?[\w.$]|^\{\w*\}|^%[\w(]+[%)]|^<.*>$|^\^.*\$$|\[(?:a-z|A-Z|0-9)|\\[dsw][{+*]|^\[redacted|CST_SECRET_/;
 const SAMPLE = /example|placeholder|your[_-]|dummy|redacted|change[_-]?me|x{6}|^<.*>$|(.)\1{11}/i;
 /** The start of a long value says as much as all of it. */
-const JUDGED_LENGTH = 200;
+const SAMPLED_LENGTH = 200;
 
 /** Tells `x7Kq92mZ` from `postgres`, `${DB_PASS2}` and `oauth2AccessToken`: little of it is made of words. */
 export function looksRandom(value: string): boolean {
-  const text = value.slice(0, JUDGED_LENGTH);
+  const text = value.slice(0, SAMPLED_LENGTH);
   if (!/[A-Za-z]/.test(text) || /^0x\w{1,16}$/.test(text) || REFERENCE.test(text)) return false;
   const parts = text.match(PARTS) ?? [];
   const length = parts.join("").length;

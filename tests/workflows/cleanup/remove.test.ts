@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { holdSandbox } from "../../../src/runs/liveness.js";
 import { findSandbox } from "../../../src/sandbox/find.js";
-import { cleanSandboxes } from "../../../src/workflows/sandboxes/clean.js";
-import { useSandbox } from "../../../src/workflows/sandboxes/ownership.js";
+import { cleanSandboxes } from "../../../src/workflows/cleanup/clean-sandboxes.js";
+import { useSandbox } from "../../../src/workflows/sandboxes/locks.js";
 import { beforeGit, sandboxProject } from "../../helpers/sandboxes.js";
 import { createWorkspace, writeFiles } from "../../helpers/workspace.js";
 

@@ -6,28 +6,28 @@ import { isEnvFile } from "../privacy/secrets/env-files.js";
 import { newFiles } from "./commit.js";
 import { irreplaceable, likelyOutputIn } from "./generated.js";
 import { tooLargeToCommit } from "./large-files.js";
-import { uncommittedIn, withFrankIndex } from "./uncommitted.js";
+import { allUncommittedIn } from "./uncommitted.js";
 import { unfinishedOperation } from "./worktrees.js";
 
 /** What a working tree, or a repository inside it, holds that exists nowhere else. */
-export interface Holding {
+export interface UnsavedWork {
   /** Relative to the sandbox; `.` for the sandbox itself. */
   path: string;
   files: string[];
   /** Files that stay out of git and may exist nowhere else. */
   ignored: string[];
-  /** Those of them that are probably a tool's output, and so hold up no removal. */
+  /** Those of `ignored` that are probably a tool's output, and so need no --force to remove. */
   output: string[];
-  /** Of an inner repository, whose git directory goes with the sandbox. */
+  /** Only for a nested repository: its commits, which would be deleted with the sandbox's folder. */
   commits: string[];
   operation?: string;
 }
 
-/** The holdings of a tree and of every repository in it, the tree's own first. */
-export async function holdingsOf(worktree: string, checkout: string, path = "."): Promise<Holding[]> {
+/** The unsaved work in a tree and in every repository inside it, the tree's own first. */
+export async function unsavedWorkIn(worktree: string, checkout: string, path = "."): Promise<UnsavedWork[]> {
   const [tree, theirs] = [join(worktree, path), join(checkout, path)];
   const [{ files, repositories, others }, staged, commits] = await Promise.all([
-    withFrankIndex(tree, (options) => uncommittedIn(tree, options)),
+    allUncommittedIn(tree),
     gitList(tree, ["ls-files", "-z", "--stage"]),
     path === "." ? [] : commitsOnlyIn(tree, theirs),
   ]);
@@ -37,11 +37,11 @@ export async function holdingsOf(worktree: string, checkout: string, path = ".")
   const isRepository = (name: string) => existsSync(join(tree, name, ".git"));
   // Git says nothing about files in the folder of a submodule that was never checked out.
   const unseen = submodules.filter((name) => !isRepository(name)).map((name) => `${name}/`);
-  const unexplained = irreplaceable(tree, [...others, ...unseen], theirs);
-  const output = unexplained.filter(likelyOutputIn(tree));
+  const irreplaceableFiles = irreplaceable(tree, [...others, ...unseen], theirs);
+  const output = irreplaceableFiles.filter(likelyOutputIn(tree));
   const unfit = files.length > 0 ? await newFilesUnfitForGit(tree) : [];
-  const ignored = [...unexplained, ...unfit];
-  const holdings: Holding[] = [
+  const ignored = [...irreplaceableFiles, ...unfit];
+  const found: UnsavedWork[] = [
     {
       path,
       files: files.filter((file) => !unfit.includes(file)),
@@ -52,11 +52,14 @@ export async function holdingsOf(worktree: string, checkout: string, path = ".")
     },
   ];
   for (const name of new Set([...repositories, ...submodules.filter(isRepository)]))
-    holdings.push(...(await holdingsOf(worktree, checkout, join(path, name))));
-  return holdings;
+    found.push(...(await unsavedWorkIn(worktree, checkout, join(path, name))));
+  return found;
 }
 
-/** Untracked files that no ref of cst's gets: very large ones, and credentials, which `git push --mirror` would publish. */
+/**
+ * Untracked files that cst archives instead of committing: very large ones, and credentials, which `git push
+ * --mirror` would publish.
+ */
 export async function newFilesUnfitForGit(tree: string): Promise<string[]> {
   const files = (await newFiles(tree)).filter((path) => !path.endsWith("/"));
   const large = new Set((await tooLargeToCommit(tree, files, [])).map(({ file }) => file));
