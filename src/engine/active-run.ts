@@ -13,6 +13,7 @@ import { createVerifier, type Verifier } from "../verify/verifier.js";
 import { setAsideHookFiles } from "./agent/hook-files/set-aside.js";
 import { WorkClock } from "./clock.js";
 import type { Frontend, Person } from "./frontend.js";
+import type { RunHooks } from "./hooks.js";
 import type { RunOptions } from "./new-run.js";
 import { notify } from "./notify.js";
 import type { Plan } from "./plan/plan.js";
@@ -41,6 +42,7 @@ export class ActiveRun {
     readonly plan: Plan,
     readonly state: Run,
     readonly frontend: Frontend,
+    readonly hooks: RunHooks,
     /** What this command may do at a usage limit instead of pausing. */
     readonly consent: Pick<RunOptions, "wait" | "allowExtraUsage">,
     readonly billing = frontend.account?.billing ?? findBilling(repository.root, repository.commonDir),

@@ -23,12 +23,12 @@ export async function currentReceipts(repository: Repository, runs: readonly Run
     const was = `${run.head.slice(0, 7)} was verified, but`;
     const lapse = tip
       ? {
-          code: "branch-moved",
+          code: "branch-moved" as const,
           reason: `${was} the branch has since moved to ${tip.slice(0, 7)}.`,
           next: `cst compose resume ${run.id}`,
         }
       : {
-          code: "branch-gone",
+          code: "branch-gone" as const,
           reason: `${was} its branch is gone and ${run.base.ref} does not have the work.`,
           next: `git branch ${receipt.branch} ${run.head.slice(0, 12)}`,
         };

@@ -1,12 +1,11 @@
 import prettyMs from "pretty-ms";
 import { AccountError } from "../claude/account-errors.js";
+import { asEndingCode } from "../evidence/outcome.js";
 import { Halt, halt } from "../runs/halt.js";
 import { holdSandbox, watchForStop } from "../runs/liveness.js";
 import type { Ending } from "../runs/schema.js";
 import { removeTemporary } from "../sandbox/confine/temporary.js";
 import { CstError, hasCode, messageOf } from "../text/errors.js";
-import { settleHandoff } from "../workflows/handoff/hooks/run-hooks.js";
-import { publishUnfinished } from "../workflows/publish/step.js";
 import type { ActiveRun } from "./active-run.js";
 import { noteAgentsBuilds } from "./builds.js";
 import { conclude } from "./conclude.js";
@@ -48,7 +47,7 @@ export async function drive(run: ActiveRun): Promise<unknown> {
   }
   // It may quote a command's output, and goes into the record and to the user's notifier.
   ending = { ...ending, reason: run.privacy.redact(ending.reason) };
-  ending = await publishUnfinished(run, ending);
+  ending = await run.hooks.afterSteps(run, ending);
   for (const release of releases) release();
   clock.stop();
   run.abort(new Halt(ending));
@@ -58,15 +57,12 @@ export async function drive(run: ActiveRun): Promise<unknown> {
     run.measureChange(),
     noteAgentsBuilds(run),
   ]);
-  state.ending = ending;
   try {
+    // The evidence first, so that nothing a hook writes is ahead of it.
     run.save();
-    // After the save, so that no handoff is ever ahead of its evidence.
-    ending = await settleHandoff(run, ending);
-    if (ending !== state.ending) {
-      state.ending = ending;
-      run.save();
-    }
+    ending = await run.hooks.beforeEnd(run, ending);
+    state.ending = ending;
+    run.save();
   } catch (error) {
     // A receipt says to resume. A bare error would have the user start the task, and pay for it, again.
     ending = endingFor(error);
@@ -81,7 +77,7 @@ export function endingFor(error: unknown): Ending {
   if (error instanceof Halt) return error.ending;
   if (error instanceof CstError) {
     const outcome = error instanceof AccountError ? "paused" : "failed";
-    return { outcome, code: error.code, reason: error.message, hint: error.hint };
+    return { outcome, code: asEndingCode(error.code), reason: error.message, hint: error.hint };
   }
   if (hasCode(error, "ENOSPC", "EDQUOT")) {
     return {

@@ -3,9 +3,9 @@ import type { Repository } from "../platform/repository.js";
 import { keepsTicketFromOutput, LEFT_OUT } from "../runs/private-ticket.js";
 import type { Run } from "../runs/schema.js";
 import { fillText } from "../text/template.js";
-import { withTicket } from "../workflows/publish/ticket.js";
 import { modelFor, reviewerModel } from "./agent/model.js";
 import { systemPrompt, toolsFor } from "./agent/session.js";
+import type { RunHooks } from "./hooks.js";
 import { newRun, type StartRequest } from "./new-run.js";
 import { baseFor, sourceOf } from "./place.js";
 import type { Step } from "./plan/composition/step.js";
@@ -15,12 +15,17 @@ import { placeholderValues } from "./steps/placeholders.js";
 import { developerMessage } from "./steps/ralph/developer-message.js";
 import { isAttended, roleMessage } from "./steps/role.js";
 
-export type Preview = Awaited<ReturnType<typeof previewRun>>;
+export type Preview = Awaited<ReturnType<typeof previewWithHooks>>;
 
 /** What a run would do, from the same code that would do it. Writes nothing and calls no model. */
-export async function previewRun(opened: Repository, given: StartRequest, attended: boolean) {
+export async function previewWithHooks(
+  opened: Repository,
+  given: StartRequest,
+  attended: boolean,
+  hooks: RunHooks,
+) {
   const repository = sourceOf(opened, given);
-  const request = await withoutKeys(repository.root, await withTicket(repository, given));
+  const request = await withoutKeys(repository.root, await hooks.completeRequest(repository, given));
   const base = await baseFor(opened, request);
   await checkSettings(repository.root);
   const task = keepsTicketFromOutput(request) ? LEFT_OUT : request.task;

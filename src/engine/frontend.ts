@@ -1,12 +1,12 @@
 import type { AccountError } from "../claude/account-errors.js";
 import type { Billing } from "../claude/billing.js";
+import type { PullRequestRef } from "../core/ticket.js";
 import type { Finding } from "../evidence/answers.js";
 import type { TestChange } from "../evidence/evidence.js";
 import type { TerminalSession } from "../platform/terminal.js";
 import type { Halt } from "../runs/halt.js";
 import type { RunEvent } from "../runs/log.js";
 import type { Run } from "../runs/schema.js";
-import type { Draft } from "../workflows/publish/draft.js";
 
 /** The engine's only way to the outside. */
 export interface Frontend {
@@ -39,6 +39,20 @@ export interface RoundChoices {
 export type RoundChoice =
   { action: "continue" | "stop" | "accept" } | { action: "ignore"; findings: Finding[] };
 
+/** What would be pushed, and what the pull request would say. */
+export interface PullRequestPreview {
+  title: string;
+  body: string;
+  /** The address of the repository that gets the pull request. */
+  repository: string;
+  /** The remote that gets the branch. */
+  remote: string;
+  branch: string;
+  target: string;
+  /** The pull request that it would update, as far as is known without asking the forge. */
+  updates: PullRequestRef | undefined;
+}
+
 /** Each question is withdrawn when `signal` aborts. */
 export interface Person {
   beforeStep(run: Run, index: number, signal: AbortSignal): Promise<StepChoice>;
@@ -50,7 +64,7 @@ export interface Person {
   approve(question: string, documents: string, signal: AbortSignal): Promise<boolean | string>;
   /** Whether checks may have what `needs` describes. Undefined leaves the question for later. */
   allowNeeds(needs: string, signal: AbortSignal): Promise<boolean | undefined>;
-  confirmPullRequest(draft: Draft, signal: AbortSignal): Promise<boolean>;
+  confirmPullRequest(preview: PullRequestPreview, signal: AbortSignal): Promise<boolean>;
   /** Gives the terminal to Claude Code until it exits, and gives its exit code. */
   lendTerminal(session: TerminalSession, signal: AbortSignal): Promise<number | undefined>;
 }

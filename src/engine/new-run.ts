@@ -5,7 +5,6 @@ import type { Base } from "../sandbox/base.js";
 import type { Sandbox } from "../sandbox/record.js";
 import { splitFrontMatter } from "../text/markdown.js";
 import { clip, headline } from "../text/text.js";
-import { publishWish } from "../workflows/publish/wish.js";
 import { configuredLimits, overrideLimits } from "./plan/limits.js";
 import type { Plan, PlanRequest } from "./plan/plan.js";
 
@@ -39,6 +38,12 @@ export interface StartRequest extends PlanRequest, RunOptions {
 /** Where a run works, and what it starts from. */
 export type Place = Pick<Run, "id" | "sandbox" | "base" | "head">;
 
+/** What the flags say about `pr` steps; undefined when they say nothing. */
+export function publishChoice({ pr, prIfFailed }: RunOptions): Run["publish"] {
+  if (pr === undefined) return undefined;
+  return pr ? (prIfFailed ? "even-failed" : "finished") : "never";
+}
+
 export function titleOf({ subject, task, composition }: StartRequest): string {
   return clip(headline(splitFrontMatter(subject ?? task).body), 200) || `Work by hand (${composition})`;
 }
@@ -63,7 +68,7 @@ export function newRun(repository: Repository, request: StartRequest, plan: Plan
     skills: plan.skills.ids,
     batchTask: request.batchTask,
     ticket: request.ticket,
-    publish: publishWish(request),
+    publish: publishChoice(request),
     prepared: false,
     steps: plan.steps.map(({ name }) => ({ name, status: "pending" })),
     rounds: [],

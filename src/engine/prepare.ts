@@ -9,14 +9,14 @@ import { CstError } from "../text/errors.js";
 import type { ActiveRun } from "./active-run.js";
 import { noteConfinement } from "./confinement.js";
 import { sandboxOf } from "./place.js";
-import { judges } from "./plan/plan.js";
+import { amendPlan, judges } from "./plan/plan.js";
 
 /** A check that is still running after this long has started, so the first round need not wait for it. */
 const BASELINE_GRACE_MS = 3000;
 
 /** Everything that must hold before the first call, done side by side. Safe to repeat. */
 export async function prepare(run: ActiveRun): Promise<void> {
-  run.plan.config.sandbox = withAnswers(run.repository, run.plan.config.sandbox);
+  takeAnswers(run);
   const needs = checkBase(run);
   const parts = [announcePayer(run), noteConfinement(run), preparePlace(run), needs];
   // The first failure stops the rest, and none is left working behind the caller's back.
@@ -24,6 +24,11 @@ export async function prepare(run: ActiveRun): Promise<void> {
   run.signal.throwIfAborted();
   await settleNeeds(run, await needs);
   run.save();
+}
+
+/** Gives the checks what the user has allowed them in this repository. */
+function takeAnswers({ repository, plan }: ActiveRun): void {
+  amendPlan(plan, { settings: { sandbox: withAnswers(repository, plan.config.sandbox) } });
 }
 
 async function announcePayer(run: ActiveRun): Promise<void> {
@@ -87,13 +92,13 @@ async function checkBase(run: ActiveRun): Promise<Needs | undefined> {
 
 /** Asks about each need, until the base's tests have all that the user will give them. */
 async function settleNeeds(run: ActiveRun, first: Needs | undefined): Promise<void> {
-  const { repository, plan } = run;
+  const { plan } = run;
   for (let needs = first; needs; needs = await checkBase(run)) {
     const text = describeNeeds(needs);
     const allowed = await run.ask(text, (person, signal) => person.allowNeeds(text, signal));
     if (allowed === undefined) throw unmetNeeds(needs, plan.config.sandbox);
     await run.verifier.answer(needs, allowed);
-    plan.config.sandbox = withAnswers(repository, plan.config.sandbox);
+    takeAnswers(run);
     if (allowed && needs.files) {
       run.state.prepared = false;
       await preparePlace(run);

@@ -13,16 +13,14 @@ import { relinkIfMoved } from "../sandbox/worktrees.js";
 import { CstError } from "../text/errors.js";
 import { parseRanges } from "../text/ranges.js";
 import { plural } from "../text/text.js";
-import { pickUpHandoff } from "../workflows/handoff/hooks/run-hooks.js";
-import { consultForge } from "../workflows/publish/resume.js";
-import { publishWish, willPublish } from "../workflows/publish/wish.js";
 import { ActiveRun } from "./active-run.js";
 import { drive } from "./drive.js";
 import type { Frontend } from "./frontend.js";
-import type { RunOptions } from "./new-run.js";
+import { type RunHooks, takeAmendment } from "./hooks.js";
+import { publishChoice, type RunOptions } from "./new-run.js";
 import { refuseBroken, refuseUnsafeInPlace, sandboxOf } from "./place.js";
 import { overrideLimits } from "./plan/limits.js";
-import { loadPlan, type Plan, savePlan } from "./plan/plan.js";
+import { amendPlan, currentSettings, loadPlan, type Plan, savePlan } from "./plan/plan.js";
 import { withPullRequest } from "./plan/steps.js";
 import { noteEditsByHand } from "./undoing.js";
 
@@ -38,11 +36,12 @@ export interface ResumeRequest extends RunOptions {
 }
 
 /** Continues a run from its first unfinished piece of work. */
-export function resumeRun(
+export function resumeWithHooks(
   opened: Repository,
   id: string,
   request: ResumeRequest,
   frontend: Frontend,
+  hooks: RunHooks,
 ): Promise<Run> {
   return ownRun(opened, id, async () => {
     const state = loadRun(opened, id);
@@ -56,32 +55,25 @@ export function resumeRun(
       await noteEditsByHand(repository, state);
     }
     const plan = loadPlan(repository, id);
-    if (state.inPlace)
-      refuseUnsafeInPlace(
-        request.pr ? { ...plan, steps: withPullRequest(plan.steps) } : plan,
-        frontend.person !== undefined,
-      );
-    if (request.pr) plan.steps = withPullRequest(plan.steps);
-    state.publish = publishWish(request) ?? state.publish;
+    if (request.pr) amendPlan(plan, { steps: withPullRequest(plan.steps) });
+    if (state.inPlace) refuseUnsafeInPlace(plan, frontend.person !== undefined);
+    state.publish = publishChoice(request) ?? state.publish;
     state.steps = plan.steps.map(({ name }, index) => state.steps[index] ?? { name, status: "pending" });
     if (repository.root !== state.sandbox.worktree) {
-      // A denial tells the user what to allow; the run must then see it. Its judges stay as they were.
       const today = loadConfig(repository.root);
-      const { sandbox, roles, notify, prices, privacy, forge, allowLargeFiles } = today;
       warnOfLaterChanges(repository.root, plan.config, today);
-      plan.config = { ...plan.config, sandbox, roles, notify, prices, privacy, forge, allowLargeFiles };
+      amendPlan(plan, { settings: currentSettings(today) });
     }
     await refuseUnshielded(repository, plan.config);
     applyDecisions(state, request);
-    const needsForge = request.feedback || willPublish(plan, state.publish);
-    if (needsForge && !(await consultForge({ repository, plan, state, frontend }, request)))
-      return loadRun(opened, id);
+    const run = { repository, plan, state, frontend };
+    if (!(await hooks.beforeResume(run, request))) return loadRun(opened, id);
     if (request.pr) savePlan(repository, id, plan);
-    pickUpHandoff(repository, plan, state, frontend.person !== undefined);
+    takeAmendment(run, hooks);
     reopen(plan, state);
     const publishing = state.steps[plan.steps.findLastIndex(({ kind }) => kind === "pr")];
     if (request.pr && publishing) publishing.status = "pending";
-    await drive(new ActiveRun(repository, plan, state, frontend, request));
+    await drive(new ActiveRun(repository, plan, state, frontend, hooks, request));
     return state;
   });
 }

@@ -13,13 +13,10 @@ import { discardUnused } from "../sandbox/create.js";
 import { unsavedWorkIn } from "../sandbox/unsaved-work.js";
 import { recordUse } from "../skills/use.js";
 import { CstError } from "../text/errors.js";
-import { pickUpHandoff } from "../workflows/handoff/hooks/run-hooks.js";
-import { prepareToPublish } from "../workflows/publish/opening.js";
-import { withTicket } from "../workflows/publish/ticket.js";
-import { publishWish, willPublish } from "../workflows/publish/wish.js";
 import { ActiveRun } from "./active-run.js";
 import { drive } from "./drive.js";
 import type { Frontend } from "./frontend.js";
+import { type RunHooks, takeAmendment } from "./hooks.js";
 import { newRun, type StartRequest } from "./new-run.js";
 import {
   baseFor,
@@ -33,14 +30,19 @@ import { makePlan, savePlan } from "./plan/plan.js";
 import { withoutKeys } from "./privacy.js";
 
 /** Starts a run and sees it to an ending. A set-up fault before any spend is thrown, and leaves nothing behind. */
-export async function startRun(opened: Repository, given: StartRequest, frontend: Frontend): Promise<Run> {
+export async function startWithHooks(
+  opened: Repository,
+  given: StartRequest,
+  frontend: Frontend,
+  hooks: RunHooks,
+): Promise<Run> {
   const repository = sourceOf(opened, given);
   await refuseOldClaude(repository.root);
   // The slowest parts of the set-up, so they start first and are awaited later.
   readClaudeSettings(repository).catch(() => {});
   const billing = frontend.account?.billing ?? findBilling(repository.root, repository.commonDir);
   billing.catch(() => {});
-  const written = await withTicket(repository, given, frontend.signal);
+  const written = await hooks.completeRequest(repository, given, frontend.signal);
   if (given.sandbox) refuseBroken(given.sandbox);
   const [request, asked, uncommitted] = await Promise.all([
     withoutKeys(repository.root, written),
@@ -51,18 +53,22 @@ export async function startRun(opened: Repository, given: StartRequest, frontend
   const plan = makePlan(repository, request);
   await refuseUnshielded(repository, plan.config, billing);
   if (request.inPlace) refuseUnsafeInPlace(plan, frontend.person !== undefined);
-  const continued = willPublish(plan, publishWish(request))
-    ? await prepareToPublish(repository, plan, request, asked, frontend.signal)
-    : undefined;
-  const { base = asked, pullRequest } = continued ?? {};
+  const earlier = await hooks.beforeStart({
+    repository,
+    plan,
+    request,
+    base: asked,
+    signal: frontend.signal,
+  });
+  const { base = asked, pullRequest } = earlier ?? {};
   const { made, ...place } = await claimPlace(repository, request, base);
   if (pullRequest) place.head = pullRequest.commit;
   const state = { ...newRun(repository, request, plan, place), pullRequest };
 
   return ownRun(repository, state.id, async () => {
     savePlan(repository, state.id, plan);
-    pickUpHandoff(repository, plan, state, frontend.person !== undefined);
-    const run = new ActiveRun(repository, plan, state, frontend, request, billing);
+    takeAmendment({ repository, plan, state, frontend }, hooks);
+    const run = new ActiveRun(repository, plan, state, frontend, hooks, request, billing);
     run.save();
     run.emit("info", `Run ${state.id} starts from ${describeBase(base)}.`);
     if (request.ticket) run.emit("info", `Ticket: ${request.ticket.title} (${request.ticket.url})`);

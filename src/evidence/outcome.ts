@@ -6,3 +6,75 @@ export const EXIT_CODES: Record<Outcome, number> = { verified: 0, done: 0, faile
 export function succeeded(outcome: string | undefined): boolean {
   return outcome === "verified" || outcome === "done";
 }
+
+/** Why a run ended. Scripts read these from the receipt, so add to them but rename none. */
+export type EndingCode =
+  // The steps finished.
+  | "verified"
+  | "unjudged"
+  | "unreviewed"
+  | "unchecked"
+  | "findings-ignored"
+  | "tests-reviewed"
+  | "check-skipped"
+  // The work did not pass.
+  | "unproven"
+  | "not-approved"
+  | "stalled"
+  | "no-change"
+  | "round-limit"
+  | "check-failed"
+  | "step-failed"
+  | "document-missing"
+  | "review-unusable"
+  // A person has to decide.
+  | "question"
+  | "approval"
+  | "tests-changed"
+  | "edits-left-out"
+  | "secret-in-history"
+  | "large-file-in-history"
+  // A limit or the account.
+  | "cost-limit"
+  | "time-limit"
+  | "silent"
+  | "usage-limit"
+  | "extra-usage"
+  | "account"
+  | "not-logged-in"
+  // The user ended it.
+  | "interrupted"
+  | "stopped"
+  | "quit"
+  | "session-ended"
+  | "rewound"
+  // Something broke.
+  | "api-error"
+  | "unguarded"
+  | "sandbox-open"
+  | "sandbox-live"
+  | "disk-full"
+  | "internal"
+  // From publishing, the handoff, batches and saved runs.
+  | "publish-failed"
+  | "no-diagnosis"
+  | "scope-changed"
+  | "handoff-unwritten"
+  | "needs-unfinished"
+  | "needs-conflict"
+  | "needs-missing"
+  | "merged"
+  | "published"
+  | "loaded"
+  // Only in receipts, which say how a run stands now.
+  | "running"
+  | "killed"
+  | "branch-moved"
+  | "branch-gone"
+  // Stands for each code that `asEndingCode` passes on and that cst never tests for.
+  | string;
+
+/** An error that ends a run gives its own code, and a stored run may have any. Both are kept as they are. */
+export function asEndingCode(code: string): EndingCode {
+  return code as EndingCode;
+}

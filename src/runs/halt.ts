@@ -9,9 +9,9 @@ export class Halt extends Error {
 
 export function halt(
   outcome: Ending["outcome"],
-  code: string,
+  code: Ending["code"],
   reason: string,
-  more?: Pick<Ending, "hint" | "resetsAt">,
+  more?: Pick<Ending, "hint" | "resetsAt" | "batchLimit">,
 ): Halt {
   return new Halt({ outcome, code, reason, ...more });
 }

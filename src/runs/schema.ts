@@ -10,12 +10,12 @@ import {
   testChangeSchema,
   verificationSchema,
 } from "../evidence/evidence.js";
-import { OUTCOMES } from "../evidence/outcome.js";
+import { asEndingCode, OUTCOMES } from "../evidence/outcome.js";
 
 const endingSchema = z.object({
   outcome: z.enum(OUTCOMES),
   /** Stable, for scripts. */
-  code: z.string(),
+  code: z.string().transform(asEndingCode),
   /** One sentence, for people. */
   reason: z.string(),
   /** What to do about it, where the outcome alone does not say. */
@@ -23,6 +23,8 @@ const endingSchema = z.object({
   /** The command to run next, where it is not the usual one. */
   next: z.string().optional(),
   resetsAt: z.string().optional(),
+  /** Set when the cost or time limit that was reached is the whole batch's. */
+  batchLimit: z.boolean().optional(),
 });
 export type Ending = z.infer<typeof endingSchema>;
 
@@ -88,9 +90,7 @@ const roundSchema = z.object({
   /** The developer's answer when asked to undo or explain changed tests. */
   justification: z.string().optional(),
   review: reviewSchema.optional(),
-  result: z
-    .enum(["approved", "checks-failed", "protected", "secret", "large-file", "revise", "question", "stalled"])
-    .optional(),
+  result: z.string().optional(),
 });
 export type Round = z.infer<typeof roundSchema>;
 

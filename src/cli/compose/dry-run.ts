@@ -1,8 +1,9 @@
 import prettyMs from "pretty-ms";
-import { type Preview, previewRun } from "../../engine/dry-run.js";
+import type { Preview } from "../../engine/dry-run.js";
 import type { StartRequest } from "../../engine/new-run.js";
 import type { Repository } from "../../platform/repository.js";
 import { clip, formatUsd, plural } from "../../text/text.js";
+import { previewRun } from "../../workflows/runs.js";
 import type { Context } from "../context.js";
 import { labelled, printable, style } from "../style.js";
 

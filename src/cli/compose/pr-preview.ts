@@ -1,8 +1,16 @@
-import type { Draft } from "../../workflows/publish/draft.js";
+import type { PullRequestPreview } from "../../engine/frontend.js";
 import { printable } from "../style.js";
 
 /** What would be pushed and said, as the forge would show it. */
-export function renderDraft({ title, body, repository, remote, branch, target, updates }: Draft): string {
+export function renderDraft({
+  title,
+  body,
+  repository,
+  remote,
+  branch,
+  target,
+  updates,
+}: PullRequestPreview): string {
   const rows = {
     Push: `${branch} to ${remote}`,
     ...(updates
@@ -13,6 +21,6 @@ export function renderDraft({ title, body, repository, remote, branch, target, u
   return printable(`${head.join("\n")}\n\n${body.replace(/^<!-- .* -->$|\u200b/gm, "").trim()}`);
 }
 
-export function publishQuestion({ updates }: Draft): string {
+export function publishQuestion({ updates }: PullRequestPreview): string {
   return updates ? "push and update the pull request" : "push and open this draft pull request";
 }

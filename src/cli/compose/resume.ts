@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { resumeRun } from "../../engine/resume.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { findRun } from "../../runs/store.js";
+import { resumeRun } from "../../workflows/runs.js";
 import type { Context } from "../context.js";
 import { attend } from "./attend.js";
 import { detach, isDetached } from "./detach.js";

@@ -1,8 +1,8 @@
 import type { StartRequest } from "../../engine/new-run.js";
 import { compositionNames } from "../../engine/plan/catalog.js";
-import { startRun } from "../../engine/start.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { CstError } from "../../text/errors.js";
+import { startRun } from "../../workflows/runs.js";
 import type { Context } from "../context.js";
 import { askText } from "../prompts.js";
 import { attend } from "./attend.js";

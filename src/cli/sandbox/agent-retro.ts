@@ -1,7 +1,7 @@
-import { startRun } from "../../engine/start.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { receiptOf } from "../../runs/receipt.js";
 import { formatUsd } from "../../text/text.js";
+import { startRun } from "../../workflows/runs.js";
 import { appendToGuidance, keepLessons, retroRequest } from "../../workflows/sandbox-runs/retro.js";
 import { watchRun } from "../compose/attend.js";
 import { renderReceipt } from "../compose/receipt.js";

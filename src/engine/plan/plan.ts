@@ -4,7 +4,7 @@ import { classify } from "../../core/classify.js";
 import { CATEGORIES, COMPLEXITIES, INTENTS } from "../../core/route.js";
 import { checksInForce } from "../../ecosystems/detect.js";
 import { loadConfig } from "../../platform/config/load.js";
-import { configSchema } from "../../platform/config/schema.js";
+import { type Config, configSchema } from "../../platform/config/schema.js";
 import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
 import { readState, writeState } from "../../platform/state.js";
@@ -34,7 +34,7 @@ export const planSchema = z.object({
 });
 
 /** Everything that instructs or judges a run. It is read from the user's side once, so no agent can edit it. */
-export type Plan = z.infer<typeof planSchema>;
+export type Plan = Readonly<Omit<z.infer<typeof planSchema>, "config"> & { config: Readonly<Config> }>;
 
 export interface PlanRequest extends StepsRequest {
   task: string;
@@ -77,6 +77,24 @@ export function makePlan({ root }: Repository, request: PlanRequest): Plan {
     documents: request.documents ?? {},
     skills: { ids: matches.map(({ id }) => id), text, problems },
   };
+}
+
+/**
+ * The settings that a resumed run takes from today's config: a denial tells the user what to allow, and the run
+ * must then see it. Those that decide the verdict stay as they were.
+ */
+export function currentSettings({ sandbox, roles, notify, prices, privacy, forge, allowLargeFiles }: Config) {
+  return { sandbox, roles, notify, prices, privacy, forge, allowLargeFiles };
+}
+
+type PlanChange = Partial<Pick<Plan, "task" | "protect" | "steps">> & {
+  settings?: Partial<ReturnType<typeof currentSettings>>;
+};
+
+/** The one place that changes a plan, and only for what the user said. In place: the verifier holds its config. */
+export function amendPlan(plan: Plan, { settings, ...parts }: PlanChange): void {
+  Object.assign(plan, parts);
+  Object.assign(plan.config, settings);
 }
 
 /** Whether the run makes a claim about code. */

@@ -3,7 +3,6 @@ import { documentPath, WORK_FOLDER } from "../../platform/paths.js";
 import { halt } from "../../runs/halt.js";
 import type { Run } from "../../runs/schema.js";
 import { parseDuration } from "../../text/duration.js";
-import { prStep } from "../../workflows/publish/step.js";
 import type { ActiveRun } from "../active-run.js";
 import { revertPlanning, snapshotDocuments } from "../documents.js";
 import { judges, roleIn } from "../plan/plan.js";
@@ -98,6 +97,6 @@ function dispatch(run: ActiveRun, step: Current): Promise<unknown> {
     case "approve":
       return approveStep(run, step);
     case "pr":
-      return prStep(run, step);
+      return run.hooks.prStep(run, step);
   }
 }

@@ -31,6 +31,7 @@ export class BatchAccount implements SharedAccount {
         "paused",
         "cost-limit",
         `The batch's budget of ${formatUsd(this.limitUsd)} was reached.`,
+        { batchLimit: true },
       ),
     };
   }

@@ -93,7 +93,7 @@ async function branchStatusOf(today: Today, { run, archived }: Found): Promise<E
   if (merged && finished) return { ...atRest, mergedAt: merged.commit };
   if (merged) {
     const reason = `You merged the unfinished work into ${merged.ref}.`;
-    const done = { outcome: "done" as const, code: "merged", reason, hint: null };
+    const done = { outcome: "done", code: "merged", reason, hint: null } as const;
     return { ...atRest, receipt: { ...atRest.receipt, ...done }, mergedAt: merged.commit };
   }
   if (!finished) return undefined;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import glob from "fast-glob";
 import * as z from "zod";
 import { findingSchema } from "../../evidence/answers.js";
-import { OUTCOMES, succeeded } from "../../evidence/outcome.js";
+import { asEndingCode, OUTCOMES, succeeded } from "../../evidence/outcome.js";
 import { MB, readText } from "../../platform/read-text.js";
 import { publicReason } from "../../runs/private-ticket.js";
 import { CstError } from "../../text/errors.js";
@@ -20,7 +20,7 @@ const receiptSchema = z.looseObject({
   run: z.string().nullable(),
   createdAt: z.string().optional(),
   outcome: z.enum([...OUTCOMES, "running"]),
-  code: z.string(),
+  code: z.string().transform(asEndingCode),
   reason: z.string(),
   branch: z.string().nullable(),
   commit: z.string().nullable(),
@@ -126,5 +126,5 @@ function failure(name: string, code: string, reason: string, hint: string | null
     costUsd: 0,
     next: "",
   };
-  return { name, outcome: "failed", code, reason, hint, ...nothing };
+  return { name, outcome: "failed", code: asEndingCode(code), reason, hint, ...nothing };
 }

@@ -13,6 +13,7 @@ export type TaskReceipt = (Receipt | ReturnType<typeof notStarted>) & {
   batchSize: number;
   /** The same in all shards of one batch, and in no other. */
   batchKey: string;
+  batchLimit: Ending["batchLimit"];
 };
 
 export function notStarted({ entry }: Task, { outcome, code, reason, hint, resetsAt }: Ending) {

@@ -4,15 +4,14 @@ import { findBilling } from "../../claude/billing.js";
 import { WorkClock } from "../../engine/clock.js";
 import { endingFor } from "../../engine/drive.js";
 import type { Frontend } from "../../engine/frontend.js";
-import { resumeRun } from "../../engine/resume.js";
-import { startRun } from "../../engine/start.js";
-import { succeeded } from "../../evidence/outcome.js";
+import { type EndingCode, succeeded } from "../../evidence/outcome.js";
 import { type Halt, halt } from "../../runs/halt.js";
 import type { RunEvent } from "../../runs/log.js";
 import { type Receipt, receiptOf } from "../../runs/receipt.js";
 import type { Ending, Run } from "../../runs/schema.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
+import { resumeRun, startRun } from "../runs.js";
 import { BatchAccount } from "./budget.js";
 import { baseAfter } from "./needs.js";
 import { actionFor, type Batch } from "./open.js";
@@ -27,7 +26,7 @@ export interface BatchFrontend {
 }
 
 /** Endings that every other task would meet too. */
-const GENERAL = ["usage-limit", "extra-usage", "account", "not-logged-in", "disk-full"];
+const GENERAL: EndingCode[] = ["usage-limit", "extra-usage", "account", "not-logged-in", "disk-full"];
 
 /** Takes each task as far as it can go, and gives their receipts in the file's order. */
 export async function runBatch(batch: Batch, frontend: BatchFrontend): Promise<TaskReceipt[]> {
@@ -37,7 +36,9 @@ export async function runBatch(batch: Batch, frontend: BatchFrontend): Promise<T
   clock.start();
   const release = clock.limit(maxTimeMs, () =>
     overdue.abort(
-      halt("paused", "time-limit", `The batch's time limit of ${prettyMs(maxTimeMs)} was reached.`),
+      halt("paused", "time-limit", `The batch's time limit of ${prettyMs(maxTimeMs)} was reached.`, {
+        batchLimit: true,
+      }),
     ),
   );
   const signal = AbortSignal.any([frontend.signal, overdue.signal]);
@@ -104,7 +105,7 @@ class BatchRun {
     // Publishing and accepting tests call no model.
     const earlier = this.batch.earlier.get(task.key)?.receipt;
     const isFree =
-      succeeded(earlier?.outcome) || /^(tests-changed|publish-failed)$/.test(earlier?.code ?? "");
+      succeeded(earlier?.outcome) || earlier?.code === "tests-changed" || earlier?.code === "publish-failed";
     return this.#pause ?? (budget && budget.leftUsd <= 0 && !isFree ? budget.exhausted.ending : undefined);
   }
 
@@ -121,7 +122,7 @@ class BatchRun {
     try {
       const run = await this.#work(task, { onEvent, account, signal: abort.signal });
       this.#hasRun = true;
-      receipt = this.#record(task, receiptOf(this.batch.repository, run));
+      receipt = this.#record(task, receiptOf(this.batch.repository, run), run.ending);
     } catch (error) {
       receipt = this.#recordEnding(task, this.#endingFor(task, abort.signal.reason ?? error));
     }
@@ -207,12 +208,14 @@ class BatchRun {
     return this.#record(
       task,
       earlier ? { ...earlier, outcome, code, reason, hint } : notStarted(task, ending),
+      ending,
     );
   }
 
-  #record(task: Task, own: Receipt | ReturnType<typeof notStarted>): TaskReceipt {
+  #record(task: Task, own: Receipt | ReturnType<typeof notStarted>, ending?: Ending): TaskReceipt {
     const needs = task.needs.map(({ name }) => name);
-    const receipt = { name: task.name, ...own, needs, batchSize: this.batch.size, batchKey: this.batch.key };
+    const { size: batchSize, key: batchKey } = this.batch;
+    const receipt = { name: task.name, ...own, needs, batchSize, batchKey, batchLimit: ending?.batchLimit };
     this.#receipts.set(task, receipt);
     return receipt;
   }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import type { PullRequestRef, Ticket } from "../../core/ticket.js";
+import type { PullRequestPreview } from "../../engine/frontend.js";
 import type { Forge } from "../../forges/forge.js";
 import { samePlace, sameSite } from "../../forges/place.js";
 import { digest } from "../../platform/digest.js";
@@ -22,19 +23,9 @@ import { type Start, targetOf } from "./target.js";
 import { requestIn } from "./ticket.js";
 import { findPrivateWords, repeatsTitle, type TicketWords } from "./ticket-words.js";
 
-export interface Draft {
-  title: string;
-  body: string;
-  /** The address of the repository that gets the pull request. */
-  repository: string;
-  /** The remote that gets the branch. */
-  remote: string;
-  branch: string;
+export interface Draft extends PullRequestPreview {
   /** The branch for a pull request that has to be opened anew. */
   newBranch: string;
-  target: string;
-  /** The pull request that it would update, as far as is known without asking the forge. */
-  updates: PullRequestRef | undefined;
   sandbox: { name: string; branch: string };
   base: Start;
   commit: string;

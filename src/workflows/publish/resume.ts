@@ -1,6 +1,5 @@
-import type { Frontend } from "../../engine/frontend.js";
+import type { OpenedRun } from "../../engine/hooks.js";
 import { sandboxOf } from "../../engine/place.js";
-import type { Plan } from "../../engine/plan/plan.js";
 import type { ResumeRequest } from "../../engine/resume.js";
 import { commitForRun } from "../../engine/run-commit.js";
 import type { Forge } from "../../forges/forge.js";
@@ -9,10 +8,8 @@ import { Transfer } from "../../forges/transfer.js";
 import { AS_CST, containsCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { gitList, tryGit } from "../../platform/git.js";
-import type { Repository } from "../../platform/repository.js";
 import { holdSandbox } from "../../runs/liveness.js";
 import { addNote } from "../../runs/note.js";
-import type { Run } from "../../runs/schema.js";
 import { commitStaged, tipOf } from "../../sandbox/commit.js";
 import { ensureWorktree } from "../../sandbox/create.js";
 import { untrackedInTheWay } from "../../sandbox/overwrites.js";
@@ -21,21 +18,13 @@ import { someOf } from "../../text/text.js";
 import { collectFeedback } from "./feedback.js";
 import { recallPublication } from "./record.js";
 import { checkBase, forkPoint } from "./target.js";
-import { willPublish } from "./wish.js";
-
-interface Resuming {
-  repository: Repository;
-  plan: Plan;
-  state: Run;
-  frontend: Frontend;
-}
 
 /**
  * What a resume needs of the forge before anything is spent: proof that the run could be published, and
  * the feedback, which becomes the run's note. Gives false when only feedback was asked for and there is none.
  */
-export function consultForge(resuming: Resuming, request: ResumeRequest): Promise<boolean> {
-  const { repository, plan, state, frontend } = resuming;
+export function consultForge(run: OpenedRun, request: ResumeRequest, publishes: boolean): Promise<boolean> {
+  const { repository, plan, state, frontend } = run;
   const work = async () => {
     state.pullRequest ??= recallPublication(repository, state.sandbox.name);
     const { pullRequest } = state;
@@ -47,7 +36,7 @@ export function consultForge(resuming: Resuming, request: ResumeRequest): Promis
       );
     }
     const forge = await openForge(repository, plan.config, frontend.signal);
-    if (willPublish(plan, state.publish)) {
+    if (publishes) {
       await new Transfer(repository, forge.head, forge.signal).checkAccess(state.base.commit);
       if (!pullRequest) await checkBase(repository, forge, { base: state.base });
     }
@@ -69,7 +58,7 @@ export function consultForge(resuming: Resuming, request: ResumeRequest): Promis
     if (unchecked) tell("warn", unchecked.message);
     tell("info", `${fresh ? "Taking the" : "There is no new"} feedback on ${pullRequest.url}`);
     if (!fresh && !request.message) return isUnderWay;
-    await holdSandbox(repository, state.sandbox.name, () => catchUp(resuming, forge, head, target));
+    await holdSandbox(repository, state.sandbox.name, () => catchUp(run, forge, head, target));
     if (fresh) addNote(state, fresh);
     return true;
   };
@@ -77,7 +66,7 @@ export function consultForge(resuming: Resuming, request: ResumeRequest): Promis
 }
 
 /** Takes in what others have pushed to the pull request. What came from the target is not this run's work. */
-async function catchUp({ repository, state }: Resuming, forge: Forge, head: string, target: string) {
+async function catchUp({ repository, state }: OpenedRun, forge: Forge, head: string, target: string) {
   const sandbox = sandboxOf(repository, state);
   if (await ensureWorktree(repository, sandbox, state.head)) state.prepared = false;
   if (!(await containsCommit(repository.root, (await tipOf(sandbox)).commit, head))) {

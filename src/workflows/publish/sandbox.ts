@@ -16,9 +16,8 @@ import { bullets } from "../../text/markdown.js";
 import { type Draft, draftPullRequest } from "./draft.js";
 import { type Published, publish } from "./publish.js";
 import { runsIn } from "./record.js";
-import { standing } from "./step.js";
+import { isPublishable, standing } from "./step.js";
 import { fetchTicket } from "./ticket.js";
-import { isPublishable } from "./wish.js";
 
 export interface SandboxPublishing {
   issue?: string;

@@ -2,6 +2,7 @@ import type { ActiveRun } from "../../engine/active-run.js";
 import { conclude } from "../../engine/conclude.js";
 import type { Current } from "../../engine/steps/current.js";
 import { conditionHolds } from "../../engine/steps/shell.js";
+import { succeeded } from "../../evidence/outcome.js";
 import { openForge } from "../../forges/open.js";
 import { halt } from "../../runs/halt.js";
 import { receiptOf } from "../../runs/receipt.js";
@@ -9,7 +10,6 @@ import type { Ending } from "../../runs/schema.js";
 import { CstError, messageOf } from "../../text/errors.js";
 import { draftPullRequest } from "./draft.js";
 import { publish } from "./publish.js";
-import { isPublishable } from "./wish.js";
 
 /** Publishes the work so far. If that fails the step stays unfinished, so a resume tries it alone. */
 export async function prStep(run: ActiveRun, step: Current<"pr">): Promise<void> {
@@ -55,6 +55,11 @@ export async function publishUnfinished(run: ActiveRun, ending: Ending): Promise
     const hint = [`The pull request failed. ${messageOf(error)}`, `To try it again: ${retry}`, ending.hint];
     return { ...ending, hint: hint.filter(Boolean).join("\n") };
   }
+}
+
+/** A pull request is a good place to decide on changed tests, so those alone hold nothing back. */
+export function isPublishable({ outcome, code }: Ending): boolean {
+  return succeeded(outcome) || code === "tests-changed";
 }
 
 /** Gives whether it published. */

@@ -32,7 +32,7 @@ export function renderReceipts(receipts: Summarised[]): string {
     .map((text) => text.replaceAll("\n", "\n  │ "));
   // When one cause paused every task, such as the budget, it is printed once and not for each.
   const pause = receipts.find(
-    ({ outcome, code }) => outcome === "paused" && /^(account|extra-usage)$/.test(code),
+    ({ outcome, code }) => outcome === "paused" && (code === "account" || code === "extra-usage"),
   );
   if (pause) advice.push(printable([pause.reason, pause.hint].filter(Boolean).join("\n")));
   const verdict = `${paintOutcome(style.bold(outcome.toUpperCase()), outcome)}  ${totalsOf(receipts)}`;
@@ -55,14 +55,14 @@ export function costOfAll(receipts: Summarised[]): number {
   return sumUsd(receipts.map(({ costUsd }) => costUsd));
 }
 
-export function nextStep({ wholeUsd }: Batch, receipts: Summarised[]): string {
+export function nextStep({ wholeUsd }: Batch, receipts: TaskReceipt[]): string {
   const open = receipts.filter(({ outcome }) => !succeeded(outcome));
   const again = (flags: string) =>
     `the same command${flags && ` with ${flags}`}; it does only what is unfinished`;
   const overBudget = open.filter(
-    ({ code, reason }) => code === "cost-limit" || (code === "time-limit" && !reason.includes("batch's")),
+    ({ code, batchLimit }) => code === "cost-limit" || (code === "time-limit" && !batchLimit),
   );
-  const next = overBudget.some(({ reason }) => reason.includes("batch's budget"))
+  const next = overBudget.some(({ batchLimit }) => batchLimit)
     ? again(`--max-cost ${Math.ceil(wholeUsd * 2)}`)
     : open.some(({ code }) => code === "usage-limit")
       ? again("--wait")

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { allows, STATES } from "../../../core/handoff-status.js";
+import type { Amendment } from "../../../engine/hooks.js";
 import type { Plan } from "../../../engine/plan/plan.js";
-import { succeeded } from "../../../evidence/outcome.js";
+import { type EndingCode, succeeded } from "../../../evidence/outcome.js";
 import { type Handoff, readHandoff } from "../../../handoff/read.js";
 import { checkpointHandoff, updateHandoff } from "../../../handoff/store.js";
 import { changedFiles } from "../../../platform/commits.js";
@@ -14,7 +15,7 @@ import { attempts, fileList, obstacles } from "./progress.js";
 import { debugTask, outOfScope, withoutHistory } from "./terms.js";
 
 /** Failures of the attempt itself. After any other, such as an outage, the same run can simply go on. */
-const DEAD_ENDS = ["round-limit", "stalled", "no-change", "not-approved", "check-failed"];
+const DEAD_ENDS: EndingCode[] = ["round-limit", "stalled", "no-change", "not-approved", "check-failed"];
 
 /** The checkout's handoff, if it still names this run as the one that may move it. */
 export function handoffOf(state: Run): Handoff | undefined {
@@ -23,7 +24,7 @@ export function handoffOf(state: Run): Handoff | undefined {
 }
 
 /** Moves the handoff for a run that resumes. Gives a note for the developer if the user has changed its terms. */
-export function reenter(handoff: Handoff, plan: Plan, state: Run): string | undefined {
+export function reenter(handoff: Handoff, plan: Plan, state: Run): Amendment | undefined {
   const { root } = handoff;
   if (state.inPlace) return void updateHandoff(root, "suggest");
   updateHandoff(root, "resume");
@@ -31,12 +32,12 @@ export function reenter(handoff: Handoff, plan: Plan, state: Run): string | unde
   const protect = outOfScope(root, handoff, plan.config);
   if (withoutHistory(task) === withoutHistory(plan.task) && isDeepStrictEqual(protect, plan.protect))
     return undefined;
-  Object.assign(plan, { task, protect });
   for (const { verification } of state.rounds) {
     if (verification)
       verification.protectedPaths = protectedAmong(verification.protectedPaths, protect, plan.config.protect);
   }
-  return "I have changed the task or its scope. Read it again, and make the work fit.";
+  const note = "I have changed the task or its scope. Read it again, and make the work fit.";
+  return { note, terms: { task, protect } };
 }
 
 /** Writes what a diagnosis found into the handoff. */

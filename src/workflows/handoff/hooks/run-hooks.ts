@@ -1,31 +1,23 @@
 import { existsSync } from "node:fs";
 import type { ActiveRun } from "../../../engine/active-run.js";
-import { judges, type Plan, savePlan } from "../../../engine/plan/plan.js";
+import type { Amendment, OpenedRun } from "../../../engine/hooks.js";
+import { judges } from "../../../engine/plan/plan.js";
 import { writesCode } from "../../../engine/plan/roles.js";
 import { succeeded } from "../../../evidence/outcome.js";
-import type { Repository } from "../../../platform/repository.js";
-import { addNote } from "../../../runs/note.js";
-import type { Ending, Run } from "../../../runs/schema.js";
-import { saveRun } from "../../../runs/store.js";
+import type { Ending } from "../../../runs/schema.js";
 import { messageOf } from "../../../text/errors.js";
 import { handoffOf, recordDiagnosis, recordFix, reenter } from "./checkout.js";
 import { leaveHandoff, takeBack } from "./sandbox.js";
 
 /** Before a run goes on: what the user wrote in its handoff meanwhile becomes its note. */
-export function pickUpHandoff(repository: Repository, plan: Plan, state: Run, attended: boolean): void {
+export function pickUpHandoff(run: OpenedRun): Amendment {
+  const { repository, plan, state } = run;
   const handoff = handoffOf(state);
-  const returned = keepsOwn(plan, state, attended) ? takeBack(repository, plan, state) : undefined;
-  const note = (handoff && reenter(handoff, plan, state)) || returned?.note;
-  if (note) {
-    addNote(state, note);
-    // The note first: a plan saved without it would never be judged again.
-    saveRun(repository, state);
-    savePlan(repository, state.id, plan);
-  }
-  returned?.release();
+  const fromSandbox = ownsSandboxHandoff(run) ? takeBack(repository, plan, state) : undefined;
+  return { ...fromSandbox, ...(handoff && reenter(handoff, { ...plan, ...fromSandbox?.terms }, state)) };
 }
 
-/** After a run has ended: moves the checkout's handoff that it works for, or leaves one in its sandbox. */
+/** As a run ends: moves the checkout's handoff that it works for, or leaves one in its sandbox. */
 export async function settleHandoff(run: ActiveRun, ending: Ending): Promise<Ending> {
   const { plan, state } = run;
   const repository = {
@@ -39,7 +31,7 @@ export async function settleHandoff(run: ActiveRun, ending: Ending): Promise<End
     const hasBegun =
       state.rounds.some(({ commit }) => commit) || state.calls.some(({ spend }) => spend.requests > 0);
     if (
-      keepsOwn(plan, state, run.attended) &&
+      ownsSandboxHandoff(run) &&
       hasBegun &&
       !succeeded(ending.outcome) &&
       ending.code !== "sandbox-live" &&
@@ -65,7 +57,7 @@ export async function settleHandoff(run: ActiveRun, ending: Ending): Promise<End
 }
 
 /** A run that only visits a sandbox leaves its handoff alone, unless an agent could write it with nobody watching. */
-function keepsOwn(plan: Plan, state: Run, attended: boolean): boolean {
+function ownsSandboxHandoff({ plan, state, frontend }: OpenedRun): boolean {
   const writes = Object.values(plan.roles).some(writesCode);
-  return !state.inPlace && (judges(plan) || state.sandbox.name === state.id || (writes && !attended));
+  return !state.inPlace && (judges(plan) || state.sandbox.name === state.id || (writes && !frontend.person));
 }

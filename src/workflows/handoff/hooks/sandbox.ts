@@ -1,5 +1,6 @@
 import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Amendment } from "../../../engine/hooks.js";
 import type { Plan } from "../../../engine/plan/plan.js";
 import { addedLines } from "../../../handoff/format/added.js";
 import { editHandoff } from "../../../handoff/format/write.js";
@@ -46,20 +47,17 @@ export async function leaveHandoff(
   return path;
 }
 
-/**
- * What a person has added to a handoff that a run left in this sandbox. "Must not touch" can only add to
- * `plan`. Call `release` once the note is saved, and before any agent starts.
- */
-export function takeBack(repository: Repository, plan: Plan, state: Run) {
+/** What a person has added to a handoff that a run left in this sandbox. "Must not touch" can only protect more. */
+export function takeBack(repository: Repository, plan: Plan, state: Run): Amendment | undefined {
   const { worktree } = state.sandbox;
   const handoff = readHandoff(worktree);
   const left = readText(copyPath(repository, state));
   if (left === undefined) return undefined;
   const now = readText(handoff.path) ?? left;
-  plan.protect = [...plan.protect, ...forbidden(worktree, handoff)];
   return {
     note: addedLines(left, now),
-    release() {
+    terms: { protect: [...plan.protect, ...forbidden(worktree, handoff)] },
+    onSaved() {
       rmSync(copyPath(repository, state));
       if (now === left) rmSync(handoff.path, { force: true });
       else replaceHandoff({ ...repository, root: worktree }, undefined, "replaced");
