@@ -1,14 +1,14 @@
-import { failedChecks } from "../evidence/evidence.js";
+import { verdictOn } from "../runs/evidence.js";
 import type { Ending, Run } from "../runs/schema.js";
-import { unacceptedChanges } from "../runs/test-changes.js";
+import { sentence } from "../text/text.js";
 import type { Plan } from "./plan/plan.js";
 
 /**
- * The ending of a run whose steps have all finished. This is the only place that says "verified", and it
- * goes by the recorded evidence for the branch's tip, not by the path that the run took.
+ * The ending of a run whose steps have all finished. It goes by the recorded evidence for the branch's tip,
+ * not by the path that the run took.
  */
 export function conclude({ state, plan }: { state: Run; plan: Plan }): Ending {
-  const done = (code: string, reason: string): Ending => ({ outcome: "done", code, reason });
+  const done = (code: Ending["code"], reason: string): Ending => ({ outcome: "done", code, reason });
   if (!plan.steps.some(({ kind }, index) => kind === "ralph" && state.steps[index]?.status === "done")) {
     return done(
       "unjudged",
@@ -18,41 +18,32 @@ export function conclude({ state, plan }: { state: Run; plan: Plan }): Ending {
     );
   }
   const round = state.rounds.at(-1);
-  const verification = round?.verification;
-  const proven =
+  const isAboutTip =
     round?.result === "approved" &&
     round.tree !== state.base.tree &&
-    verification?.commit === state.head &&
-    verification.checks.length >= plan.checks.length &&
-    failedChecks(verification.checks).length === 0 &&
-    verification.protectedPaths.length === 0 &&
-    verification.secrets.length === 0 &&
-    !verification.largeFiles?.length;
-  if (!proven)
+    round.verification?.commit === state.head &&
+    round.verification.checks.length >= plan.checks.length;
+  const found = isAboutTip ? verdictOn(state, round, plan.config) : undefined;
+  if (!found || found.outcome === "failed")
     return {
       outcome: "failed",
       code: "unproven",
       reason: "The branch's last commit was not checked and approved.",
     };
 
+  const { outcome, code, reason, hint } = found;
   const checks = plan.checks.length > 0 ? "The checks pass" : "No check was run";
-  if (!round.review) return done("unreviewed", `${checks}; there was no review.`);
-  if (round.review.verdict !== "approve")
-    return done("findings-ignored", `${checks}; you ignored the review's findings.`);
-  if (unacceptedChanges(state, round).length > 0)
-    return done("tests-reviewed", `${checks} and the reviewer tied each changed test to the task.`);
+  if (outcome === "blocked") return { outcome, code, reason: sentence(reason), hint };
+  if (outcome === "done" && code !== "unchecked") return done(code, `${checks}; ${reason}.`);
   const waived = plan.steps.find(
     ({ kind }, index) =>
       kind === "check" && state.steps[index]?.status === "skipped" && state.steps[index].waived,
   );
   if (waived)
     return done("check-skipped", `The reviewer approved, but you skipped the check \`${waived.name}\`.`);
-  if (plan.checks.length === 0) return done("unchecked", `${checks}; the reviewer approved.`);
-  const tests =
-    verification.testChanges.length > 0 ? "you accepted the changed tests" : "no test was weakened";
   return {
-    outcome: "verified",
-    code: "verified",
-    reason: `The checks pass, ${tests} and the reviewer approved.`,
+    outcome,
+    code,
+    reason: outcome === "done" ? `${checks}; the reviewer approved.` : sentence(reason),
   };
 }

@@ -1,14 +1,15 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { describeLeftOut, type LargeFile, type LeftOut } from "../evidence/evidence.js";
-import { halt } from "../runs/halt.js";
+import type { LargeFile } from "../evidence/gates/large-files.js";
+import type { LeftOut } from "../evidence/gates/left-out.js";
+import { deadEndOf } from "../evidence/verdict.js";
+import { Halt } from "../runs/halt.js";
 import { uncommittedLargeFiles } from "../sandbox/commit.js";
 import { handMade } from "../sandbox/generated.js";
 import { addedLargeFiles, largeFilesError } from "../sandbox/large-files.js";
 import { leftOutOf } from "../sandbox/left-out.js";
 import { describeFiles } from "../sandbox/rescue.js";
 import { uncommittedIn } from "../sandbox/uncommitted.js";
-import { someOf } from "../text/text.js";
 import type { ActiveRun } from "./active-run.js";
 import { noteAgentsBuilds, unnamedOutput } from "./builds.js";
 
@@ -62,18 +63,8 @@ async function nameOtherIgnored(run: ActiveRun): Promise<void> {
     run.emit("warn", `Not committed, being ignored or in a tool's folder: ${describeFiles(files)}`);
 }
 
-/** Ends the run while there are edits that only a person can commit. A project ignores files on purpose. */
+/** Ends the run while there are edits that only a person can commit. */
 export function refuseLeftOut({ state }: ActiveRun): void {
-  const edits = state.leftOut?.filter(({ why }) => why !== "ignored") ?? [];
-  if (edits.length === 0) return;
-  const advice = {
-    submodule: "commit inside the submodule",
-    repository: "delete the inner .git folder, or make it a submodule",
-    marked: "unmark with git update-index --no-assume-unchanged and --no-skip-worktree",
-    ignored: "",
-  };
-  const steps = [...new Set(edits.map(({ why }) => advice[why]))].join("; ");
-  throw halt("blocked", "edits-left-out", `No commit holds ${someOf(edits.map(describeLeftOut))}.`, {
-    hint: `In ${state.sandbox.worktree}, undo these edits or have them committed (${steps}). Then resume.`,
-  });
+  const deadEnd = deadEndOf({ leftOut: state.leftOut }, state.sandbox.worktree);
+  if (deadEnd) throw new Halt({ outcome: "blocked", ...deadEnd });
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type CheckResult, failedChecks } from "../evidence/evidence.js";
+import { type CheckResult, failedChecks } from "../evidence/gates/checks.js";
 import { ensureWorkFolder, writeDocument } from "../platform/documents.js";
 import { ensureWorktree } from "../sandbox/create.js";
 import { declaresDependencies, provideDependencies } from "../sandbox/dependencies/provide.js";

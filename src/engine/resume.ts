@@ -4,7 +4,7 @@ import { loadConfig } from "../platform/config/load.js";
 import { warnOfLaterChanges } from "../platform/config/no-effect.js";
 import { isCheckoutOf, type Repository } from "../platform/repository.js";
 import { redactSecrets } from "../privacy/secrets/redact.js";
-import { ignoreFindings, openFindings } from "../runs/findings.js";
+import { ignoreFindings, openFindings } from "../runs/evidence.js";
 import { ownRun } from "../runs/liveness.js";
 import type { Run } from "../runs/schema.js";
 import { loadRun } from "../runs/store.js";

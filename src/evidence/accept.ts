@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { TestChange } from "./evidence.js";
+import type { TestChange } from "./gates/test-changes.js";
 
 /** Whether a person has accepted a change, by naming its file, a folder above it, or a glob. */
 export function isAccepted({ file }: TestChange, globs: readonly string[]): boolean {

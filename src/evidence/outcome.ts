@@ -1,3 +1,5 @@
+import type { GateCode } from "./verdict.js";
+
 export const OUTCOMES = ["verified", "done", "failed", "paused", "blocked"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
@@ -9,17 +11,13 @@ export function succeeded(outcome: string | undefined): boolean {
 
 /** Why a run ended. Scripts read these from the receipt, so add to them but rename none. */
 export type EndingCode =
+  // What a gate found.
+  | GateCode
   // The steps finished.
   | "verified"
   | "unjudged"
-  | "unreviewed"
-  | "unchecked"
-  | "findings-ignored"
-  | "tests-reviewed"
   | "check-skipped"
   // The work did not pass.
-  | "unproven"
-  | "not-approved"
   | "stalled"
   | "no-change"
   | "round-limit"
@@ -30,10 +28,6 @@ export type EndingCode =
   // A person has to decide.
   | "question"
   | "approval"
-  | "tests-changed"
-  | "edits-left-out"
-  | "secret-in-history"
-  | "large-file-in-history"
   // A limit or the account.
   | "cost-limit"
   | "time-limit"
@@ -72,7 +66,7 @@ export type EndingCode =
   | "branch-moved"
   | "branch-gone"
   // Stands for each code that `asEndingCode` passes on and that cst never tests for.
-  | string;
+  | "<any other>";
 
 /** An error that ends a run gives its own code, and a stored run may have any. Both are kept as they are. */
 export function asEndingCode(code: string): EndingCode {

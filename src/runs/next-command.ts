@@ -1,8 +1,8 @@
 import { quote } from "shlex";
-import { filesOf } from "../evidence/evidence.js";
+import { filesOf } from "../evidence/gates/test-changes.js";
 import { succeeded } from "../evidence/outcome.js";
+import { unacceptedChanges } from "./evidence.js";
 import type { Ending, Run } from "./schema.js";
-import { unacceptedChanges } from "./test-changes.js";
 
 /** The command that a user most likely wants after this ending. */
 export function nextCommand(run: Run, ending: Ending | undefined): string {

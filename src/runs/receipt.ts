@@ -1,15 +1,14 @@
-import { networkOf } from "../evidence/evidence.js";
+import { networkOf } from "../evidence/gates/checks.js";
 import { succeeded } from "../evidence/outcome.js";
 import { documentPath } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
 import { redactSecrets, redactStrings } from "../privacy/secrets/redact.js";
-import { openFindings } from "./findings.js";
+import { openFindings, testChangeReason, unacceptedChanges } from "./evidence.js";
 import { isLive } from "./liveness.js";
 import { nextCommand } from "./next-command.js";
 import { payerOf } from "./payer.js";
 import { keepsTicketFromOutput, withoutModelWords } from "./private-ticket.js";
 import { costOf, type Ending, type Run } from "./schema.js";
-import { testChangeReason, unacceptedChanges } from "./test-changes.js";
 
 export type Receipt = ReturnType<typeof wholeReceipt>;
 

@@ -1,4 +1,4 @@
-import type { LargeFile } from "../evidence/evidence.js";
+import type { LargeFile } from "../evidence/gates/large-files.js";
 import { AS_CST } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
 import { CstError } from "../text/errors.js";

@@ -4,7 +4,7 @@ import {
   LARGE_FILE_MB,
   LARGE_FILES_ADVICE,
   type LargeFile,
-} from "../evidence/evidence.js";
+} from "../evidence/gates/large-files.js";
 import { git, gitList, nulTerminated, tryGit } from "../platform/git.js";
 import { MB } from "../platform/read-text.js";
 import { statsOf } from "../platform/real-path.js";

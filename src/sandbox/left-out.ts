@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { kindOf } from "../ecosystems/file-kind.js";
-import type { LeftOut } from "../evidence/evidence.js";
+import type { LeftOut } from "../evidence/gates/left-out.js";
 import { gitList } from "../platform/git.js";
 import { filesBelow, handMade, likelyOutputIn } from "./generated.js";
 import { allUncommittedIn, uncommittedIn } from "./uncommitted.js";

@@ -32,6 +32,11 @@ export function someOf(items: readonly string[], limit = 5): string {
   return items.slice(0, limit).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
 
+/** A clause as a sentence. */
+export function sentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}
+
 /** The first few lines, then one that counts the rest. */
 export function someLines(lines: readonly string[], limit: number): string[] {
   return [...lines.slice(0, limit), ...(lines.length > limit ? [`and ${lines.length - limit} more`] : [])];

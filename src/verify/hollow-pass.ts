@@ -1,5 +1,5 @@
 import { keyOf, keysOf, type Report } from "../ecosystems/report.js";
-import type { TestChange } from "../evidence/evidence.js";
+import type { TestChange } from "../evidence/gates/test-changes.js";
 import { plural, someOf } from "../text/text.js";
 import { type CheckRun, passed } from "./runner.js";
 

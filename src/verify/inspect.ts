@@ -1,4 +1,4 @@
-import type { TestChange } from "../evidence/evidence.js";
+import type { TestChange } from "../evidence/gates/test-changes.js";
 import { firstLine } from "../text/text.js";
 import { type Change, type Edit, readBlobs, SYMLINK } from "./changes.js";
 import { manifestRestorer } from "./judges/manifests.js";

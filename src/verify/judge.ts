@@ -1,4 +1,5 @@
-import type { TestChange, Verification } from "../evidence/evidence.js";
+import type { Verification } from "../evidence/evidence.js";
+import type { TestChange } from "../evidence/gates/test-changes.js";
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
 import { addedSecrets } from "../privacy/secrets/added.js";

@@ -4,7 +4,7 @@ import prettyMs from "pretty-ms";
 import * as z from "zod";
 import { ResultReader } from "../ecosystems/reader.js";
 import { reportSchema } from "../ecosystems/report.js";
-import { type CheckResult, checkResultSchema } from "../evidence/evidence.js";
+import { type CheckResult, checkResultSchema } from "../evidence/gates/checks.js";
 import type { Config } from "../platform/config/schema.js";
 import { writeScratch } from "../platform/files.js";
 import type { Repository } from "../platform/repository.js";

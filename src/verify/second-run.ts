@@ -1,4 +1,4 @@
-import type { TestChange } from "../evidence/evidence.js";
+import type { TestChange } from "../evidence/gates/test-changes.js";
 import { onlyCoverageFailed, thresholdsOff, withoutThresholds } from "./coverage.js";
 import { comparable, hollowPass, testsNotRun } from "./hollow-pass.js";
 import type { Inspection } from "./inspect.js";

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
-import type { CheckResult, Verification } from "../evidence/evidence.js";
+import type { Verification } from "../evidence/evidence.js";
+import type { CheckResult } from "../evidence/gates/checks.js";
 import { type Needs, rememberAnswer, withAnswers } from "../sandbox/network/needs.js";
 import { Baseline } from "./baseline.js";
 import { judge } from "./judge.js";

@@ -2,14 +2,11 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { detectChecks } from "../ecosystems/detect.js";
 import { isAccepted } from "../evidence/accept.js";
-import {
-  describeLeftOut,
-  failedChecks,
-  type LargeFile,
-  type LeftOut,
-  type TestChange,
-  type Verification,
-} from "../evidence/evidence.js";
+import type { Verification } from "../evidence/evidence.js";
+import { failedChecks } from "../evidence/gates/checks.js";
+import type { LargeFile } from "../evidence/gates/large-files.js";
+import { describeLeftOut, type LeftOut } from "../evidence/gates/left-out.js";
+import type { TestChange } from "../evidence/gates/test-changes.js";
 import { haveSameFiles } from "../platform/commits.js";
 import { loadConfig } from "../platform/config/load.js";
 import { checkSettings } from "../platform/config/no-effect.js";

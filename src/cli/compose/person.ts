@@ -1,5 +1,5 @@
 import type { Frontend, Person } from "../../engine/frontend.js";
-import { describeTestChange } from "../../evidence/evidence.js";
+import { describeTestChange } from "../../evidence/gates/test-changes.js";
 import { runOnTerminal } from "../../platform/terminal.js";
 import { bullets } from "../../text/markdown.js";
 import { printable } from "../style.js";

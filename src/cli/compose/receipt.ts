@@ -1,6 +1,7 @@
 import prettyMs from "pretty-ms";
 import { describeFinding, type Finding } from "../../evidence/answers.js";
-import { failedChecks, filesOf } from "../../evidence/evidence.js";
+import { failedChecks } from "../../evidence/gates/checks.js";
+import { filesOf } from "../../evidence/gates/test-changes.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { clip, formatUsd, plural, someOf } from "../../text/text.js";
 import { describeReplacements } from "../privacy/replacements.js";

@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { describeLargeFile } from "../../evidence/evidence.js";
+import { describeLargeFile } from "../../evidence/gates/large-files.js";
 import { git, withoutGitLocation } from "../../platform/git.js";
 import { openRepository } from "../../platform/repository.js";
 import { readBranches } from "../../sandbox/branches.js";

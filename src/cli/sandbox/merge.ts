@@ -1,4 +1,4 @@
-import { failedChecks } from "../../evidence/evidence.js";
+import { failedChecks } from "../../evidence/gates/checks.js";
 import { EXIT_CODES } from "../../evidence/outcome.js";
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";

@@ -1,17 +1,11 @@
 import prettyMs from "pretty-ms";
 import { quote } from "shlex";
-import {
-  type CheckResult,
-  describeLargeFile,
-  describeLeftOut,
-  describeSecret,
-  failedChecks,
-  filesOf,
-  type LeftOut,
-  networkOf,
-  type TestChange,
-  type Verification,
-} from "../../evidence/evidence.js";
+import type { Verification } from "../../evidence/evidence.js";
+import { type CheckResult, failedChecks, networkOf } from "../../evidence/gates/checks.js";
+import { describeLargeFile } from "../../evidence/gates/large-files.js";
+import { describeLeftOut, type LeftOut } from "../../evidence/gates/left-out.js";
+import { describeSecret } from "../../evidence/gates/secrets.js";
+import { filesOf, type TestChange } from "../../evidence/gates/test-changes.js";
 import { plural, someOf } from "../../text/text.js";
 import type { CheckoutVerdict } from "../../verify/verify-checkout.js";
 import { printable, style } from "../style.js";

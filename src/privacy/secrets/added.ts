@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import ignore from "ignore";
-import type { AddedSecret } from "../../evidence/evidence.js";
+import type { AddedSecret } from "../../evidence/gates/secrets.js";
 import type { Config } from "../../platform/config/schema.js";
 import type { Repository } from "../../platform/repository.js";
 import { isEnvFile, secretsIn } from "./env-files.js";

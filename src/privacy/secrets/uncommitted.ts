@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { describeSecret } from "../../evidence/evidence.js";
+import { describeSecret } from "../../evidence/gates/secrets.js";
 import { looseCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { git, gitList, nulTerminated } from "../../platform/git.js";

@@ -1,5 +1,5 @@
 import { currentReceipts } from "../../engine/current-receipts.js";
-import { failedChecks } from "../../evidence/evidence.js";
+import { failedChecks } from "../../evidence/gates/checks.js";
 import { commitMessage, lessonOf } from "../../handoff/format/lesson.js";
 import { handoffTitle, openIssues } from "../../handoff/format/read.js";
 import { type Handoff, handoffProgress, pathsIn, readHandoff } from "../../handoff/read.js";

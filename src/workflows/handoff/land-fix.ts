@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { quote } from "shlex";
-import { failedChecks } from "../../evidence/evidence.js";
+import { failedChecks } from "../../evidence/gates/checks.js";
 import { changedFiles, containsCommit, looseCommit } from "../../platform/commits.js";
 import { git } from "../../platform/git.js";
 import { inScratch } from "../../platform/scratch.js";

@@ -1,14 +1,10 @@
 import { join } from "node:path";
 import { quote } from "shlex";
-import {
-  describeLargeFile,
-  describeSecret,
-  failedChecks,
-  filesOf,
-  LARGE_FILES_ADVICE,
-  SECRETS_ADVICE,
-  type Verification,
-} from "../../evidence/evidence.js";
+import type { Verification } from "../../evidence/evidence.js";
+import { failedChecks } from "../../evidence/gates/checks.js";
+import { describeLargeFile, LARGE_FILES_ADVICE } from "../../evidence/gates/large-files.js";
+import { describeSecret, SECRETS_ADVICE } from "../../evidence/gates/secrets.js";
+import { filesOf } from "../../evidence/gates/test-changes.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { withLease } from "../../platform/lease.js";
 import { acquireLock } from "../../platform/lock.js";

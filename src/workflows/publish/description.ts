@@ -1,6 +1,6 @@
 import { describeFinding } from "../../evidence/answers.js";
-import type { CheckResult } from "../../evidence/evidence.js";
-import { filesOf } from "../../evidence/evidence.js";
+import type { CheckResult } from "../../evidence/gates/checks.js";
+import { filesOf } from "../../evidence/gates/test-changes.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { code, sections } from "../../text/markdown.js";
 import { clip, formatUsd, oneLine, plural, someOf } from "../../text/text.js";

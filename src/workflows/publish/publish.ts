@@ -1,5 +1,5 @@
 import type { Publication } from "../../core/ticket.js";
-import { describeSecret, SECRETS_ADVICE } from "../../evidence/evidence.js";
+import { describeSecret, SECRETS_ADVICE } from "../../evidence/gates/secrets.js";
 import type { Forge, PullRequest } from "../../forges/forge.js";
 import { sameSite } from "../../forges/place.js";
 import { Transfer } from "../../forges/transfer.js";

@@ -6,7 +6,7 @@ import { sandboxOf } from "../../engine/place.js";
 import { loadPlan, type Plan } from "../../engine/plan/plan.js";
 import { RunPrivacy } from "../../engine/privacy.js";
 import { commitForRun } from "../../engine/run-commit.js";
-import { describeSecret } from "../../evidence/evidence.js";
+import { describeSecret } from "../../evidence/gates/secrets.js";
 import { HANDOFF_FILE } from "../../handoff/read.js";
 import { looseCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { describeLargeFile } from "../../../evidence/evidence.js";
+import { describeLargeFile } from "../../../evidence/gates/large-files.js";
 import { openRepository } from "../../../platform/repository.js";
 import { findRun, listRuns } from "../../../runs/store.js";
 import { loadSandbox } from "../../../sandbox/record.js";

@@ -1,8 +1,13 @@
-import { filesOf } from "../../../evidence/evidence.js";
-import { ignoreFindings, openFindings } from "../../../runs/findings.js";
+import { filesOf } from "../../../evidence/gates/test-changes.js";
+import {
+  ignoreFindings,
+  openFindings,
+  testChangeReason,
+  unacceptedChanges,
+  verdictOn,
+} from "../../../runs/evidence.js";
 import { halt } from "../../../runs/halt.js";
 import type { Round } from "../../../runs/schema.js";
-import { testChangeReason, unacceptedChanges } from "../../../runs/test-changes.js";
 import { plural, someOf } from "../../../text/text.js";
 import type { ActiveRun } from "../../active-run.js";
 import { writeJournal } from "./journal.js";
@@ -27,11 +32,8 @@ export async function betweenRounds(run: ActiveRun, round: Round): Promise<void>
 /** No rule can tell an honest change to a test from a bent one, so a person decides. */
 export async function settleTestChanges(run: ActiveRun, round: Round): Promise<void> {
   const { state, plan } = run;
+  if (!verdictOn(state, round, plan.config).objections.some(({ code }) => code === "tests-changed")) return;
   const changes = unacceptedChanges(state, round);
-  if (changes.length === 0) return;
-  const reviewed = plan.config.testChanges === "reviewed" && round.review?.verdict === "approve";
-  if (reviewed && changes.every(({ kind }) => kind === "re-pinned")) return;
-
   const reason = `${plural(changes.length, "test change")} for you to accept or refuse: ${someOf(filesOf(changes))}`;
   if (
     await run.ask(reason, (person, signal) =>

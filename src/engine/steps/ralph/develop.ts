@@ -1,8 +1,8 @@
 import { nextTier } from "../../../core/route.js";
 import { reportSchema } from "../../../evidence/answers.js";
-import { describeLeftOut } from "../../../evidence/evidence.js";
+import { describeLeftOut } from "../../../evidence/gates/left-out.js";
+import { unacceptedChanges } from "../../../runs/evidence.js";
 import type { Round } from "../../../runs/schema.js";
-import { unacceptedChanges } from "../../../runs/test-changes.js";
 import { someOf } from "../../../text/text.js";
 import type { ActiveRun } from "../../active-run.js";
 import { askAgent } from "../../agent/ask.js";

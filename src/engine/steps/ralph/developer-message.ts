@@ -1,19 +1,12 @@
-import { describeFinding } from "../../../evidence/answers.js";
-import {
-  type CheckResult,
-  describeLargeFile,
-  describeLeftOut,
-  describeSecret,
-  describeTestChange,
-  failedChecks,
-  LARGE_FILE_MB,
-  type LeftOut,
-  type TestChange,
-} from "../../../evidence/evidence.js";
-import { openFindings } from "../../../runs/findings.js";
+import { howToRestore } from "../../../evidence/gate.js";
+import { describeFailures } from "../../../evidence/gates/checks.js";
+import { describeLeftOut, type LeftOut } from "../../../evidence/gates/left-out.js";
+import { describeTestChange, type TestChange } from "../../../evidence/gates/test-changes.js";
+import { feedbackOn } from "../../../evidence/verdict.js";
+import { evidenceOf, promptFactsOf } from "../../../runs/evidence.js";
 import { noteSections } from "../../../runs/note.js";
 import type { Round, Run } from "../../../runs/schema.js";
-import { bullets, fenced, sections } from "../../../text/markdown.js";
+import { bullets, sections } from "../../../text/markdown.js";
 import { clip, someLines } from "../../../text/text.js";
 import type { Plan } from "../../plan/plan.js";
 
@@ -26,9 +19,9 @@ export function developerMessage(
 ): string {
   const earlier = state.rounds.filter(({ number }) => number < round.number);
   const judged = earlier.findLast(({ verification }) => verification);
-  const { checks = [], protectedPaths = [], secrets = [] } = judged?.verification ?? {};
-  const largeFiles = earlier.at(-1)?.largeFiles;
-  const failingAtBase = failedChecks(state.baseline ?? []);
+  const last = earlier.at(-1);
+  const evidence = { ...(judged && evidenceOf(judged)), largeFiles: last && evidenceOf(last).largeFiles };
+  const facts = promptFactsOf(state);
   return sections({
     Task: plan.task,
     Skills: plan.skills.text,
@@ -36,24 +29,15 @@ export function developerMessage(
     Checks: bullets(
       plan.checks.map(
         (command) =>
-          `\`${command}\`${failingAtBase.some((check) => check.command === command) ? " (already failed before any change)" : ""}`,
+          `\`${command}\`${facts.failingOnBase.includes(command) ? " (already failed before any change)" : ""}`,
       ),
     ),
     "Do not change": bullets(plan.config.protect),
-    "Output before any change": judged ? "" : failures(failingAtBase),
+    "Output before any change": judged ? "" : describeFailures(state.baseline ?? []),
     "Work so far":
       (earlier.length > 0 || round.from !== state.base.commit) &&
       `It is committed; \`git diff ${state.base.commit.slice(0, 12)}\` shows it.\n${bullets(earlier.map(recap))}`,
-    "Protected paths that you must restore":
-      protectedPaths.length > 0 && `${bullets(protectedPaths)}\n${howToRestore(state)}`,
-    "Secrets that you must take out":
-      secrets.length > 0 &&
-      `${bullets(secrets.slice(0, 50).map(describeSecret))}\nRead them from the environment instead, and delete any env file that you added. In tests and samples, use an obvious placeholder.`,
-    "Very large files that you must take out":
-      largeFiles &&
-      `${bullets(largeFiles.slice(0, 50).map(describeLargeFile))}\nNo file may grow beyond ${LARGE_FILE_MB} MB. Delete or shrink them; if a tool writes them, have git ignore them. If the task needs one, report \`blocked\`: the user can list it under allowLargeFiles.`,
-    "Checks that fail now": failures(failedChecks(checks)),
-    "Review findings to fix": bullets(openFindings(state, judged?.review).map(describeFinding)),
+    ...feedbackOn(evidence, facts),
     ...noteSections([...earlier, round].map(({ note }) => note)),
   });
 }
@@ -65,7 +49,7 @@ export function justificationMessage(plan: Plan, state: Run, round: Round, chang
     "Existing tests that it changes": bullets(changes.map(describeTestChange)),
     "What to do": [
       "A person will have to accept each of these changes. If the task does not require one, undo it and make the original test pass.",
-      howToRestore(state),
+      howToRestore(state.base.commit),
       "If the task does require it, leave it, and give the reason for each in your summary. Never undo behaviour that the task asks for.",
     ].join(" "),
   });
@@ -87,22 +71,4 @@ export function leftOutMessage(plan: Plan, state: Run, round: Round, leftOut: Le
 
 function recap({ number, author, report }: Round): string {
   return `Round ${number}: ${author === "person" ? "the user edited the code." : clip(report?.summary ?? "", 1500)}`;
-}
-
-function failures(checks: CheckResult[]): string {
-  return checks
-    .map(({ command, exitCode, status, excerpt }) => {
-      const how =
-        status === "silent"
-          ? "hung without output and was ended"
-          : exitCode
-            ? `exited ${exitCode}`
-            : "failed";
-      return `\`${command}\` ${how}${excerpt ? `:\n${fenced(excerpt)}` : "."}`;
-    })
-    .join("\n\n");
-}
-
-function howToRestore({ base }: Run): string {
-  return `Restore a file with \`git show ${base.commit.slice(0, 12)}:PATH > PATH\`, or delete it if it is new.`;
 }

@@ -1,20 +1,10 @@
 import { describeFinding, type Finding, type Review } from "../../../evidence/answers.js";
+import { setbackOf } from "../../../evidence/verdict.js";
 import { writeDocument } from "../../../platform/documents.js";
-import { openFindings } from "../../../runs/findings.js";
+import { openFindings } from "../../../runs/evidence.js";
 import type { Round, Run } from "../../../runs/schema.js";
 import { bullets, sections } from "../../../text/markdown.js";
 import { clip, firstLine } from "../../../text/text.js";
-
-const RESULTS: Record<NonNullable<Round["result"]>, string> = {
-  approved: "approved",
-  "checks-failed": "checks failed",
-  protected: "changed protected paths",
-  secret: "added secrets",
-  "large-file": "added very large files",
-  revise: "changes requested",
-  question: "blocked on a question",
-  stalled: "stalled",
-};
 
 /** Keeps comments.md and ralph-log.md for people to read. cst itself never reads them back. */
 export function writeJournal(state: Run): void {
@@ -24,14 +14,17 @@ export function writeJournal(state: Run): void {
       ...(report?.summary ? [`Developer: ${report.summary}`] : []),
       ...(review?.findings.map(describeFinding) ?? []),
     ];
-    return [`Iteration ${number}: ${result ? RESULTS[result] : "in progress"}`, bullets(notes)]
-      .filter(Boolean)
-      .join("\n");
+    return [`Iteration ${number}: ${describeResult(result)}`, bullets(notes)].filter(Boolean).join("\n");
   });
   const head = `# Ralph Loop Log\n\nStarted: ${state.createdAt}\nBranch: ${branch}\nMax iterations: ${state.limits.maxIterations}`;
   writeDocument(worktree, "ralph-log.md", `${[head, ...entries].join("\n\n")}\n`);
   const review = state.rounds.findLast((round) => round.review)?.review;
   if (review) writeDocument(worktree, "comments.md", `# Code Review\n\n${comments(state, review)}\n`);
+}
+
+function describeResult(result: Round["result"]): string {
+  if (result === "question") return "blocked on a question";
+  return setbackOf(result)?.journal ?? result ?? "in progress";
 }
 
 function comments(state: Run, review: Review): string {

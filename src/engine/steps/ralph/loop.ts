@@ -1,8 +1,8 @@
-import { describeLargeFile, describeSecret, failedChecks } from "../../../evidence/evidence.js";
-import { openFindings } from "../../../runs/findings.js";
+import type { Evidence } from "../../../evidence/evidence.js";
+import { firstOfEachGate } from "../../../evidence/gate.js";
+import { progressLine, rowsOf } from "../../../evidence/verdict.js";
+import { failureOf, lacksEvidence, testChangeReason, unacceptedChanges } from "../../../runs/evidence.js";
 import type { Round } from "../../../runs/schema.js";
-import { testChangeReason, unacceptedChanges } from "../../../runs/test-changes.js";
-import { someOf } from "../../../text/text.js";
 import type { ActiveRun } from "../../active-run.js";
 import { findLargeFiles, findLeftOut, refuseLeftOut } from "../../left-out.js";
 import type { Current } from "../current.js";
@@ -13,6 +13,8 @@ import { writeJournal } from "./journal.js";
 import { review } from "./review.js";
 import { commitRound, currentRound, openRound } from "./rounds.js";
 import { stallOf } from "./stall.js";
+
+const MOST_LINES = 10;
 
 /** Develop, commit, check and review, until the work is approved or something ends the run. */
 export async function ralph(run: ActiveRun, step: Current<"ralph">): Promise<void> {
@@ -37,7 +39,10 @@ async function play(
   if (round.author === "agent" && !round.report) await develop(run, step, round);
   if (!round.commit) await commitRound(run, round);
   if (round.report?.status === "blocked") return "question";
-  if (await addsLargeFiles(run, round)) return "large-file";
+  const largeFiles = await findLargeFiles(run);
+  round.largeFiles = largeFiles.length > 0 ? largeFiles : undefined;
+  announce(run, round, { largeFiles });
+  if (round.largeFiles) return "large-file";
   await settleLeftOut(run, step, round);
   const judged = state.rounds.findLast(
     (other) => other !== round && other.step === round.step && other.verification,
@@ -62,15 +67,7 @@ async function play(
       ? state.rounds.findLast(({ commit, result }) => commit === round.commit && result === "approved")
           ?.review
       : await review(run, step, step.reviewer, round);
-  return openFindings(state, round.review).length > 0 ? "revise" : "approved";
-}
-
-async function addsLargeFiles(run: ActiveRun, round: Round): Promise<boolean> {
-  const found = await findLargeFiles(run);
-  round.largeFiles = found.length > 0 ? found : undefined;
-  if (round.largeFiles)
-    run.emit("fail", `very large files added: ${someOf(found.map(describeLargeFile))}`, round.number);
-  return found.length > 0;
+  return failureOf(state, round) ?? "approved";
 }
 
 /** The developer gets one turn to mend what the commit could not carry. */
@@ -84,31 +81,19 @@ async function settleLeftOut(run: ActiveRun, step: Current<"ralph">, round: Roun
 }
 
 /** Runs cst's own verification of the round's commit, unless it already has. */
-async function check(
-  run: ActiveRun,
-  round: Round,
-): Promise<"protected" | "secret" | "checks-failed" | undefined> {
-  if (!round.verification) {
+async function check(run: ActiveRun, round: Round): Promise<Round["result"]> {
+  if (lacksEvidence(round)) {
     run.emit("step", "check", round.number);
     round.verification = await run.verifier.verify(run.state.head);
     run.save();
-    const { checks, protectedPaths, secrets, testChanges } = round.verification;
-    for (const { command, status } of checks) {
-      run.emit(
-        status === "passed" ? "pass" : "fail",
-        `${command} ${status === "passed" ? "passes" : "fails"}`,
-        round.number,
-      );
-    }
-    if (protectedPaths.length > 0)
-      run.emit("fail", `protected paths changed: ${someOf(protectedPaths)}`, round.number);
-    if (secrets.length > 0)
-      run.emit("fail", `secrets added: ${someOf(secrets.map(describeSecret))}`, round.number);
-    for (const { file, test, kind } of testChanges.slice(0, 10)) {
-      run.emit("fail", `test ${kind}: ${file}${test ? ` › ${test}` : ""}`, round.number);
-    }
+    announce(run, round, round.verification);
   }
-  if (round.verification.protectedPaths.length > 0) return "protected";
-  if (round.verification.secrets.length > 0) return "secret";
-  return failedChecks(round.verification.checks).length > 0 ? "checks-failed" : undefined;
+  return failureOf(run.state, round);
+}
+
+function announce(run: ActiveRun, round: Round, evidence: Partial<Evidence>): void {
+  for (const row of firstOfEachGate(rowsOf(evidence, "run"), MOST_LINES)) {
+    const line = progressLine(row);
+    if (line) run.emit(row.level === "pass" ? "pass" : "fail", line, round.number);
+  }
 }

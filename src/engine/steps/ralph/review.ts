@@ -1,12 +1,11 @@
 import { blocking, describeFinding, type Review, reviewSchema } from "../../../evidence/answers.js";
-import { describeLeftOut, describeTestChange } from "../../../evidence/evidence.js";
-import { openFindings } from "../../../runs/findings.js";
+import { notesForReviewer } from "../../../evidence/verdict.js";
+import { evidenceOf, openFindings, promptFactsOf } from "../../../runs/evidence.js";
 import { halt } from "../../../runs/halt.js";
 import { noteSections } from "../../../runs/note.js";
 import type { Round } from "../../../runs/schema.js";
-import { testChangeReason } from "../../../runs/test-changes.js";
 import { bullets, sections } from "../../../text/markdown.js";
-import { clip, plural, someLines } from "../../../text/text.js";
+import { clip, plural } from "../../../text/text.js";
 import type { ActiveRun } from "../../active-run.js";
 import { askAgent } from "../../agent/ask.js";
 import { reviewerModel } from "../../agent/model.js";
@@ -66,34 +65,17 @@ export async function review(
 
 function reviewerMessage(run: ActiveRun, step: Current, round: Round, change: string): string {
   const { plan, state } = run;
-  const { checks = [], testChanges = [], newTestsFailOnBase } = round.verification ?? {};
-  const failedAtBase = (command: string) =>
-    state.baseline?.some((check) => check.command === command && check.status !== "passed");
   const earlier = state.rounds.findLast((other) => other !== round && other.review);
-  const reason = testChangeReason(state);
   return sections({
     Task: plan.task,
     ...planningSections(run.snapshotPath(`step-${step.index}`)),
     ...noteSections(state.rounds.map(({ note }) => note)),
-    "Check results":
-      bullets([
-        ...checks.map(
-          ({ command }) =>
-            `\`${command}\` passes${failedAtBase(command) ? "; it failed before the change" : ""}`,
-        ),
-        ...(newTestsFailOnBase === false ? ["The new tests also pass without the change."] : []),
-      ]) || "No check was run.",
-    "Existing tests that were changed":
-      testChanges.length > 0 &&
-      `${bullets(testChanges.map(describeTestChange))}\n\nGive a must finding for each that the task does not require.${reason ? ` The developer's reason: ${clip(reason, 2000)}` : ""}`,
+    ...notesForReviewer({ ...evidenceOf(round), leftOut: state.leftOut }, promptFactsOf(state)),
     "Findings of the last review": bullets(openFindings(state, earlier?.review).map(describeFinding)),
     "Findings that the user has dismissed; do not raise them again": bullets(
       state.ignoredFindings.map(describeFinding),
     ),
     "The developer's claim": clip(round.report?.summary ?? "", 2000),
-    "Files that you can read, but that the commit does not hold": bullets(
-      someLines(state.leftOut?.map(describeLeftOut) ?? [], 20),
-    ),
     Diff: change,
   });
 }

@@ -1,3 +1,5 @@
+import { isAllowedByConfig, setbackOf } from "../../../evidence/verdict.js";
+import { lacksEvidence, verdictOn } from "../../../runs/evidence.js";
 import { halt } from "../../../runs/halt.js";
 import type { Round, Run } from "../../../runs/schema.js";
 import { clip, plural } from "../../../text/text.js";
@@ -16,12 +18,13 @@ export async function currentRound(run: ActiveRun, step: Current<"ralph">): Prom
   const { commit } = await run.commit();
   if (state.note) return openRound(run, step, "agent");
   if (commit === last.commit && last === state.rounds.at(-1)) {
+    if (last.result === "approved" && lacksEvidence(last)) last.result = undefined;
     if (!last.result || last.result === "approved") return last;
     // A step that only judges looks again at a failed check, as the user may have mended its surroundings.
-    // So does any step at a secret or a large file, which the user may have allowed.
+    // So does any step at what the user may since have allowed in the config, such as a large file.
+    const verified = state.rounds.findLast(({ verification }) => verification) ?? last;
     const looksAgain =
-      last.result === "large-file" ||
-      state.rounds.findLast(({ verification }) => verification)?.result === "secret" ||
+      [last, verified].some((round) => verdictOn(state, round).objections.some(isAllowedByConfig)) ||
       (!step.loops && last.result === "checks-failed");
     return openRound(run, step, looksAgain ? "person" : "agent");
   }
@@ -74,18 +77,5 @@ export async function commitRound(run: ActiveRun, round: Round): Promise<void> {
 function subjectOf(state: Run, round: Round): string {
   if (round.justification !== undefined) return "Reconsider the changed tests";
   if (round.from === state.base.commit) return state.title;
-  switch (state.rounds[state.rounds.indexOf(round) - 1]?.result) {
-    case "checks-failed":
-      return "Fix the failing checks";
-    case "protected":
-      return "Restore the protected paths";
-    case "secret":
-      return "Remove the secrets";
-    case "large-file":
-      return "Remove the large files";
-    case "revise":
-      return "Address the review";
-    default:
-      return state.title;
-  }
+  return setbackOf(state.rounds[state.rounds.indexOf(round) - 1]?.result)?.nextSubject ?? state.title;
 }

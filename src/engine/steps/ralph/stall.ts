@@ -1,42 +1,17 @@
-import {
-  describeLargeFile,
-  describeSecret,
-  failedChecks,
-  filesOf,
-  LARGE_FILES_ADVICE,
-} from "../../../evidence/evidence.js";
-import { openFindings } from "../../../runs/findings.js";
-import { type Halt, halt } from "../../../runs/halt.js";
+import { failedChecks } from "../../../evidence/gates/checks.js";
+import { deadEndOf } from "../../../evidence/verdict.js";
+import { evidenceOf, verdictOn } from "../../../runs/evidence.js";
+import { Halt, halt } from "../../../runs/halt.js";
 import type { Round, Run } from "../../../runs/schema.js";
-import { clip, plural, someOf } from "../../../text/text.js";
+import { clip } from "../../../text/text.js";
 
 const SAME_FAILURES = 3;
 
 /** Why another round would only spend money, if it would. */
 export function stallOf(state: Run, round: Round): Halt | undefined {
   if (round.result === "question" || round.result === "approved") return undefined;
-  // cst has folded the commits that it may; the developer cannot rewrite the others.
-  const buried = round.verification?.secrets.filter(({ onlyIn }) => onlyIn) ?? [];
-  if (buried.length > 0) {
-    return halt(
-      "blocked",
-      "secret-in-history",
-      `A secret is in the branch's history: ${someOf(buried.map(describeSecret))}.`,
-      {
-        hint: `Revoke it if it was pushed. Then rewrite those commits in ${state.sandbox.worktree} (git rebase -i), and resume.`,
-      },
-    );
-  }
-  if (round.largeFiles?.some(({ onlyIn }) => onlyIn)) {
-    return halt(
-      "blocked",
-      "large-file-in-history",
-      `A very large file is in the branch's history: ${someOf(round.largeFiles.map(describeLargeFile))}.`,
-      {
-        hint: `${LARGE_FILES_ADVICE}\nRewrite those commits in ${state.sandbox.worktree} (git rebase -i), and resume.`,
-      },
-    );
-  }
+  const deadEnd = deadEndOf(evidenceOf(round), state.sandbox.worktree);
+  if (deadEnd) return new Halt({ outcome: "blocked", ...deadEnd });
   const stalled = (what: string) =>
     halt("failed", "stalled", `Stalled: ${what}, and ${describeObjection(state)}.`);
   if (round.result === "stalled") {
@@ -64,20 +39,11 @@ export function stallOf(state: Run, round: Round): Halt | undefined {
 
 /** What still stands against the work, as the end of a sentence. */
 export function describeObjection(state: Run): string {
-  const { largeFiles } = state.rounds.findLast(({ result }) => result) ?? {};
-  if (largeFiles) return `very large files are added: ${someOf(largeFiles.map(describeLargeFile))}`;
-  const { verification, review } = state.rounds.findLast((round) => round.verification) ?? {};
-  if (verification?.protectedPaths.length)
-    return `protected paths are changed (${someOf(verification.protectedPaths)})`;
-  if (verification?.secrets.length)
-    return `secrets are added: ${someOf(verification.secrets.map(describeSecret))}`;
-  const [failing] = failedChecks(verification?.checks ?? []);
-  if (failing) return `the check \`${failing.command}\` still fails`;
-  const open = openFindings(state, review).length;
-  if (open > 0) return `the review has ${plural(open, "open finding")}`;
-  if (state.head === state.base.commit) return "the branch holds no change";
-  const changed = filesOf(verification?.testChanges ?? []);
-  return changed.length > 0 ? `tests were changed (${someOf(changed)})` : "the work is not verified";
+  const last = state.rounds.findLast(({ result }) => result);
+  const round = last?.largeFiles ? last : state.rounds.findLast(({ verification }) => verification);
+  const [first] = round ? verdictOn(state, round).objections : [];
+  if (first?.level !== "fail" && state.head === state.base.commit) return "the branch holds no change";
+  return first?.reason ?? "the work is not verified";
 }
 
 /** The checks' output without what differs on every run, such as timings. */

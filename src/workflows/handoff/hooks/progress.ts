@@ -1,9 +1,9 @@
 import { describeFinding } from "../../../evidence/answers.js";
-import { describeTestChange, failedChecks } from "../../../evidence/evidence.js";
+import { failedChecks } from "../../../evidence/gates/checks.js";
+import { describeTestChange } from "../../../evidence/gates/test-changes.js";
 import { succeeded } from "../../../evidence/outcome.js";
-import { openFindings } from "../../../runs/findings.js";
+import { openFindings, unacceptedChanges } from "../../../runs/evidence.js";
 import type { Ending, Run } from "../../../runs/schema.js";
-import { unacceptedChanges } from "../../../runs/test-changes.js";
 import { bullets, fenced } from "../../../text/markdown.js";
 import { clip, someLines } from "../../../text/text.js";
 

@@ -1,0 +1,123 @@
+import type { ZodType } from "zod";
+import type { Finding } from "./answers.js";
+
+/** `fail` and `decide` keep a commit from being verified; `decide` only until a person accepts it. */
+export const LEVELS = ["fail", "decide", "pass", "note"] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** One line of evidence, in plain text. Every view shows these, and so needs to know no gate. */
+export interface Row {
+  gate: string;
+  /** The gate's title. */
+  title: string;
+  level: Level;
+  text: string;
+  /** The part of `text` that is a command or a path, for views that can show code. */
+  literal?: string;
+  /** The kind of thing found, such as `loosened`. */
+  tag?: string;
+  detail?: string;
+  /** What the user can do about it. */
+  advice?: string;
+  file?: string;
+  line?: number;
+  /** The part of a command's output that explains a failure, and the file that holds all of it. */
+  output?: string;
+  log?: string;
+  /** A model wrote `text`, so it may repeat a private ticket. */
+  byModel?: boolean;
+}
+export type GateRow = Omit<Row, "gate" | "title">;
+
+/** Who asks: a run, `cst verify` in a checkout, a merge, or the push for a pull request. */
+export type Purpose = "run" | "checkout" | "merge" | "push";
+
+/** What a person has accepted. */
+export interface Acceptances {
+  /** Globs of the files whose test changes are accepted. */
+  testFiles?: readonly string[];
+  testChanges?: readonly { file: string; test?: string; kind: string }[];
+  /** The config lets the reviewer's approval stand for re-pinned tests, and the reviewer approved. */
+  rePinnedTests?: boolean;
+  protectedPaths?: boolean;
+  findings?: readonly Finding[];
+}
+
+export interface Terms {
+  purpose: Purpose;
+  accepted: Acceptances;
+}
+
+/** A stable code for scripts, and words for people. */
+export interface Explanation<Code extends string = string> {
+  code: Code;
+  reason: string;
+  hint?: string;
+}
+
+export interface GateObjection<Code extends string = string> extends Explanation<Code> {
+  /** `reason` is a clause, such as "2 secrets added". These replace it for the purposes that word it otherwise. */
+  reasonFor?: Partial<Record<Purpose, string>>;
+  /** The flags with which a person accepts it. */
+  flags?: string[];
+  /** The files to read before accepting it. */
+  files?: string[];
+}
+
+/** Parts of a prompt, by heading. Empty ones are left out. */
+export type Sections = Record<string, string | false>;
+
+/** What a gate's words to a model may draw on. */
+export interface PromptFacts {
+  accepted: Acceptances;
+  /** The commit that the work started from. */
+  base: string;
+  /** The checks that failed there. */
+  failingOnBase: readonly string[];
+  /** The developer's reason for changing tests. */
+  justification?: string;
+}
+
+/** One condition of "verified". `Found` is what cst saw; the gate says what that means. */
+export interface Gate<Found, Code extends string = string> {
+  title: string;
+  /** How `Found` is stored in a round. */
+  schema: ZodType<Found>;
+  rows(found: Found, terms: Terms): GateRow[];
+  /** Sums up the rows, when one is `fail` or `decide`. The default is the first such row's text. */
+  objection?(found: Found, terms: Terms): GateObjection<Code>;
+  /** Why work that nothing stands against is only `done`, as a clause. */
+  shortfall?(found: Found, terms: Terms): Explanation<Code> | undefined;
+  /** The gate's clause in the reason for `verified`. */
+  assurance?(found: Found, terms: Terms): string | undefined;
+  /** Why the run must stop for a person, when no further round could mend it. */
+  deadEnd?(found: Found, worktree: string): Explanation<Code> | undefined;
+  /** What the developer is told when a row fails. The default lists those rows. */
+  feedback?(found: Found, facts: PromptFacts): Sections;
+  forReviewer?(found: Found, facts: PromptFacts): Sections;
+  /** A row as a progress line, or undefined for none. The default is the text of a row that stands against the work. */
+  progress?(row: Row): string | undefined;
+  /** For a round that fails here: its stored result, the journal's words, and the next commit's subject. */
+  setback?: { result: string; journal: string; nextSubject: string };
+  /** The config can allow what it finds, so a resumed run looks again before it pays for a round. */
+  allowedByConfig?: boolean;
+}
+
+/** Infers `Found` from the schema, and the codes from their uses. */
+export function defineGate<Found, Code extends string = never>(gate: Gate<Found, Code>): Gate<Found, Code> {
+  return gate;
+}
+
+export function standsAgainst({ level }: Pick<Row, "level">): boolean {
+  return level === "fail" || level === "decide";
+}
+
+/** At most `limit` rows of each gate, so that hundreds of changed tests hide no other gate. */
+export function firstOfEachGate(rows: readonly Row[], limit: number): Row[] {
+  const counts = new Map<string, number>();
+  return rows.filter(({ gate }) => (counts.set(gate, (counts.get(gate) ?? 0) + 1).get(gate) ?? 0) <= limit);
+}
+
+export function howToRestore(base: string): string {
+  return `Restore a file with \`git show ${base.slice(0, 12)}:PATH > PATH\`, or delete it if it is new.`;
+}

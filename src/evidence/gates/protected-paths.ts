@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { bullets } from "../../text/markdown.js";
+import { plural, someOf } from "../../text/text.js";
+import { defineGate, howToRestore } from "../gate.js";
+
+/** The changed paths that the config, the task or the handoff protects. */
+export const protectedPaths = defineGate({
+  title: "Protected paths",
+  schema: z.array(z.string()),
+  rows(found, { purpose, accepted }) {
+    if (found.length === 0) return [];
+    const paths = someOf(found, 10);
+    // Whoever merges may have made the change by hand, and can allow it.
+    const level = accepted.protectedPaths ? "note" : purpose === "merge" ? "decide" : "fail";
+    return [{ level, text: `protected paths changed: ${paths}`, literal: paths }];
+  },
+  objection: (found) => ({
+    code: "protected",
+    reason: `${plural(found.length, "protected path")} changed`,
+    reasonFor: { run: `protected paths are changed (${someOf(found)})` },
+    flags: ["--allow-protected"],
+  }),
+  feedback: (found, { base }) => ({
+    "Protected paths that you must restore": `${bullets(found)}\n${howToRestore(base)}`,
+  }),
+  setback: {
+    result: "protected",
+    journal: "changed protected paths",
+    nextSubject: "Restore the protected paths",
+  },
+});
