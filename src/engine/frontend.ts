@@ -1,8 +1,8 @@
 import type { AccountError } from "../claude/account-errors.js";
 import type { Billing } from "../claude/billing.js";
-import type { PullRequestRef } from "../core/ticket.js";
 import type { Finding } from "../evidence/answers.js";
 import type { TestChange } from "../evidence/gates/test-changes.js";
+import type { PullRequestRef } from "../forges/ticket.js";
 import type { TerminalSession } from "../platform/terminal.js";
 import type { Halt } from "../runs/halt.js";
 import type { RunEvent } from "../runs/log.js";

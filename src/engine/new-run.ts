@@ -1,4 +1,4 @@
-import type { Ticket } from "../core/ticket.js";
+import type { Ticket } from "../forges/ticket.js";
 import type { Repository } from "../platform/repository.js";
 import type { Limits, Run } from "../runs/schema.js";
 import type { Base } from "../sandbox/base.js";

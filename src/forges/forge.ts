@@ -1,7 +1,8 @@
-import type { ForgeKind, PullRequestRef, Ticket } from "../core/ticket.js";
+import type { ForgeKind } from "../platform/config/forge.js";
+import type { PullRequestRef, Ticket } from "./ticket.js";
 
 /** A repository on a forge. */
-export interface Place {
+export interface HostedRepository {
   kind: ForgeKind;
   /** The server's address; on Azure DevOps, the organisation's. */
   site: string;
@@ -9,7 +10,7 @@ export interface Place {
   path: string;
 }
 
-export interface Remote extends Place {
+export interface Remote extends HostedRepository {
   name: string;
   /** What git fetches from: the name, or the push URL where that is another repository. */
   source: string;
@@ -87,7 +88,7 @@ export interface Proposal {
 export const MARKER = /<!-- cst \w+ -->/;
 
 /** What differs between GitHub, GitLab and Azure DevOps. */
-export interface Connector {
+export interface ForgeApi {
   url: string;
   defaultBranch: string;
   /** In characters. */
@@ -109,6 +110,6 @@ export interface Connector {
   mayWrite(account: Account, pullRequest: number): Promise<boolean>;
 }
 
-export interface Forge extends Connector, Remotes {
+export interface Forge extends ForgeApi, Remotes {
   signal: AbortSignal | undefined;
 }

@@ -1,16 +1,16 @@
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
-import { connectAzure } from "./azure/connector.js";
+import { openAzure } from "./azure/pull-requests.js";
 import type { Forge, TicketContent } from "./forge.js";
-import { connectGithub } from "./github/connector.js";
 import { readGithubIssue } from "./github/issue.js";
-import { connectGitlab } from "./gitlab/connector.js";
+import { openGithub } from "./github/pull-requests.js";
 import { readGitlabIssue } from "./gitlab/issue.js";
+import { openGitlab } from "./gitlab/pull-requests.js";
 import { chooseRemotes } from "./remotes.js";
 import type { TicketAddress } from "./ticket-address.js";
 
-const CONNECT = { github: connectGithub, gitlab: connectGitlab, azure: connectAzure };
+const CONNECT = { github: openGithub, gitlab: openGitlab, azure: openAzure };
 
 /**
  * The forge that this repository's pull requests go to, proven to answer the user's CLI. `signal` ends

@@ -1,12 +1,12 @@
 import { execa } from "execa";
-import type { ForgeKind } from "../core/ticket.js";
+import type { ForgeKind } from "../platform/config/forge.js";
 import type { Config } from "../platform/config/schema.js";
 import { tryGit } from "../platform/git.js";
 import { remoteNames } from "../platform/git-queries.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
-import type { Place, Remote, Remotes } from "./forge.js";
-import { type Address, kindOf, parseAddress, placeOf, samePlace, sameSite } from "./place.js";
+import type { HostedRepository, Remote, Remotes } from "./forge.js";
+import { type Address, kindOf, parseAddress, placeOf, sameRepository, sameSite } from "./sites.js";
 
 /**
  * The remotes that get the pull request and its branch. A fork's parent is never chosen unasked: a
@@ -43,7 +43,7 @@ export async function chooseRemotes({ root }: Repository, { forge }: Config): Pr
   for (const candidate of forge.pushRemote ? [forge.pushRemote] : [pushDefault, "origin", name]) {
     const head = names.includes(candidate) && (await readPushRemote(root, candidate, base.kind));
     // az cannot open a pull request from a fork.
-    if (head && (base.kind === "azure" ? samePlace : sameSite)(base, head)) return { base, head };
+    if (head && (base.kind === "azure" ? sameRepository : sameSite)(base, head)) return { base, head };
   }
   throw new CstError(
     "remote-mismatch",
@@ -74,7 +74,7 @@ async function readPushRemote(root: string, name: string, kind: ForgeKind): Prom
   if (!written) return remote;
   const source = await expandedUrl(root, name, "--push");
   const place = await identify([written, source], kind);
-  return place && (remote && samePlace(remote, place) ? remote : { ...place, name, source });
+  return place && (remote && sameRepository(remote, place) ? remote : { ...place, name, source });
 }
 
 async function setting(root: string, name: string, key: string): Promise<string> {
@@ -86,7 +86,10 @@ async function expandedUrl(root: string, name: string, ...flags: string[]): Prom
 }
 
 /** `insteadOf` may turn a forge's URL into a mirror's, or a shorthand into a forge's, so both spellings count. */
-async function identify(urls: string[], fallback: ForgeKind | undefined): Promise<Place | undefined> {
+async function identify(
+  urls: string[],
+  fallback: ForgeKind | undefined,
+): Promise<HostedRepository | undefined> {
   const addresses = await Promise.all(urls.flatMap((url) => parseAddress(url) ?? []).map(withoutAlias));
   for (const address of addresses) {
     const kind = kindOf(address);

@@ -2,11 +2,11 @@ import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
 import { clip } from "../text/text.js";
-import type { Place } from "./forge.js";
-import { azureOrganisation, kindOf, originOf, parseAddress, sameSite } from "./place.js";
+import type { HostedRepository } from "./forge.js";
 import { chooseRemotes, knownRemotes } from "./remotes.js";
+import { azureOrganisation, kindOf, originOf, parseAddress, sameSite } from "./sites.js";
 
-export interface TicketAddress extends Place {
+export interface TicketAddress extends HostedRepository {
   number: number;
 }
 
@@ -75,7 +75,7 @@ function parseTicketUrl(text: string): TicketAddress | undefined {
   return { kind, site, path: project, number: Number(number) };
 }
 
-function configuredOrganisation({ adoOrg }: Config): Place | undefined {
+function configuredOrganisation({ adoOrg }: Config): HostedRepository | undefined {
   const address = adoOrg && parseAddress(adoOrg.includes("://") ? adoOrg : `https://dev.azure.com/${adoOrg}`);
   return address ? { kind: "azure", site: azureOrganisation(address).site, path: "" } : undefined;
 }

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { sumUsd } from "../claude/prices.js";
-import { publicationSchema, ticketSchema } from "../core/ticket.js";
 import { findingSchema, reportSchema, reviewSchema } from "../evidence/answers.js";
 import { confinementLevelSchema, verificationSchema } from "../evidence/evidence.js";
 import { checkResultSchema } from "../evidence/gates/checks.js";
@@ -8,6 +7,7 @@ import { largeFileSchema } from "../evidence/gates/large-files.js";
 import { leftOutSchema } from "../evidence/gates/left-out.js";
 import { testChangeSchema } from "../evidence/gates/test-changes.js";
 import { asEndingCode, OUTCOMES } from "../evidence/outcome.js";
+import { publicationSchema, ticketSchema } from "../forges/ticket.js";
 
 const endingSchema = z.object({
   outcome: z.enum(OUTCOMES),

@@ -1,6 +1,9 @@
 import * as z from "zod";
-import { FORGE_KINDS } from "../../core/ticket.js";
 import { textField } from "./fields.js";
+
+/** The forges' names in config and stored runs. The compiler holds `src/forges/index.ts` to this list. */
+export const FORGE_KINDS = ["github", "gitlab", "azure"] as const;
+export type ForgeKind = (typeof FORGE_KINDS)[number];
 
 const names = z.array(textField).default([]);
 const fieldGroups = z.strictObject({ system: names, template: names, custom: names }).prefault({});

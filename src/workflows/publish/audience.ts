@@ -1,7 +1,7 @@
-import type { Ticket } from "../../core/ticket.js";
 import type { Forge, Remotes } from "../../forges/forge.js";
 import { readTicket } from "../../forges/open.js";
-import { azureOrganisation, parseAddress, samePlace, sameSite } from "../../forges/place.js";
+import { azureOrganisation, parseAddress, sameRepository, sameSite } from "../../forges/sites.js";
+import type { Ticket } from "../../forges/ticket.js";
 import { PUBLIC_SITES } from "../../forges/ticket-address.js";
 import { loadConfig } from "../../platform/config/load.js";
 import type { Repository } from "../../platform/repository.js";
@@ -19,8 +19,8 @@ export function isShared(ticket: Ticket, remotes: Remotes | undefined): boolean 
   if (ticket.public) return true;
   const { base, head } = remotes;
   // A fork has readers of its own.
-  if (!samePlace(base, head)) return false;
-  return ticket.kind === "azure" ? isInProjectOf(ticket, base.path) : samePlace(ticket, base);
+  if (!sameRepository(base, head)) return false;
+  return ticket.kind === "azure" ? isInProjectOf(ticket, base.path) : sameRepository(ticket, base);
 }
 
 /**

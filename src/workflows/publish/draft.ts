@@ -1,9 +1,10 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import type { PullRequestRef, Ticket } from "../../core/ticket.js";
 import type { PullRequestPreview } from "../../engine/frontend.js";
 import type { Forge } from "../../forges/forge.js";
-import { samePlace, sameSite } from "../../forges/place.js";
+import { inert } from "../../forges/inert.js";
+import { sameRepository, sameSite } from "../../forges/sites.js";
+import type { PullRequestRef, Ticket } from "../../forges/ticket.js";
 import { digest } from "../../platform/digest.js";
 import { documentPath, userPath, WORK_FOLDER } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
@@ -16,7 +17,6 @@ import { code } from "../../text/markdown.js";
 import { clip, firstLine, oneLine } from "../../text/text.js";
 import { shared, withheld } from "./audience.js";
 import { type Content, describe, receiptLines } from "./description.js";
-import { inert } from "./inert.js";
 import { beginning } from "./marker.js";
 import { recallPublication } from "./record.js";
 import { type Start, targetOf } from "./target.js";
@@ -112,7 +112,7 @@ function linkTo(ticket: Ticket, { base }: Forge): string {
   const { kind, path, number, url } = ticket;
   if (kind === "azure") return `Work item: ${base.kind === "github" ? `AB#${number} ` : ""}${url}`;
   if (!sameSite(ticket, base)) return `Ticket: ${url}`;
-  return `Closes ${samePlace(ticket, base) ? "" : path}#${number}`;
+  return `Closes ${sameRepository(ticket, base) ? "" : path}#${number}`;
 }
 
 /** An agent can write this folder, and a link in it could make cst publish any file of the user's. */

@@ -1,5 +1,5 @@
-import type { PullRequestRef } from "../../core/ticket.js";
 import type { FailedJob, Forge, Thread } from "../../forges/forge.js";
+import type { PullRequestRef } from "../../forges/ticket.js";
 import { Transfer } from "../../forges/transfer.js";
 import { commitTime } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";

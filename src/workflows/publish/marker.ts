@@ -1,6 +1,6 @@
-import type { Ticket } from "../../core/ticket.js";
 import { MARKER } from "../../forges/forge.js";
-import { siteKey } from "../../forges/place.js";
+import { siteKey } from "../../forges/sites.js";
+import type { Ticket } from "../../forges/ticket.js";
 import { digest } from "../../platform/digest.js";
 
 /** cst's part of a description lies between two comments; what people write around it stays. */

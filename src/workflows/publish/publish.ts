@@ -1,7 +1,7 @@
-import type { Publication } from "../../core/ticket.js";
 import { describeSecret, SECRETS_ADVICE } from "../../evidence/gates/secrets.js";
 import type { Forge, PullRequest } from "../../forges/forge.js";
-import { sameSite } from "../../forges/place.js";
+import { sameSite } from "../../forges/sites.js";
+import type { Publication } from "../../forges/ticket.js";
 import { Transfer } from "../../forges/transfer.js";
 import { containsCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";

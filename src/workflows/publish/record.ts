@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { type Publication, type PullRequestRef, publicationSchema } from "../../core/ticket.js";
 import type { Forge, PullRequest } from "../../forges/forge.js";
+import { type Publication, type PullRequestRef, publicationSchema } from "../../forges/ticket.js";
 import type { Repository } from "../../platform/repository.js";
 import { readState, writeState } from "../../platform/state.js";
 import type { Run } from "../../runs/schema.js";

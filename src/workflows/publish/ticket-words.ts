@@ -1,5 +1,5 @@
-import type { Ticket } from "../../core/ticket.js";
 import type { Forge } from "../../forges/forge.js";
+import type { Ticket } from "../../forges/ticket.js";
 import { gitList } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { loadSandbox } from "../../sandbox/record.js";

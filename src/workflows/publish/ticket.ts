@@ -1,8 +1,8 @@
-import type { Ticket } from "../../core/ticket.js";
 import type { StartRequest } from "../../engine/new-run.js";
 import type { TicketContent } from "../../forges/forge.js";
 import { asSetUp, readTicket } from "../../forges/open.js";
 import { chooseRemotes } from "../../forges/remotes.js";
+import type { Ticket } from "../../forges/ticket.js";
 import { locateTicket } from "../../forges/ticket-address.js";
 import { loadConfig } from "../../platform/config/load.js";
 import type { Repository } from "../../platform/repository.js";

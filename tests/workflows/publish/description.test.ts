@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { inert } from "../../../src/forges/inert.js";
 import { describe } from "../../../src/workflows/publish/description.js";
-import { inert } from "../../../src/workflows/publish/inert.js";
 import { beginning, surroundings } from "../../../src/workflows/publish/marker.js";
 
 const marker = beginning({ task: "Fix it" }, "main");

@@ -1,7 +1,5 @@
 import * as z from "zod";
-
-export const FORGE_KINDS = ["github", "gitlab", "azure"] as const;
-export type ForgeKind = (typeof FORGE_KINDS)[number];
+import { FORGE_KINDS } from "../platform/config/forge.js";
 
 /** The issue or work item that a task came from. */
 export const ticketSchema = z.object({

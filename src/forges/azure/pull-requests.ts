@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Connector, MARKER, type PullRequest, type Remotes } from "../forge.js";
+import { type ForgeApi, MARKER, type PullRequest, type Remotes } from "../forge.js";
 import { textOrNone } from "../rest.js";
 import { accountOf, identitySchema, mayWriteOnAzure } from "./access.js";
 import { Az } from "./az.js";
@@ -30,7 +30,7 @@ type Pull = z.infer<typeof pullSchema>;
 
 const HEADS = "refs/heads/";
 
-export async function connectAzure({ base }: Remotes, signal?: AbortSignal): Promise<Connector> {
+export async function openAzure({ base }: Remotes, signal?: AbortSignal): Promise<ForgeApi> {
   const az = new Az(base.site, signal);
   const [project, repository] = base.path.split("/");
   const found = await az.run(

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Connector, PullRequest, Remotes } from "../forge.js";
+import type { ForgeApi, PullRequest, Remotes } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
 import { mayWriteOnGithub } from "./access.js";
 import { githubApi, graphql, isForbidden, userSchema } from "./api.js";
@@ -23,7 +23,7 @@ const listedSchema = z.object({
   pull_request: z.unknown().optional(),
 });
 
-export async function connectGithub(remotes: Remotes, signal?: AbortSignal): Promise<Connector> {
+export async function openGithub(remotes: Remotes, signal?: AbortSignal): Promise<ForgeApi> {
   const api = githubApi(remotes.base.site, signal);
   // The names in the answers are the current ones, where a remote may still have an old one.
   const base = await readRepository(api, remotes.base.path);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Connector, PullRequest, Remotes } from "../forge.js";
+import type { ForgeApi, PullRequest, Remotes } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
 import { mayWriteOnGitlab } from "./access.js";
 import { gitlabApi, projectPath } from "./api.js";
@@ -21,7 +21,7 @@ const requestSchema = z.object({
 /** A merge request is a draft by its title. */
 const DRAFT = /^(Draft:|\[Draft\]|\(Draft\))\s*/i;
 
-export async function connectGitlab(remotes: Remotes, signal?: AbortSignal): Promise<Connector> {
+export async function openGitlab(remotes: Remotes, signal?: AbortSignal): Promise<ForgeApi> {
   const api = gitlabApi(remotes.base.site, signal);
   // A public project answers anyone, so only this proves the login.
   const user = await api.get("tell who is logged in", "user", z.object({ id: z.number() }));

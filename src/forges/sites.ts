@@ -1,5 +1,5 @@
-import type { ForgeKind } from "../core/ticket.js";
-import type { Place } from "./forge.js";
+import type { ForgeKind } from "../platform/config/forge.js";
+import type { HostedRepository } from "./forge.js";
 
 export interface Address {
   /** With the port only for http and https: an ssh port says nothing about the web server's. */
@@ -40,7 +40,7 @@ export function kindOf({ host, segments }: Address, env = process.env): ForgeKin
   return /(^|\.)gitlab\./.test(host) ? "gitlab" : undefined;
 }
 
-export function placeOf(address: Address, kind: ForgeKind): Place | undefined {
+export function placeOf(address: Address, kind: ForgeKind): HostedRepository | undefined {
   if (kind === "azure") return azurePlace(address);
   const { segments } = address;
   if (segments.length < 2 || (kind === "github" && segments.length > 2)) return undefined;
@@ -76,15 +76,15 @@ export function siteKey(site: string): string {
     .replace(/^(.+)\.visualstudio\.com$/, "dev.azure.com/$1");
 }
 
-export function sameSite(a: Place, b: Place): boolean {
+export function sameSite(a: HostedRepository, b: HostedRepository): boolean {
   return a.kind === b.kind && siteKey(a.site) === siteKey(b.site);
 }
 
-export function samePlace(a: Place, b: Place): boolean {
+export function sameRepository(a: HostedRepository, b: HostedRepository): boolean {
   return sameSite(a, b) && a.path.toLowerCase() === b.path.toLowerCase();
 }
 
-function azurePlace(address: Address): Place | undefined {
+function azurePlace(address: Address): HostedRepository | undefined {
   const [version, organisation, ...below] = address.segments;
   if (address.scheme === "ssh" && version === "v3" && below.length === 2) {
     return { kind: "azure", site: `https://dev.azure.com/${organisation}`, path: below.join("/") };
