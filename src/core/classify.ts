@@ -1,7 +1,7 @@
 import { findCategory } from "./classify/category.js";
 import { findComplexity } from "./classify/complexity.js";
 import { findIntent } from "./classify/intent.js";
-import { read } from "./classify/reading.js";
+import { readTask } from "./classify/task-text.js";
 import type { Cell } from "./route.js";
 
 export interface Classification extends Cell {
@@ -11,15 +11,15 @@ export interface Classification extends Cell {
 
 /** Places a task on the three routing axes. When in doubt it is a change, which gets the middle model. */
 export function classify(task: string): Classification {
-  const reading = read(task);
-  const asked = findIntent(reading);
-  const complexity = findComplexity(reading, asked.ask);
+  const text = readTask(task);
+  const asked = findIntent(text);
+  const complexity = findComplexity(text, asked.ask);
   // Nobody explains a whole project without surveying it.
   const intent =
     asked.ask === "explain" && complexity.value === "systemic"
       ? { value: "explore" as const, reason: "explaining a whole project takes a survey" }
       : asked;
-  const category = findCategory(reading, intent.value);
+  const category = findCategory(text, intent.value);
   return {
     category: category.value,
     intent: intent.value,

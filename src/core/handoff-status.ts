@@ -89,7 +89,9 @@ export const STATES: Record<HandoffStatus, State> = {
   },
 };
 
-/** A slip in one word is no reason to give the work up, so mending comes first. */
+/**
+ * The hint for an unreadable status. It is often only a typo, so correcting it is offered before giving the work up.
+ */
 export const MEND_UNKNOWN = `Correct the file (the statuses are ${STORED_STATUSES.join(", ")}), or archive it: ${STATES.unknown.next}`;
 
 export function allows(status: HandoffStatus, event: HandoffEvent): boolean {

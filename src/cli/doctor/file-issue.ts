@@ -1,5 +1,5 @@
 import { CstError } from "../../text/errors.js";
-import { runCheckup } from "../../workflows/doctor/diagnose.js";
+import { runCheckup } from "../../workflows/doctor/checkup.js";
 import { fileIssue, findTracker } from "../../workflows/doctor/file-issue.js";
 import { buildReport } from "../../workflows/doctor/report.js";
 import type { Context } from "../context.js";

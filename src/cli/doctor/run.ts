@@ -1,7 +1,7 @@
 import { CstError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
-import { runCheckup } from "../../workflows/doctor/diagnose.js";
-import type { CheckupLine } from "../../workflows/doctor/finding.js";
+import { runCheckup } from "../../workflows/doctor/checkup.js";
+import type { CheckupLine } from "../../workflows/doctor/line.js";
 import { buildReport } from "../../workflows/doctor/report.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";

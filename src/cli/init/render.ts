@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { plural, someOf } from "../../text/text.js";
-import type { Lot } from "../../workflows/init/import/index.js";
+import type { ImportGroup } from "../../workflows/init/import/index.js";
 import type { Initialised, InitPlugin } from "../../workflows/init/init.js";
 import { SCAFFOLD_BYTES } from "../../workflows/init/scaffold.js";
 import { printable, style } from "../style.js";
@@ -28,7 +28,7 @@ export function renderInit(done: Initialised): string {
   return `${lines.join("\n")}\n\n${commit}: cst compose "<task>"`;
 }
 
-export function describeLot({ kind, from, names }: Lot): string {
+export function describeLot({ kind, from, names }: ImportGroup): string {
   const listed = kind === "setting" || kind === "role" ? ` (${someOf(names)})` : "";
   return `${plural(names.length, kind)}${listed} from ${from}`;
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { openRepository } from "../../platform/repository.js";
-import type { Lot } from "../../workflows/init/import/index.js";
+import type { ImportGroup } from "../../workflows/init/import/index.js";
 import { initialise } from "../../workflows/init/init.js";
 import { unlinkPlugin } from "../../workflows/init/plugin.js";
 import type { Context } from "../context.js";
@@ -49,7 +49,7 @@ export async function askForCheck(): Promise<string | undefined> {
   return (reply ?? interrupted()).trim() || undefined;
 }
 
-export async function agreeToImport(lots: Lot[]): Promise<boolean> {
+export async function agreeToImport(lots: ImportGroup[]): Promise<boolean> {
   process.stderr.write(
     printable(`An earlier tool left:\n${lots.map((lot) => `  ${describeLot(lot)}\n`).join("")}`),
   );

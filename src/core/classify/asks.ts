@@ -26,7 +26,7 @@ const WRITTEN =
   oneOf(`summary, overview, description, spec(?:ification)?(?! for §), proposal, notes?, memo, article,
   paragraph, post, issue, ticket, reference, report(?= on| about), section, intro(?:duction)?, primer, document,
   checklist, page (?:on|about|explaining), sentences?, email (?:to|explaining)`);
-/** Before one of these, a word such as "docs" or "review" names a part of the product. */
+/** After "docs" or "review", one of these shows that a part of the product is meant: "the docs button". */
 const PRODUCT =
   oneOf(`buttons?, links?, generator, build(?! (?:process|system|steps)), viewer, editor, fields?,
   column, endpoint, tab, view, form, screen, widget, panel, modal, badge, icon, parser, renderer, component,
@@ -52,7 +52,7 @@ const JUDGEMENT =
 const CODE_UNIT =
   "(?:function|method|regex|class|hook|snippet|loop|query|decorator|macro|script|helper|algorithm)";
 
-/** A cue that is tried only where a cheaper one matches. */
+/** Tries the slow `cue` only on text that the `cheap` one matches. */
 function given(cheap: Cue, cue: Cue): Cue {
   return (text) => cheap(text) && cue(text);
 }

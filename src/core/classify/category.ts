@@ -2,7 +2,7 @@ import { clip } from "../../text/text.js";
 import type { Category, Intent } from "../route.js";
 import { CHANGE } from "./asks.js";
 import { type AxisValue, anywhere, type Cue, opening, quote } from "./cue.js";
-import type { TaskText } from "./reading.js";
+import type { TaskText } from "./task-text.js";
 
 const fault =
   anywhere(`(?:hot|bug)?fix(?:es|ing)?, bugs?, buggy, broken?, crash\\w*, fail\\w*, errors?(?! (?:handling|page|are handled)), exceptions?,
@@ -35,7 +35,7 @@ const adding = opening(
 const statement =
   opening(`(?:the |my |our )?(?:(?!(?:the|an?|to|for|that|if|when|so) )\\S+ ){1,3}(?:is|are|was|keeps|gets|shows|
   returns|goes|takes|loses|ignores|drops|skips|gives|stops|appears|disappears|renders|sends)`);
-const wish = anywhere(`should, needs?, wants?, like, love, nice, ^${CHANGE}`);
+const asksForSomething = anywhere(`should, needs?, wants?, like, love, nice, ^${CHANGE}`);
 
 /** The kind of work. It changes the model only through `routes` in config. */
 export function findCategory({ sentences, text, error }: TaskText, intent: Intent): AxisValue<Category> {
@@ -56,7 +56,7 @@ export function findCategory({ sentences, text, error }: TaskText, intent: Inten
     }
     if (error) return { value: "bug", reason: `it quotes an error: ${clip(error, 60)}` };
   }
-  const complaint = intent === "implement" && !wish(first) && statement(first);
+  const complaint = intent === "implement" && !asksForSomething(first) && statement(first);
   if (complaint)
     return {
       value: "bug",

@@ -2,7 +2,7 @@ import { someOf } from "../../text/text.js";
 import type { Complexity } from "../route.js";
 import type { Ask } from "./asks.js";
 import { type AxisValue, anywhere, oneOf, quote } from "./cue.js";
-import type { TaskText } from "./reading.js";
+import type { TaskText } from "./task-text.js";
 
 const WHOLE =
   oneOf(`code ?base, (?:mono)?repo, project, system, app, application, platform, product, stack, backend,

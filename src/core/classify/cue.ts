@@ -4,10 +4,13 @@ export interface AxisValue<Value> {
   reason: string;
 }
 
-/** Gives the words of a text that it matches. */
+/** A test for phrases in a task's text. Gives the words that matched. */
 export type Cue = (text: string) => string | undefined;
 
-/** V8 compiles a pattern straight to machine code for a text this long, in a quarter of the time. */
+/**
+ * Running a new pattern once on a text this long makes V8 compile it straight to machine code, which takes a quarter
+ * of the time.
+ */
 const LONG_TEXT = " ".repeat(1000);
 
 /** Matched words as a reason shows them. */
@@ -35,7 +38,10 @@ function listOf(phrases: string): string[] {
   return phrases.split(/,\s+/);
 }
 
-/** Compiling every phrase would take longer than the rest of the command, so most never are. */
+/**
+ * Compiling every phrase would take longer than the rest of the command, so one is compiled only once a text has its
+ * first word.
+ */
 function cueOf(phrases: string, before: string, mayMatch: (text: string, lead: string) => boolean): Cue {
   const patterns = new Map<string, RegExp>();
   const compile = (phrase: string) => {

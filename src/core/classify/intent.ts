@@ -1,7 +1,7 @@
 import type { Intent } from "../route.js";
 import { type Ask, CHANGE, INNER_QUESTIONS, RULES, usesVerbAsNoun } from "./asks.js";
 import { type AxisValue, anywhere, opening, quote } from "./cue.js";
-import { type Sentence, type TaskText, withoutPreamble } from "./reading.js";
+import { type Sentence, type TaskText, withoutPreamble } from "./task-text.js";
 
 /** When a task asks for several of these, the earliest counts: "find the leak and fix it" is a change. */
 const ASKS: readonly { ask: Ask; intent: Intent; asksFor: string }[] = [
@@ -31,24 +31,22 @@ const closingRequest = opening(
   trace, map out, audit, compare, assess, evaluate, analyze, summarize, give me, (?:update|write) the (?:docs|readme)`,
 );
 const yesOrNo = opening("is, are, does(?! not), did, will, would, could, can(?! not), has, have, am");
-const handsOff =
+const forbidsChanges =
   anywhere(`(?:dont|do not|without|before) (?:fix|chang|edit|modify|touch|implement|writ|mak)\\w*
   (?: (?:it|anything|any \\w+|code|changes))+(?! else| outside| in), no (?:code|changes|edits|fix) yet,
   no code changes, (?:dont|do not) (?:fix|implement)(?: yet)?$`);
 
-export function findIntent(reading: TaskText): AxisValue<Intent> & { ask: Ask } {
+export function findIntent(task: TaskText): AxisValue<Intent> & { ask: Ask } {
   const found = new Map<Ask, string>();
-  for (const sentence of requestsOf(reading)) addAsks(found, sentence);
-  const forbidden = /dont|do not|without|before|\bno /.test(reading.text) && handsOff(reading.text);
+  for (const sentence of requestsOf(task)) addAsks(found, sentence);
+  const forbidden = /dont|do not|without|before|\bno /.test(task.text) && forbidsChanges(task.text);
   if (forbidden) found.delete("change");
   if (forbidden && found.size === 0) found.set("judge", forbidden);
   for (const { ask, intent, asksFor } of ASKS) {
     const words = found.get(ask);
     if (words) return { ask, value: intent, reason: `${quote(words)} asks for ${asksFor}` };
   }
-  const reason = reading.error
-    ? "a pasted error asks for a fix"
-    : "with no question, a task asks for a change";
+  const reason = task.error ? "a pasted error asks for a fix" : "with no question, a task asks for a change";
   return { ask: "change", value: "implement", reason };
 }
 

@@ -6,7 +6,7 @@ import { parseJson } from "../../text/json.js";
 import { count, type Fields, fields, label, list, text } from "../fields.js";
 import type { SessionSummary } from "../usage/sessions.js";
 
-/** A run notes a call before its session begins, but not this long before. */
+/** A run.json that was last written this long before a session began cannot name that session. */
 const LEAD_MS = 3_600_000;
 
 /**

@@ -1,13 +1,13 @@
 import { redactStrings } from "../../privacy/secrets/redact.js";
 import type { Item } from "../api/timeline.js";
-import { curveOf } from "../session/context.js";
+import { contextCurveOf } from "../session/context.js";
 import { type Detail, readItem } from "../session/items.js";
 import type { OpenSession } from "../session/overview.js";
 import type { ThreadEntry } from "../session/thread.js";
 import { pageHtml } from "./page.js";
 import { reportRedactor } from "./redactor.js";
 
-/** The most text that a report holds. Above it, the longest pieces are cut first. */
+/** The most text that a report holds. Above it, the longest entries are cut first. */
 const TEXT_BUDGET = 24_000_000;
 const PROSE_FACTOR = 5;
 const OUTPUT_LIMITS = [20_000, 8000, 2400, 800, 240];
@@ -24,7 +24,7 @@ export function sessionHtml({ index, overview }: OpenSession, redact: boolean): 
     clean ? { ...item, name: clean(item.name), subject: clean(item.subject) } : item;
   const threads = all.map((thread) => ({
     id: thread.id,
-    curve: curveOf(thread),
+    curve: contextCurveOf(thread),
     items: thread.entries.map((entry) => labelled(readItem(thread, entry, detail))),
   }));
   const session = clean ? redactStrings(overview, clean) : overview;

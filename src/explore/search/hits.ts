@@ -1,11 +1,11 @@
 import { messageOf } from "../../text/errors.js";
 import { text } from "../fields.js";
 import type { Part } from "../session/parts.js";
-import { anchorOf, threadIdOf } from "../session/source.js";
+import { anchorOf, threadIdOf } from "../session/parts.js";
 import { searchPatternFor } from "./pattern.js";
 import { type Match, scanFile } from "./scan.js";
 
-export interface Question {
+export interface SearchQuery {
   query: string;
   /** The most hits to give for each session. All are counted. */
   hits: number;
@@ -36,8 +36,8 @@ const BEFORE = 40;
 const AFTER = 120;
 
 /** Searches one session's files. A line that several of them repeat counts once. */
-export async function hitsIn(paths: string[], question: Question): Promise<SessionHits> {
-  const pattern = searchPatternFor(question.query, question.matchCase);
+export async function hitsIn(paths: string[], search: SearchQuery): Promise<SessionHits> {
+  const pattern = searchPatternFor(search.query, search.matchCase);
   const sources = new Set(paths.map(threadIdOf));
   const seen = new Set<string>();
   const result: SessionHits = { matches: 0, hits: [], malformed: 0, unreadable: [] };
@@ -45,10 +45,10 @@ export async function hitsIn(paths: string[], question: Question): Promise<Sessi
     const note = (match: Match) => {
       const { record, offset, index, part, mirrors } = match;
       const key = `${text(record.uuid) || path + offset}.${index}`;
-      if (seen.has(key) || (mirrors && sources.has(mirrors)) || part.kind !== (question.kind ?? part.kind))
+      if (seen.has(key) || (mirrors && sources.has(mirrors)) || part.kind !== (search.kind ?? part.kind))
         return;
       seen.add(key);
-      if (result.matches++ < question.hits) result.hits.push(hitOf(path, match));
+      if (result.matches++ < search.hits) result.hits.push(hitOf(path, match));
     };
     try {
       result.malformed += await scanFile(path, pattern, note);
@@ -62,7 +62,7 @@ export async function hitsIn(paths: string[], question: Question): Promise<Sessi
 function hitOf(path: string, { record, offset, index, part, text: whole, found }: Match): Hit {
   const [start, end] = [found.index, found.index + found[0].length];
   // A copy, since a slice would keep the whole text alive.
-  const piece = (from: number, to: number) =>
+  const slice = (from: number, to: number) =>
     structuredClone(
       whole
         .slice(from, to)
@@ -73,9 +73,9 @@ function hitOf(path: string, { record, offset, index, part, text: whole, found }
     kind: part.kind,
     tool: part.kind === "tool" ? part.name : undefined,
     time: text(record.timestamp),
-    before: (start > BEFORE ? "…" : "") + piece(Math.max(0, start - BEFORE), start).trimStart(),
-    match: piece(start, end),
-    after: piece(end, end + AFTER).trimEnd() + (end + AFTER < whole.length ? "…" : ""),
+    before: (start > BEFORE ? "…" : "") + slice(Math.max(0, start - BEFORE), start).trimStart(),
+    match: slice(start, end),
+    after: slice(end, end + AFTER).trimEnd() + (end + AFTER < whole.length ? "…" : ""),
     anchor: anchorOf(path, { offset, part: index }),
   };
 }

@@ -1,9 +1,9 @@
 import { literally } from "../../text/text.js";
 
 /** Text to look for, as it is in a parsed string and as it may be in a file's bytes. */
-export interface Pattern {
+export interface SearchPattern {
   text: RegExp;
-  /** Runs on bytes read as Latin-1. It may match too much, never too little. */
+  /** A quick prefilter, run on a file's bytes read as Latin-1. It may match too much, never too little. */
   bytes: RegExp;
 }
 
@@ -20,7 +20,7 @@ const SHORT_ESCAPES: Record<string, string> = {
 /** The prefilter needs only enough of the text to be selective. */
 const PREFILTER_CHARACTERS = 48;
 
-export function searchPatternFor(query: string, matchCase = false): Pattern {
+export function searchPatternFor(query: string, matchCase = false): SearchPattern {
   const characters = [...query].slice(0, PREFILTER_CHARACTERS);
   return {
     text: new RegExp(literally(query), matchCase ? "" : "i"),

@@ -1,7 +1,7 @@
 import { type Fields, fields, list, mirroredLine } from "../fields.js";
-import { breathe, readBlocks, recordOf } from "../session/blocks.js";
 import { type Part, partsOf } from "../session/parts.js";
-import type { Pattern } from "./pattern.js";
+import { readBlocks, recordOf, yieldIfBusy } from "../session/read-lines.js";
+import type { SearchPattern } from "./pattern.js";
 
 export interface Match {
   offset: number;
@@ -21,7 +21,7 @@ export interface Match {
  */
 export async function scanFile(
   path: string,
-  pattern: Pattern,
+  pattern: SearchPattern,
   onMatch: (match: Match) => void,
   signal?: AbortSignal,
 ): Promise<number> {
@@ -39,13 +39,13 @@ export async function scanFile(
       if (!record && line.toString().trim()) malformed++;
       for (const match of matchesIn(record ?? {}, offset + start, pattern)) onMatch(match);
     }
-    await breathe();
+    await yieldIfBusy();
     if (signal?.aborted) break;
   }
   return malformed;
 }
 
-function matchesIn(outer: Fields, offset: number, pattern: Pattern): Match[] {
+function matchesIn(outer: Fields, offset: number, pattern: SearchPattern): Match[] {
   const mirror = mirroredLine(outer);
   const record = mirror?.record ?? outer;
   return (partsOf(record) ?? []).flatMap((part, index) => {

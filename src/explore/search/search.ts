@@ -6,9 +6,9 @@ import { CstError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
 import { conversationFiles } from "../catalog/sessions.js";
 import type { SessionSummary } from "../usage/sessions.js";
-import { type Hit, hitsIn, type Question, type SessionHits } from "./hits.js";
+import { type Hit, hitsIn, type SearchQuery, type SessionHits } from "./hits.js";
 
-export interface Findings {
+export interface SearchResults {
   found: { session: SessionSummary; matches: number; hits: Hit[] }[];
   /** Whether the limit left sessions unsearched. */
   more: boolean;
@@ -22,11 +22,11 @@ const MOST_THREADS = 8;
 /** The first `limit` sessions that hold a text, in the order given. */
 export async function searchSessions(
   sessions: SessionSummary[],
-  question: Question,
+  request: SearchQuery,
   limit: number,
   signal?: AbortSignal,
-): Promise<Findings> {
-  if (question.query.trim() === "" || question.query.length > LONGEST_QUERY) {
+): Promise<SearchResults> {
+  if (request.query.trim() === "" || request.query.length > LONGEST_QUERY) {
     throw new CstError(
       "query-invalid",
       `The text to look for must have 1 to ${LONGEST_QUERY} characters.`,
@@ -34,24 +34,22 @@ export async function searchSessions(
     );
   }
   const results: SessionHits[] = [];
-  let [next, holding] = [0, 0];
+  let [next, matched] = [0, 0];
   const work = async (search: (paths: string[]) => Promise<SessionHits>) => {
-    while (next < sessions.length && holding < limit && !signal?.aborted) {
+    while (next < sessions.length && matched < limit && !signal?.aborted) {
       const index = next++;
       results[index] = await search(conversationFiles(sessions[index] as SessionSummary));
-      if (results[index].matches > 0) holding++;
+      if (results[index].matches > 0) matched++;
     }
   };
-  const workers = startWorkers(sessions, question);
+  const workers = startWorkers(sessions, request);
   const askWorker = (worker: Worker) => async (paths: string[]) => {
     worker.postMessage(paths);
     return (await once(worker, "message"))[0] as SessionHits;
   };
   try {
     await Promise.all(
-      (workers.length > 0 ? workers.map(askWorker) : [(paths: string[]) => hitsIn(paths, question)]).map(
-        work,
-      ),
+      (workers.length > 0 ? workers.map(askWorker) : [(paths: string[]) => hitsIn(paths, request)]).map(work),
     );
   } finally {
     for (const worker of workers) void worker.terminate();
@@ -71,7 +69,7 @@ export async function searchSessions(
 }
 
 /** None when starting them would take longer than it saves. */
-function startWorkers(sessions: SessionSummary[], workerData: Question): Worker[] {
+function startWorkers(sessions: SessionSummary[], workerData: SearchQuery): Worker[] {
   const bytes = sessions.flatMap(({ files }) => files).reduce((total, { size }) => total + size, 0);
   const length = Math.min(
     Math.floor(bytes / BYTES_PER_THREAD),

@@ -9,19 +9,19 @@ import { timingSafeEqual } from "hono/utils/buffer";
 import { CstError, hasCode, messageOf } from "../../text/errors.js";
 import { pageHtml } from "../report/page.js";
 import { type Api, createApi } from "./api.js";
-import { ServerMemory } from "./library.js";
+import { ServerMemory } from "./memory.js";
 
 const ADDRESS = "127.0.0.1";
 /** Fixed, so that bookmarks outlive a launch. */
 const USUAL_PORT = 3456;
-/** Any port, since a forwarded one differs. A name that someone else controls is what must be refused. */
+/** Refuses other Host headers, against DNS rebinding. Any port is accepted, since a forwarded one differs. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** Serves the interface on loopback. Without a port, the usual one if it is free, else any. */
 export async function serveExplorer(config: ServerMemory["config"], port?: number) {
   const token = randomBytes(24).toString("base64url");
-  const library = new ServerMemory(config);
-  const server = createServer(getRequestListener(createApp(createApi(library), token).fetch));
+  const memory = new ServerMemory(config);
+  const server = createServer(getRequestListener(createApp(createApi(memory), token).fetch));
   try {
     await listen(server, port ?? USUAL_PORT);
   } catch (error) {

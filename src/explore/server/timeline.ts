@@ -3,8 +3,8 @@ import { MAIN, pageOf, type TimelinePage, type TimelineQuery } from "../api/time
 import { searchPatternFor } from "../search/pattern.js";
 import { scanFile } from "../search/scan.js";
 import { PREVIEW, readItem } from "../session/items.js";
+import { anchorOf } from "../session/parts.js";
 import type { SessionIndex } from "../session/session-index.js";
-import { anchorOf } from "../session/source.js";
 import type { PartPosition, Thread } from "../session/thread.js";
 
 export function threadOf({ threads }: SessionIndex, id: string | undefined): Thread {

@@ -7,15 +7,15 @@ const IDLE_MS = 5 * 60_000;
 const KINDS: SessionTask["kind"][] = ["talk", "research", "run", "edit"];
 
 /** The times at which something was said or a result came, in order. */
-export function momentsOf(entries: readonly ThreadEntry[]): Float64Array {
+export function eventTimesOf(entries: readonly ThreadEntry[]): Float64Array {
   const times = entries.flatMap(({ at, result }) => (result ? [at, result.at] : [at]));
   return Float64Array.from(times.filter(Boolean)).sort();
 }
 
-/** The time that passed up to each moment, unless it was a pause. */
-export function stepsOf(moments: Float64Array): Float64Array {
-  return moments.map((at, index) => {
-    const gap = at - (moments[index - 1] ?? at);
+/** For each event, the time since the one before it; 0 if that was a pause. */
+export function activeGapsOf(eventTimes: Float64Array): Float64Array {
+  return eventTimes.map((at, index) => {
+    const gap = at - (eventTimes[index - 1] ?? at);
     return gap > IDLE_MS ? 0 : gap;
   });
 }
@@ -25,7 +25,7 @@ export function tasksOf(
   prompts: readonly ThreadEntry[],
   calls: readonly ThreadEntry[],
   requests: readonly Request[],
-  moments: Float64Array,
+  eventTimes: Float64Array,
 ): SessionTask[] {
   const tasks = prompts.map(
     ({ n, at, label = "" }): SessionTask => ({
@@ -56,11 +56,11 @@ export function tasksOf(
     const kind = change && !failed ? "edit" : group?.startsWith("Bash") ? "run" : "research";
     if (KINDS.indexOf(kind) > KINDS.indexOf(task.kind)) task.kind = kind;
   }
-  stepsOf(moments).forEach((step, index) => {
-    const at = moments[index] ?? 0;
+  activeGapsOf(eventTimes).forEach((gap, index) => {
+    const at = eventTimes[index] ?? 0;
     const task = taskAt(at);
     // The time that it took to write a prompt is not part of its task.
-    if (task && at > task.at) task.activeMs += step;
+    if (task && at > task.at) task.activeMs += gap;
   });
   return tasks;
 }

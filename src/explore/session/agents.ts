@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
+import { orNothing } from "../../text/errors.js";
 import type { Agent } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
 import { type Fields, label, text } from "../fields.js";
-import { recordOf } from "./blocks.js";
-import { threadIdOf } from "./source.js";
+import { threadIdOf } from "./parts.js";
+import { recordOf } from "./read-lines.js";
 import type { Delegation, Thread } from "./thread.js";
 
 type Call = Delegation & { parent: string };
@@ -24,12 +25,15 @@ export function agentsOf(
   for (const thread of started) {
     const { id, entries, turns } = thread;
     const meta = metaOf(thread);
-    const brief = entries.find(({ kind }) => kind === "prompt")?.label;
-    // Older versions, and a subagent that is still working, have only the brief in common with their call.
+    const prompt = entries.find(({ kind }) => kind === "prompt")?.label;
+    // In older transcripts, and while a subagent is still working, no id links it to its call: they are matched by
+    // the prompt.
     const call =
       byAgent.get(id) ??
       byId.get(text(meta.toolUseId)) ??
-      calls.find((call) => call.brief === brief && call.parent !== id && !known.has(call.entry.agent ?? ""));
+      calls.find(
+        (call) => call.prompt === prompt && call.parent !== id && !known.has(call.entry.agent ?? ""),
+      );
     if (call) call.entry.agent = id;
     const parent = call?.parent ?? MAIN;
     const own = turns.filter(({ key }) => costs.has(key));
@@ -38,7 +42,7 @@ export function agentsOf(
       id,
       parent,
       type: label(text(meta.agentType)) || call?.type || "subagent",
-      description: call?.entry.label || label(text(meta.description)) || brief || "",
+      description: call?.entry.label || label(text(meta.description)) || prompt || "",
       requests: own.length,
       toolCalls: entries.filter(({ kind }) => kind === "tool").length,
       costUsd: own.reduce((total, { key }) => total + (costs.get(key) ?? 0), 0),
@@ -50,7 +54,7 @@ export function agentsOf(
     children.delete(parent);
     return agents.flatMap((agent) => [{ ...agent, depth }, ...below(agent.id, depth + 1)]);
   };
-  // Links that form a ring never reach the main thread.
+  // Subagents that name each other as parent are not below the main thread, so every parent is tried as a root.
   return [MAIN, ...children.keys()].flatMap((parent) => below(parent, 0));
 }
 
@@ -59,12 +63,7 @@ function startOf({ entries }: Thread): number {
 }
 
 function metaOf({ path }: Thread): Fields {
-  try {
-    return (
-      (threadIdOf(path) !== MAIN && recordOf(readFileSync(path.replace(/\.jsonl$/, ".meta.json")))) || {}
-    );
-  } catch {
-    // Only recent versions write it.
-    return {};
-  }
+  if (threadIdOf(path) === MAIN) return {};
+  // Only recent versions of Claude Code write this file.
+  return orNothing(() => recordOf(readFileSync(path.replace(/\.jsonl$/, ".meta.json")))) ?? {};
 }

@@ -2,7 +2,7 @@ import type { ContextCurve, ContextUse } from "../api/session.js";
 import { firstAbove } from "./activity.js";
 import type { Thread, Turn } from "./thread.js";
 
-/** Text is hardly ever denser than this many times the estimate. */
+/** Text hardly ever has more than this many times its estimated tokens. Growth beyond that came from elsewhere. */
 const MOST_SCALE = 2;
 const SOURCES = {
   prompt: "Prompts",
@@ -12,7 +12,7 @@ const SOURCES = {
   notice: "Local commands",
 };
 
-export function curveOf({ entries, turns }: Thread): ContextCurve {
+export function contextCurveOf({ entries, turns }: Thread): ContextCurve {
   const measured = turns.filter(({ size }) => size > 0);
   return {
     sizes: measured.map(({ size }) => size),

@@ -2,8 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import { readSpan } from "../../platform/read-span.js";
 import type { ClippedText, Item } from "../api/timeline.js";
 import { mirroredLine } from "../fields.js";
-import { recordOf } from "./blocks.js";
 import { type Part, partsOf } from "./parts.js";
+import { recordOf } from "./read-lines.js";
 import type { PartPosition, Thread, ThreadEntry } from "./thread.js";
 import { callText, diffOf } from "./tools.js";
 

@@ -6,7 +6,7 @@ import { conversationFiles, rowOf, sessionTitleOf } from "../catalog/sessions.js
 import type { Ledger } from "../ledger/ledger.js";
 import { requestsOf } from "../usage/requests.js";
 import type { SessionSummary } from "../usage/sessions.js";
-import { filesTouched, momentsOf, stepsOf, tasksOf, toolsOf } from "./activity.js";
+import { activeGapsOf, eventTimesOf, filesTouched, tasksOf, toolsOf } from "./activity.js";
 import { agentsOf } from "./agents.js";
 import { contextOf } from "./context.js";
 import { SessionIndex } from "./session-index.js";
@@ -42,7 +42,7 @@ function overviewOf(ledger: Ledger, session: SessionSummary, index: SessionIndex
   const entries = threads.flatMap((thread) => thread.entries.filter(({ at }) => at >= since));
   const calls = entries.filter(({ kind }) => kind === "tool");
   const prompts = main?.entries.filter(({ kind, at }) => kind === "prompt" && at >= since) ?? [];
-  const moments = momentsOf(entries);
+  const eventTimes = eventTimesOf(entries);
   const waste = threads.flatMap((thread) => wasteOf(thread, since, price));
   const { totals, forkOf, claudeCodeCostUsd, gapUsd } = session;
   return {
@@ -53,11 +53,11 @@ function overviewOf(ledger: Ledger, session: SessionSummary, index: SessionIndex
     totals,
     claudeCodeCostUsd,
     gapUsd,
-    wallMs: (moments.at(-1) ?? Date.parse(session.last)) - (moments[0] ?? Date.parse(session.first)),
-    activeMs: stepsOf(moments).reduce((total, step) => total + step, 0),
+    wallMs: (eventTimes.at(-1) ?? Date.parse(session.last)) - (eventTimes[0] ?? Date.parse(session.first)),
+    activeMs: activeGapsOf(eventTimes).reduce((total, step) => total + step, 0),
     toolCalls: calls.length,
     toolErrors: calls.filter(({ failed }) => failed).length,
-    tasks: tasksOf(prompts, calls, requests, moments),
+    tasks: tasksOf(prompts, calls, requests, eventTimes),
     tools: toolsOf(calls),
     files: filesTouched(calls),
     agents: agentsOf(threads, costs),

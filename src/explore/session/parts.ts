@@ -1,6 +1,7 @@
+import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { formatTokens } from "../api/format.js";
-import type { EntryKind } from "../api/timeline.js";
+import { type EntryKind, MAIN } from "../api/timeline.js";
 import { count, type Fields, fields, label, list, text } from "../fields.js";
 
 /** One thing that was said or done. A line holds any number. */
@@ -43,7 +44,7 @@ export function partsOf(record: Fields): Part[] | undefined {
 }
 
 /** A prompt's first words, without the envelope that a teammate's message or a run's task comes in. */
-export function briefOf(prompt: string): string {
+export function promptLabel(prompt: string): string {
   const task = prompt.startsWith("# Task\n\n") && prompt.split(/^# .*$/m, 2)[1]?.trim();
   return label(task || prompt.replace(/^\s*<teammate-message[^>]*>/, ""));
 }
@@ -156,4 +157,14 @@ function slashCommand(said: string): string | undefined {
 
 function untagged(said: string): string {
   return stripVTControlCharacters(said.replace(/<\/?(local-command|bash)-[a-z]+>/g, "")).trim();
+}
+
+/** `main`, or the id of the subagent whose file this is. */
+export function threadIdOf(path: string): string {
+  return /^agent-(.+)\.jsonl$/.exec(basename(path))?.[1] ?? MAIN;
+}
+
+/** Names one part of one line, so that a search hit can be found in a session's index. */
+export function anchorOf(path: string, { offset, part }: { offset: number; part: number }): string {
+  return `${threadIdOf(path)}.${offset}.${part}`;
 }

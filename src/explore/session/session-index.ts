@@ -4,19 +4,18 @@ import { messageOf } from "../../text/errors.js";
 import type { Skipped } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
 import { type Fields, mirroredLine, text } from "../fields.js";
-import { type ByteSpan, breathe, readBlocks, readLinesAt, recordOf } from "./blocks.js";
-import { partsOf } from "./parts.js";
-import { threadIdOf } from "./source.js";
+import { partsOf, threadIdOf } from "./parts.js";
+import { type ByteSpan, readBlocks, readLinesAt, recordOf, yieldIfBusy } from "./read-lines.js";
 import { Thread } from "./thread.js";
 
 interface Progress {
   offset: number;
   /** The bytes before the offset: if they change, the file was rewritten and not just added to. */
-  seal: string;
+  tail: string;
   cutOff: boolean;
 }
 
-const SEAL_BYTES = 64;
+const TAIL_BYTES = 64;
 
 /** A session's conversations, by byte offset. Each update reads only what was added since the last. */
 export class SessionIndex {
@@ -43,7 +42,7 @@ export class SessionIndex {
     try {
       return (
         paths.some(mirrored) ||
-        [...this.#progress].some(([path, { offset, seal }]) => offset > 0 && sealAt(path, offset) !== seal)
+        [...this.#progress].some(([path, { offset, tail }]) => offset > 0 && tailAt(path, offset) !== tail)
       );
     } catch {
       return true;
@@ -53,7 +52,7 @@ export class SessionIndex {
   async update(paths: readonly string[]): Promise<void> {
     this.#sources = new Set(paths.map(threadIdOf));
     this.#unreadable = [];
-    // The main thread goes first, since a side question replays its lines.
+    // The main thread goes first, since a side question's file repeats its lines and only the first copy is kept.
     const isMain = (path: string) => Number(threadIdOf(path) === MAIN);
     for (const path of paths.toSorted((a, b) => isMain(b) - isMain(a))) {
       try {
@@ -65,7 +64,7 @@ export class SessionIndex {
   }
 
   async #read(path: string): Promise<void> {
-    const progress = this.#progress.get(path) ?? { offset: 0, seal: "", cutOff: false };
+    const progress = this.#progress.get(path) ?? { offset: 0, tail: "", cutOff: false };
     this.#progress.set(path, progress);
     if (statSync(path).size === progress.offset) return;
     const source = threadIdOf(path);
@@ -80,9 +79,9 @@ export class SessionIndex {
         if (record) this.#add(record, path, source, { offset: offset + start, length: line.length });
         if (broken) this.#malformed++;
       }
-      await breathe();
+      await yieldIfBusy();
     }
-    progress.seal = sealAt(path, progress.offset);
+    progress.tail = tailAt(path, progress.offset);
   }
 
   #add(outer: Fields, path: string, source: string, span: ByteSpan): void {
@@ -97,7 +96,8 @@ export class SessionIndex {
     const id = mirror?.agent ?? (source === MAIN && record.isSidechain ? this.#chainOf(record) : source);
     if (id === MAIN) this.#describe(record);
     if (parts.length === 0 && record.type !== "assistant") return;
-    // Offsets belong to one file, so a second copy of a thread that has lines of its own gets its own name.
+    // A thread's offsets all refer to one file, so the same thread found in a second file is indexed under another
+    // name.
     const name =
       (this.threads.get(id)?.path ?? path) === path
         ? id
@@ -123,7 +123,7 @@ export class SessionIndex {
   }
 }
 
-function sealAt(path: string, offset: number): string {
-  const length = Math.min(offset, SEAL_BYTES);
+function tailAt(path: string, offset: number): string {
+  const length = Math.min(offset, TAIL_BYTES);
   return readSpan(path, { offset: offset - length, length }).toString("latin1");
 }

@@ -3,8 +3,8 @@ import type { Outline } from "../api/timeline.js";
 import { count, type Fields, fields, label, text } from "../fields.js";
 import { requestKey, taggedKey } from "../ledger/rows.js";
 import { sightingsIn } from "../ledger/sightings.js";
-import type { ByteSpan } from "./blocks.js";
-import { briefOf, type Part } from "./parts.js";
+import { type Part, promptLabel } from "./parts.js";
+import type { ByteSpan } from "./read-lines.js";
 import {
   AGENT_TOOLS,
   appliedDiff,
@@ -51,7 +51,7 @@ export interface Delegation {
   entry: ThreadEntry;
   callId: string;
   type: string;
-  brief: string;
+  prompt: string;
 }
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -94,7 +94,7 @@ export class Thread {
   }
 
   #describePrompt(entry: ThreadEntry, part: Part, parent: string): void {
-    entry.label = briefOf(part.text) || "(image)";
+    entry.label = promptLabel(part.text) || "(image)";
     if (this.#promptParents.has(parent)) entry.rewound = true;
     if (parent) this.#promptParents.add(parent);
   }
@@ -111,7 +111,7 @@ export class Thread {
         entry,
         callId,
         type: label(text(input.subagent_type)),
-        brief: briefOf(text(input.prompt)),
+        prompt: promptLabel(text(input.prompt)),
       });
     this.#waiting.set(callId, entry);
   }

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { label, text } from "../fields.js";
-import { readBlocks, readLinesAt, recordOf } from "./blocks.js";
-import { briefOf, partsOf } from "./parts.js";
+import { partsOf, promptLabel } from "./parts.js";
+import { readBlocks, readLinesAt, recordOf } from "./read-lines.js";
 
 /** Claude Code keeps a session's title within this distance of the file's end. */
 const TAIL_BYTES = 64 * 1024;
@@ -15,7 +15,7 @@ export function readTitle(path: string, given?: string): string {
     found.custom = label(text(record.customTitle)) || found.custom;
     found.ai = label(text(record.aiTitle)) || found.ai;
     if (record.type === "summary") found.summary ||= label(text(record.summary));
-    const prompt = briefOf(partsOf(record)?.find(({ kind }) => kind === "prompt")?.text ?? "");
+    const prompt = promptLabel(partsOf(record)?.find(({ kind }) => kind === "prompt")?.text ?? "");
     // `/clear` and `/model` open many sessions and say nothing about them.
     found[/^\/(\S+|model .*)$/.test(prompt) ? "command" : "prompt"] ||= prompt;
   };

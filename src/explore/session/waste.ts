@@ -1,4 +1,5 @@
 import type { Tokens } from "../../claude/prices.js";
+import { noSpend } from "../../claude/prices.js";
 import { formatTokens } from "../api/format.js";
 import type { Waste } from "../api/session.js";
 import { formatSpan } from "../api/wording.js";
@@ -8,16 +9,16 @@ import type { Thread, ThreadEntry, Turn } from "./thread.js";
 const LARGE_RESULT = 5000;
 const SMALLEST_REREAD = 100;
 const SMALLEST_MISS = 4000;
-const NO_TOKENS: Tokens = { input: 0, output: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0 };
+const NO_TOKENS: Tokens = noSpend();
 
 export type Pricer = (model: string, tokens: Tokens) => number | undefined;
 
 /** Spending that could have been avoided. Requests before `since` were paid for by the session's parent. */
 export function wasteOf(thread: Thread, since: number, price: Pricer): Waste[] {
   const waste: Waste[] = [];
-  for (const stretch of stretches(thread)) {
+  for (const stretch of betweenCompactions(thread)) {
     const turns = stretch.turns.filter(({ at }) => at >= since);
-    const carry = carrier(turns, price);
+    const contextCost = contextCoster(turns, price);
     const reads = new Map<string, Set<string>>();
     for (const entry of stretch.entries) {
       const { n, file, range, result, change, failed, group } = entry;
@@ -33,7 +34,7 @@ export function wasteOf(thread: Thread, since: number, price: Pricer): Waste[] {
         kind: again ? "reread" : "large-result",
         what,
         tokens,
-        costUsd: carry(n, tokens),
+        costUsd: contextCost(n, tokens),
         thread: thread.id,
         n,
       });
@@ -47,7 +48,7 @@ export function wasteOf(thread: Thread, since: number, price: Pricer): Waste[] {
 }
 
 /** A thread cut at its compactions, after each of which the context starts afresh. */
-function stretches({ entries, turns }: Thread): { entries: ThreadEntry[]; turns: Turn[] }[] {
+function betweenCompactions({ entries, turns }: Thread): { entries: ThreadEntry[]; turns: Turn[] }[] {
   const cuts = [0, ...entries.filter(({ kind }) => kind === "compaction").map(({ n }) => n + 1)];
   return cuts.map((from, index) => {
     const to = cuts[index + 1] ?? Number.POSITIVE_INFINITY;
@@ -59,7 +60,7 @@ function stretches({ entries, turns }: Thread): { entries: ThreadEntry[]; turns:
 }
 
 /** What it costs to add tokens after an entry: one cache write, then a cache read by each later request. */
-function carrier(turns: Turn[], price: Pricer): (n: number, tokens: number) => number {
+function contextCoster(turns: Turn[], price: Pricer): (n: number, tokens: number) => number {
   const readsFrom = new Float64Array(turns.length + 1);
   for (const [index, { model }] of [...turns.entries()].reverse())
     readsFrom[index] = (readsFrom[index + 1] ?? 0) + (price(model, { ...NO_TOKENS, cacheRead: 1 }) ?? 0);

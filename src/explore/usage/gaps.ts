@@ -31,7 +31,7 @@ export function gapsOf(ledger: Ledger): Map<number, Gap> {
   });
   for (const [index, group] of covered) {
     const { costUsd, unpricedRequests } = group.totals;
-    // A missing price would pass for a gap.
+    // An unpriced request would look like a gap.
     if (unpricedRequests > 0) continue;
     const last = checkpoints[index]?.at(-1) as Checkpoint;
     const { parent } = sessions[index] as LedgerSession;

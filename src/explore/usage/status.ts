@@ -45,7 +45,8 @@ export async function recentSpend(
   periodOf(today);
   const since = Date.now() - RECENT_MS;
   const recent = await loadLedger(config, { since, waitMs: 0 });
-  // Each block starts where the last one ended, back to the latest pause.
+  // Where a block starts depends on the one before it, back to a pause of 5 hours. With no such pause lately, all
+  // history is needed.
   const ledger = hasPause(recent, since) ? recent : await loadLedger(config, { waitMs: 0 });
   const { gapUsd: _, ...totals } = summarise(ledger, today).totals;
   return { today: totals, block: summarise(ledger, { by: "block" }).rows.find(({ active }) => active) };

@@ -39,7 +39,8 @@ export function summarise(ledger: Ledger, { by = "day", ...filter }: UsageOption
   const gaps = gapsOf(ledger);
   const groups = groupRequests(ledger, (at) => {
     if (has(at)) return keyOf(at);
-    // Claude Code's total is for the whole session, and cannot be set against a part.
+    // Claude Code's own total covers the whole session, so there is no gap to report once the filter drops any of
+    // its requests.
     gaps.delete(cell(ledger.rows, at + OWNER));
     return undefined;
   });
@@ -103,9 +104,9 @@ function grouping(ledger: Ledger, by: Grouping, calendar: Calendar): Grouper {
         describe: (index) => ({ key: sessionAt(index).id, project: sessionAt(index).project }),
       };
     case "project": {
-      const spokesman = new Map(sessions.map(({ project }, index) => [project, index]));
+      const sessionOfProject = new Map(sessions.map(({ project }, index) => [project, index]));
       return {
-        keyOf: (at) => spokesman.get(sessionAt(cell(rows, at + OWNER)).project) as number,
+        keyOf: (at) => sessionOfProject.get(sessionAt(cell(rows, at + OWNER)).project) as number,
         describe: (index) => ({ key: sessionAt(index).project }),
       };
     }

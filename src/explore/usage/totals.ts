@@ -1,10 +1,8 @@
-import type { Tokens } from "../../claude/prices.js";
+import { noSpend, type Spend } from "../../claude/prices.js";
 import type { Ledger } from "../ledger/ledger.js";
 import * as Row from "../ledger/rows.js";
 
-export interface Totals extends Tokens {
-  requests: number;
-  costUsd: number;
+export interface Totals extends Spend {
   webSearches: number;
   /** Requests logged without their final output count, which may be too low. */
   partialRequests: number;
@@ -18,18 +16,7 @@ export interface SplitTotals extends Totals {
 }
 
 export function noTotals(): Totals {
-  return {
-    requests: 0,
-    input: 0,
-    output: 0,
-    cacheWrite5m: 0,
-    cacheWrite1h: 0,
-    cacheRead: 0,
-    costUsd: 0,
-    webSearches: 0,
-    partialRequests: 0,
-    unpricedRequests: 0,
-  };
+  return { ...noSpend(), webSearches: 0, partialRequests: 0, unpricedRequests: 0 };
 }
 
 const FIELDS = Object.keys(noTotals()) as (keyof Totals)[];
@@ -49,7 +36,7 @@ export function splitByModel(parts: readonly ({ model: string } & Partial<Totals
   return { ...sumTotals(models), models };
 }
 
-/** Drops the noise of binary fractions, and nothing that a price can give. */
+/** Rounds away floating-point error. No real price needs more than these ten decimals. */
 export function roundUsd(usd: number): number {
   return Math.round(usd * 1e10) / 1e10;
 }

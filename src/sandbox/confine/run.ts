@@ -27,7 +27,7 @@ export interface ConfinedOptions extends CheckSearch {
   writable?: string[];
   onLine?(line: string): void;
   standIns?: StandIns;
-  /** Hears of the ports on its own loopback at which the command found nothing. */
+  /** Called with the ports of its own loopback on which the command's connections were refused. */
   onRefused?(ports: number[]): void;
 }
 

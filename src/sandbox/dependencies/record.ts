@@ -13,7 +13,7 @@ const recordSchema = z.object({
     z.object({
       /** What the part put in the tree, relative to it. */
       paths: z.array(z.string()),
-      /** Of what the part was made from. Absent while it is being made. */
+      /** A digest of what the part was made from. Absent while it is being made. */
       digest: z.string().optional(),
       /** When the set-up command first began and ended: what was last written then is its output. */
       firstRun: spanSchema.optional(),

@@ -1,6 +1,7 @@
 import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import * as z from "zod";
+import { parseJson } from "../../text/json.js";
 
 /** One tool call, as the guard saw it before it ran. */
 export const auditEntrySchema = z.object({
@@ -22,7 +23,8 @@ export type AuditEntry = z.infer<typeof auditEntrySchema>;
 export async function* readAudit(path: string): AsyncGenerator<AuditEntry> {
   if (!existsSync(path)) return;
   for await (const line of createInterface({ input: createReadStream(path) })) {
-    const entry = parseLine(line);
+    // A line cut short by a crash must not hide the others.
+    const entry = auditEntrySchema.safeParse(parseJson(line)).data;
     if (entry) yield entry;
   }
 }
@@ -30,13 +32,4 @@ export async function* readAudit(path: string): AsyncGenerator<AuditEntry> {
 /** Whether the guard has seen the tool call with this id. */
 export function isAudited(path: string, id: string): boolean {
   return existsSync(path) && readFileSync(path).lastIndexOf(`"id":${JSON.stringify(id)}`) !== -1;
-}
-
-function parseLine(line: string): AuditEntry | undefined {
-  try {
-    return auditEntrySchema.parse(JSON.parse(line));
-  } catch {
-    // A line cut short by a crash must not hide the others.
-    return undefined;
-  }
 }

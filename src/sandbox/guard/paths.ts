@@ -27,7 +27,7 @@ export function refuseWrite(
   by: "shell" | "tool",
 ): string | undefined {
   if (by === "shell" && change !== "remove" && DEVICES.test(path)) return undefined;
-  const target = landing(path, change);
+  const target = affectedPath(path, change);
   if (isInside(policy.tree, target)) return refuseInTree(policy, target, change);
   const within = (folders: string[]) => folders.some((folder) => isInside(folder, target));
   const instead = `Work in ${policy.tree}, with scratch files in ${by === "shell" ? "$TMPDIR" : ".cst/work/"}.`;
@@ -47,7 +47,7 @@ export function refuseRead(policy: Policy, path: string): string | undefined {
   return `${target} is withheld from this role. Carry on without it.${isInside(policy.tree, target) ? "" : ` ${allowingLine("allowRead", target)}`}`;
 }
 
-function landing(path: string, change: WriteKind): string {
+function affectedPath(path: string, change: WriteKind): string {
   if (typeof change === "string")
     return change === "remove" && !path.endsWith("/") ? realEntry(path) : realTarget(path);
   const file = statsOf(realTarget(path))?.isDirectory() ? `${path}/${change.arriving}` : path;

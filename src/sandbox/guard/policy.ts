@@ -14,9 +14,12 @@ export interface Policy {
   /** .gitignore patterns; when present, nothing else but .cst/work/ may be edited. */
   writeOnly?: string[];
   denyRead: string[];
-  /** Those of them that a command may name, as in `ls ~/.ssh`, since the OS sandbox hides them. */
+  /**
+   * Those of `denyRead` that the guard lets a command name, as in `ls ~/.ssh`, since the OS sandbox hides them
+   * anyway.
+   */
   leftToOs?: string[];
-  /** Nothing but the guard keeps a glob or `grep -r` from the files in `denyRead`. */
+  /** With no OS sandbox, the guard must also keep globs and `grep -r` from the files in `denyRead`. */
   noOsSandbox?: boolean;
   /** When present, the shell is limited to these checks and read-only commands. */
   onlyChecks?: string[];

@@ -2,7 +2,10 @@
 export const OWN_ADDRESS = "192.0.0.2";
 export const GATEWAY_ADDRESS = "192.0.0.1";
 export const NETMASK = "255.255.255.248";
-/** These stand for the machine's name servers, which often listen on its loopback. */
+/**
+ * The name servers that a private network sees. The bridge maps them to the machine's own, which often listen on its
+ * loopback.
+ */
 export const NAME_SERVERS = ["192.0.0.3", "192.0.0.4", "192.0.0.5"];
 
 /** Where a private network that has no route finds the HTTP proxy. */

@@ -30,10 +30,10 @@ export function withRoute(
     .filter((address) => !address.includes(":") && !isLoopback(address) && address !== OWN_ADDRESS)
     .slice(0, MOST_ALIASES);
   const start = gatewayCommand({ ...gateway, device: { fd: DEVICE_FD, firstPacket: files.firstPacket } });
-  // The tree's own programs come first on PATH, and nothing here is confined.
+  // `command -p` ignores PATH: the tree's own programs come first there, and this script is not confined.
   const awaitPacket = `command -p dd bs=65536 count=1 <&${DEVICE_FD} >${quote(files.firstPacket)}`;
   const script = [
-    // The gateway does not route IPv6, whose greetings would only wake it.
+    // The gateway does not route IPv6, and the kernel's IPv6 set-up packets would start it for nothing.
     "{ echo 1 >/proc/sys/net/ipv6/conf/default/disable_ipv6; } 2>/dev/null",
     `exec ${DEVICE_FD}<>/dev/net/tun`,
     `${join([socat, ...deviceArguments(DEVICE_FD, aliases)])} || exit`,

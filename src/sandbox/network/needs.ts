@@ -13,7 +13,10 @@ export interface Needs {
   files?: string[];
 }
 
-/** A container's ports are picked as it starts, so no list could name them. */
+/**
+ * Tests that start containers need the whole host network: their ports are picked at start, so no list could name
+ * them.
+ */
 const CONTAINER_ENGINE = /(docker|podman)[^/]*\.sock$/;
 
 const answersSchema = z.object({
@@ -59,7 +62,7 @@ export function unmetNeeds(needs: Needs, config: SandboxConfig): CstError {
   );
 }
 
-/** It holds what is already set too, since a list replaces the one before it. */
+/** The config line to paste. It repeats the values already set, since the pasted list replaces the old one. */
 function configLine(needs: Needs, allowed: boolean, config: SandboxConfig): string {
   const fields = Object.entries(settingsFor(needs, allowed, config));
   return `"sandbox": { ${fields.map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")} }`;

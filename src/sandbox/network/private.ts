@@ -26,7 +26,7 @@ export interface PrivateNetwork {
   folder: string;
   /** The socket of each service's stand-in. */
   standIns: Map<HostService, string>;
-  /** Hears of the ports on its own loopback at which the command found nothing. */
+  /** Called with the ports of its own loopback on which the command's connections were refused. */
   onRefused?(ports: number[]): void;
 }
 

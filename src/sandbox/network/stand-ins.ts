@@ -3,7 +3,7 @@ import { createServer, type Server } from "node:net";
 import { join } from "node:path";
 import type { HostService } from "../../platform/config/sandbox.js";
 
-/** Servers of cst's own in the places of the user's, to learn whether a command wants those. */
+/** Dummy servers that take the place of the user's real ones, to learn whether a command tries to use those. */
 export interface StandIns {
   services: HostService[];
   onUse(service: HostService): void;

@@ -11,7 +11,7 @@ export function joinSockets(one: Duplex, other: Duplex): void {
   }
 }
 
-/** Sends a datagram over a stream, which keeps no borders by itself. */
+/** Sends a datagram over a stream, behind its length so that the reader can tell where it ends. */
 export function writeDatagram(stream: Duplex, datagram: Buffer): void {
   const length = Buffer.alloc(2);
   length.writeUInt16BE(datagram.length);

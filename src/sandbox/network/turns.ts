@@ -10,7 +10,7 @@ export function turnLock(): string {
   return userPath("cache", "host-network.lock");
 }
 
-/** Whether commands can meet the user's servers, and so each other. */
+/** Whether commands use the host's ports or servers, where two at once could disturb each other. */
 export async function sharesHost(config: SandboxConfig): Promise<boolean> {
   return config.hostServices.length > 0 || (await networkKind(config)) === "host";
 }

@@ -12,7 +12,7 @@ const seenSchema = z.object({
   version: z.literal(1),
   /** When an agent was running a build, an install or the tests, and nothing else. */
   builds: z.array(spanSchema),
-  /** Files that the checks made too, byte for byte, each with the time of its last change then. */
+  /** Files of which the checks made an identical copy in their own tree, each with its ctime at that moment. */
   reproduced: z.array(z.tuple([z.string(), z.number()])),
 });
 type Seen = z.infer<typeof seenSchema>;

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, type Stats } from "node:fs";
+import { existsSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { peekFolder } from "../../platform/folders.js";
 import { readText } from "../../platform/read-text.js";
+import { statsOf } from "../../platform/real-path.js";
 import { matcher } from "../../text/patterns.js";
 
 /** Kinds of file that only tools write. */
@@ -34,8 +35,8 @@ const VENV_FRAME =
 type Test = (file: string, stats: Stats) => boolean;
 
 /**
- * Tells whether a file in a tree is a tool's by the tool's own word: its format, a package manager's record
- * or a cache's tag. `isProvided` tells a package that cst put there, in which any later change is a person's.
+ * Tells whether a file carries a tool's own mark: its format, a package manager's record or a cache's tag.
+ * `isProvided` recognises a package that cst put there, in which any later change is a person's.
  */
 export function markedIn(tree: string, isProvided: (stats: Stats) => boolean): Test {
   const tests = new Map<string, Test | undefined>();
@@ -103,8 +104,4 @@ function venvTest(folder: string): Test | undefined {
   }
   return (file, { mtimeMs }) =>
     mtimeMs <= (installedAt.get(file) ?? -1) || VENV_FRAME.test(relative(folder, file));
-}
-
-function statsOf(path: string): Stats | undefined {
-  return existsSync(path) ? lstatSync(path) : undefined;
 }

@@ -9,34 +9,35 @@ import { userPath } from "../../platform/paths.js";
 import { MB } from "../../platform/read-text.js";
 import { confinementInForce } from "../../sandbox/confine/in-force.js";
 import { detectConfinement } from "../../sandbox/confine/level.js";
+import { orNothing } from "../../text/errors.js";
 import { isOlder, versionIn } from "../../text/version.js";
-import type { Result } from "./finding.js";
+import type { CheckupResult } from "./line.js";
 
 const OLDEST_NODE = manifest.engines.node.replace(">=", "");
 const OLDEST_GIT = "2.31";
 const LITTLE_SPACE = 1024 * MB;
 
-export function checkNode(): Result {
+export function checkNode(): CheckupResult {
   return atLeast(process.versions.node, OLDEST_NODE, "Install a current release: https://nodejs.org");
 }
 
-export async function checkGit(cwd: string): Promise<Result> {
+export async function checkGit(cwd: string): Promise<CheckupResult> {
   const version = versionIn(await git(cwd, ["--version"])) ?? "0";
   return atLeast(version, OLDEST_GIT, "Install a current release: https://git-scm.com/downloads");
 }
 
-export async function checkClaude(cwd: string): Promise<Result> {
+export async function checkClaude(cwd: string): Promise<CheckupResult> {
   const version = await claudeVersion(cwd);
   const found = atLeast(version, OLDEST_CLAUDE, UPDATE_CLAUDE);
   return found.status === "ok" ? { ...found, detail: `${version} at ${findClaude()}` } : found;
 }
 
-export async function checkLogin(cwd: string): Promise<Result> {
+export async function checkLogin(cwd: string): Promise<CheckupResult> {
   const { kind, payer } = await findBilling(cwd);
   return { status: "ok", detail: `Paid by ${payer}`, code: kind };
 }
 
-export async function checkConfinement(): Promise<Result> {
+export async function checkConfinement(): Promise<CheckupResult> {
   const { level, reason } = await detectConfinement();
   if (level === "os")
     return { status: "ok", detail: process.platform === "darwin" ? "sandbox-exec" : "bubblewrap" };
@@ -45,7 +46,7 @@ export async function checkConfinement(): Promise<Result> {
 }
 
 /** What Claude Code's settings, the user's and an administrator's, mean for a run. */
-export async function checkClaudeSettings(checkout: Checkout): Promise<Result> {
+export async function checkClaudeSettings(checkout: Checkout): Promise<CheckupResult> {
   const { level, managed, leftOut, invalid } = await confinementInForce(checkout);
   const detail = [`Runs are confined at level ${level}.`, ...managed, ...invalid, ...leftOut].join("\n");
   if (invalid.length > 0) return { status: "warn", detail, fix: "Correct the file." };
@@ -54,7 +55,7 @@ export async function checkClaudeSettings(checkout: Checkout): Promise<Result> {
   return { status: "ok", detail };
 }
 
-export function checkHome(): Result {
+export function checkHome(): CheckupResult {
   const home = userPath();
   const paths = ["", "worktrees", "cache", "logs"].map((name) => nearestExisting(userPath(name)));
   const blocked = paths.find((path) => !isWritableFolder(path));
@@ -73,7 +74,7 @@ export function checkHome(): Result {
   };
 }
 
-function atLeast(version: string, oldest: string, fix: string): Result {
+function atLeast(version: string, oldest: string, fix: string): CheckupResult {
   if (!isOlder(version, oldest)) return { status: "ok", detail: version, version };
   return { status: "fail", detail: `${version} is older than ${oldest}.`, fix, version };
 }
@@ -83,10 +84,5 @@ function nearestExisting(path: string): string {
 }
 
 function isWritableFolder(path: string): boolean {
-  try {
-    accessSync(path, constants.W_OK);
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return orNothing(() => accessSync(path, constants.W_OK) ?? statSync(path).isDirectory()) ?? false;
 }

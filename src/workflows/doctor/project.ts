@@ -17,27 +17,27 @@ import { usableWorktree } from "../../sandbox/worktrees.js";
 import { openLibrary } from "../../skills/library.js";
 import { CstError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
-import { type Result, unless } from "./finding.js";
+import { type CheckupResult, okOrWarn } from "./line.js";
 
 /** The programs that detection names. Any other first word may be the shell's, or come with the dependencies. */
 const TOOLCHAIN = /^(npm|pnpm|yarn|bun|python3|cargo|go|dotnet|mvn|gradle|dart|flutter|make)(?= |$)/;
 
-export async function checkRepository({ root }: Repository): Promise<Result> {
+export async function checkRepository({ root }: Repository): Promise<CheckupResult> {
   if (await resolveCommit(root, "HEAD")) return { status: "ok", detail: root };
   const fix = 'Make one: git add -A && git commit -m "Start"';
   return { status: "fail", detail: `${root} has no commit for a run to start from.`, fix };
 }
 
-export async function checkConfigFiles(root: string | undefined): Promise<Result> {
+export async function checkConfigFiles(root: string | undefined): Promise<CheckupResult> {
   loadConfig(root);
-  return unless(
+  return okOrWarn(
     root === undefined ? [] : await settingsWithoutEffect(root),
     configFiles(root).filter(existsSync).join(", ") || "The defaults",
     "Correct or delete each setting that is named.",
   );
 }
 
-export function checkChecks({ root }: Repository, config: Config): Result {
+export function checkChecks({ root }: Repository, config: Config): CheckupResult {
   const { checks, source } = checksInForce(root, config);
   if (checks.length === 0) {
     const detail = "There are none, so no run can end verified.";
@@ -51,11 +51,11 @@ export function checkChecks({ root }: Repository, config: Config): Result {
 }
 
 /** The roles, compositions and skills that people write. */
-export function checkLibrary({ root }: Repository): Result {
+export function checkLibrary({ root }: Repository): CheckupResult {
   const roles = namesIn(catalog(root, "prompts"));
   const compositions = listCompositions(root);
   const { skills, problems } = openLibrary(root);
-  return unless(
+  return okOrWarn(
     [
       ...roles.flatMap((name) => problemIn(() => loadRole(root, name))?.message ?? []),
       ...compositions.flatMap(({ error }) => error ?? []),
@@ -70,7 +70,7 @@ export function checkLibrary({ root }: Repository): Result {
   );
 }
 
-export function checkState(repository: Repository): Result {
+export function checkState(repository: Repository): CheckupResult {
   const runs = listRuns(repository);
   const { sandboxes, problems } = loadSandboxes(repository);
   const unusable = sandboxes.flatMap((sandbox) => problemIn(() => usableWorktree(sandbox)) ?? []);
@@ -81,7 +81,7 @@ export function checkState(repository: Repository): Result {
   const damaged = [...reported, ...setAside.map((path) => `${path} was set aside as damaged.`)];
   const repair =
     "Repair each damaged file and give it its old name, or delete it; branches and worktrees are untouched.";
-  return unless(
+  return okOrWarn(
     [...damaged, ...unusable.map(({ message }) => message)],
     `${plural(runs.runs.length, "run")}, ${plural(sandboxes.length, "sandbox", "sandboxes")}`,
     [...(damaged.length > 0 ? [repair] : []), ...unusable.slice(0, 5).map(({ hint }) => hint)].join("\n"),

@@ -5,7 +5,7 @@ import { readLog } from "../../platform/log.js";
 import { parseJson } from "../../text/json.js";
 import { bullets, fenced, sections } from "../../text/markdown.js";
 import { plural } from "../../text/text.js";
-import type { CheckupLine } from "./finding.js";
+import type { CheckupLine } from "./line.js";
 
 const interactionSchema = z.object({
   at: z.string(),

@@ -8,10 +8,10 @@ import { userSide } from "../../sandbox/record.js";
 import { findSetting } from "../config/fields.js";
 import { changeSetting } from "../config/write.js";
 import { isClaudarts } from "./import/claudart-workspace.js";
-import { applyImports, findImports, type Lot, lotsOf } from "./import/index.js";
-import type { Harvest } from "./import/piece.js";
+import { applyImports, findImports, groupsOfItems, type ImportGroup } from "./import/index.js";
+import type { FoundImports } from "./import/item.js";
 import { linkPlugin, type PluginLink, pluginLink } from "./plugin.js";
-import { draftScaffold, EMPTY_SCAFFOLD } from "./scaffold.js";
+import { EMPTY_SCAFFOLD, renderScaffold } from "./scaffold.js";
 
 export interface InitRequest {
   checks?: string[];
@@ -19,8 +19,8 @@ export interface InitRequest {
   link: boolean;
   /** A claudart workspace, for when the registry does not lead to it. */
   workspace?: string;
-  /** Undefined to look for no predecessor. */
-  agreeToImport?(lots: Lot[]): Promise<boolean>;
+  /** Asked before importing from claudart or claude-skill-tools. When undefined, cst looks for neither. */
+  agreeToImport?(groups: ImportGroup[]): Promise<boolean>;
   /** Asked when no check is known. */
   askForCheck?(): Promise<string | undefined>;
 }
@@ -35,7 +35,7 @@ export async function initialise(here: Repository, request: InitRequest) {
   const path = join(root, ".cst", "scaffold.md");
   const checksNow = () => checksInForce(root, loadConfig(root));
   const present = readText(path);
-  const before = present === undefined ? undefined : await draftScaffold(root, checksNow().checks);
+  const before = present === undefined ? undefined : await renderScaffold(root, checksNow().checks);
 
   const asked = request.checks || checksNow().checks.length > 0 ? undefined : await request.askForCheck?.();
   const given = request.checks ?? (asked ? [asked] : undefined);
@@ -44,18 +44,19 @@ export async function initialise(here: Repository, request: InitRequest) {
 
   const { checks, source } = checksNow();
   const changed = given !== undefined || imports.imported.length > 0;
-  const draft = before && !changed ? before : await draftScaffold(root, checks);
-  // A scaffold that nobody has edited follows what this call has just added, and an empty one the project.
+  const scaffold = before && !changed ? before : await renderScaffold(root, checks);
+  // The scaffold is rewritten without --refresh only if nobody has edited it: it is missing, empty, or as cst would
+  // write or last wrote it.
   const lastWritten = join(repository.stateDir, "scaffold.md");
   const isOurs =
     [undefined, EMPTY_SCAFFOLD, before?.text].includes(present) ||
     (changed && present === readText(lastWritten));
-  const write = present !== draft.text && (isOurs || request.refresh === true);
+  const write = present !== scaffold.text && (isOurs || request.refresh === true);
   const previous = write && !isOurs ? unusedPath(join(repository.stateDir, "archive", "scaffold.md")) : null;
   if (previous) writeAtomic(previous, present ?? "");
-  if (write) for (const file of [path, lastWritten]) writeAtomic(file, draft.text);
+  if (write) for (const file of [path, lastWritten]) writeAtomic(file, scaffold.text);
 
-  const text = write ? draft.text : (present ?? "");
+  const text = write ? scaffold.text : (present ?? "");
   return {
     root,
     checks,
@@ -65,7 +66,7 @@ export async function initialise(here: Repository, request: InitRequest) {
       written: write,
       bytes: Buffer.byteLength(text),
       previous,
-      notesLeftOut: write ? draft.leftOut : [],
+      notesLeftOut: write ? scaffold.leftOut : [],
     },
     import: imports,
     plugin: request.link ? link(here, request.workspace) : null,
@@ -73,15 +74,15 @@ export async function initialise(here: Repository, request: InitRequest) {
 }
 
 async function importPredecessors(repository: Repository, { agreeToImport, workspace }: InitRequest) {
-  const harvest: Harvest = agreeToImport
+  const found: FoundImports = agreeToImport
     ? findImports(repository, workspace)
-    : { pieces: [], left: [], problems: [] };
-  const { pieces, left, problems } = harvest;
-  const offered = lotsOf(pieces);
-  if (pieces.length === 0 || !(await agreeToImport?.(offered)))
+    : { items: [], left: [], problems: [] };
+  const { items, left, problems } = found;
+  const offered = groupsOfItems(items);
+  if (items.length === 0 || !(await agreeToImport?.(offered)))
     return { imported: [], offered, left, problems };
-  const applied = await applyImports(repository, harvest);
-  return { ...applied, imported: lotsOf(applied.imported), offered: [] };
+  const applied = await applyImports(repository, found);
+  return { ...applied, imported: groupsOfItems(applied.imported), offered: [] };
 }
 
 /** claudart makes `.claude` a link into its workspace, where cst writes nothing. */

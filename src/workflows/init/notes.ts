@@ -26,8 +26,8 @@ export function plainWords(text: string): string {
 }
 
 /** A note less each paragraph, list item and code block that `known` holds. Empty when only headings remain. */
-export function freshText(root: string, path: string, known: string): string {
-  // A few common words can stand in any text without saying the same.
+export function withoutRepeats(root: string, path: string, known: string): string {
+  // A very short block may be in `known` by chance, so it is always kept.
   const isFresh = ({ raw }: Token) => plainWords(raw).length < 16 || !known.includes(plainWords(raw));
   const blocks = lexer(splitFrontMatter(readText(join(root, path)) ?? "").body).flatMap((token) => {
     if (token.type === "space" || token.type === "hr") return [];

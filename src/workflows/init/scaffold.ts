@@ -2,7 +2,7 @@ import { readGuidance } from "../../engine/plan/guidance.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { bullets, sections } from "../../text/markdown.js";
 import { literally, someOf } from "../../text/text.js";
-import { freshText, notePaths, plainWords } from "./notes.js";
+import { notePaths, plainWords, withoutRepeats } from "./notes.js";
 import { type Fact, survey } from "./survey.js";
 
 /** About 1,500 tokens. Every request of every run carries the scaffold. */
@@ -12,8 +12,11 @@ const POINTER_BYTES = 600;
 const TITLE = "# About this project";
 export const EMPTY_SCAFFOLD = `${TITLE}\n`;
 
-/** The project in a page, less what its instructions to Claude Code say. `leftOut` are notes that it only names. */
-export async function draftScaffold(root: string, checks: readonly string[]) {
+/**
+ * Writes .cst/scaffold.md: a page about the project, without what its CLAUDE.md already says. `leftOut` are the
+ * notes that did not fit, which it only names.
+ */
+export async function renderScaffold(root: string, checks: readonly string[]) {
   const guidance = readGuidance(root)
     .map(({ text }) => text)
     .join("\n");
@@ -37,7 +40,7 @@ export async function draftScaffold(root: string, checks: readonly string[]) {
   const notes: string[] = [];
   const leftOut: string[] = [];
   for (const path of notePaths(root)) {
-    const text = redactSecrets(freshText(root, path, known));
+    const text = redactSecrets(withoutRepeats(root, path, known));
     if (!text) continue;
     // Half a note could say the opposite of the whole.
     if (Buffer.byteLength(text) + 2 > room) leftOut.push(path);

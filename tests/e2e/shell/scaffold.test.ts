@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { draftScaffold, SCAFFOLD_BYTES } from "../../../src/workflows/init/scaffold.js";
+import { renderScaffold, SCAFFOLD_BYTES } from "../../../src/workflows/init/scaffold.js";
 import { createWorkspace, writeFiles } from "../../helpers/workspace.js";
 
 const SHOP = {
@@ -15,7 +15,7 @@ const SHOP = {
 };
 
 test("it gives the stack, commands, conventions and layout", async () => {
-  const { text } = await draftScaffold(createWorkspace(SHOP).root, ["npm test"]);
+  const { text } = await renderScaffold(createWorkspace(SHOP).root, ["npm test"]);
   expect(text).toBe(`# About this project
 
 ## Stack
@@ -51,7 +51,7 @@ test("it repeats nothing from CLAUDE.md, or from one note in another", async () 
       "# Rules\n\n## Money\n\nMoney is always kept in whole cents.\n\n## Time\n\n- Dates are stored in UTC only.\n",
     ".cst/knowledge/b.md": "- Dates are stored in UTC only.\n- Ids are never reused.\n",
   });
-  const { text } = await draftScaffold(w.root, ["npm test"]);
+  const { text } = await renderScaffold(w.root, ["npm test"]);
   expect(text).not.toMatch(/TypeScript|npm test|`src\/`|Money/);
   expect(text).toContain("npm run lint");
   expect(text.split("## Notes\n\n")[1]).toBe(
@@ -62,7 +62,7 @@ test("it repeats nothing from CLAUDE.md, or from one note in another", async () 
 test("a note gives the same text however it was saved", async () => {
   const note = "---\nowner: x\n---\n# Money\n\n- Keep cents.\n- Round once.\n\n```sh\n# not a heading\n```\n";
   const draft = async (name, text) =>
-    (await draftScaffold(createWorkspace({ [`.cst/knowledge/${name}`]: text }).root, [])).text;
+    (await renderScaffold(createWorkspace({ [`.cst/knowledge/${name}`]: text }).root, [])).text;
   const clean = await draft("money.md", note);
   expect(clean).toContain("### Money\n\n- Keep cents.\n- Round once.\n\n```sh\n# not a heading\n```");
   expect(await draft("Money.MD", `\uFEFF\r\n${note.replaceAll("\n", "\r\n")}\r\n\r\n`)).toBe(clean);
@@ -77,7 +77,7 @@ test("a large project and long notes stay within the budget, and no note is cut"
     `.cst/knowledge/note-${n}.md`,
     `Start ${n} ${"é ".repeat(300)}end.`,
   ]);
-  const { text, leftOut } = await draftScaffold(
+  const { text, leftOut } = await renderScaffold(
     createWorkspace(Object.fromEntries([...files, ...notes])).root,
     ["pytest"],
   );
@@ -91,9 +91,9 @@ test("neither a linked file nor a secret gets in", async () => {
   const w = createWorkspace({ ".cst/knowledge/deploy.md": `Deploy with ${key}` });
   writeFiles(w.home, { "diary/private.md": "Private words" });
   symlinkSync(join(w.home, "diary/private.md"), join(w.root, ".cst/knowledge/link.md"));
-  expect((await draftScaffold(w.root, [])).text).toMatch(/## Notes\n\nDeploy with \[redacted [^\]]+\]\n$/);
+  expect((await renderScaffold(w.root, [])).text).toMatch(/## Notes\n\nDeploy with \[redacted [^\]]+\]\n$/);
 
   const linked = createWorkspace({ ".cst/skills/.keep": "" });
   symlinkSync(join(w.home, "diary"), join(linked.root, ".cst/knowledge"));
-  expect((await draftScaffold(linked.root, [])).text).not.toContain("Private");
+  expect((await renderScaffold(linked.root, [])).text).not.toContain("Private");
 });

@@ -5,7 +5,7 @@ import { joinSockets, readDatagrams, writeDatagram } from "../streams.js";
 import { authority, type Endpoint } from "../tunnel.js";
 import { datagramOf, openingNumber, type Packet, TCP, udpSegment } from "./packet.js";
 
-// No test can want these: only the gateway may listen below port 1024.
+// No test can need these ports: only the gateway may listen below 1024.
 const OPEN_PORT = 1;
 const CLOSED_PORT = 2;
 
@@ -52,7 +52,9 @@ export class Router {
     else if (known) this.#toListener(known, packet);
   }
 
-  /** The client hears nothing until the server does answer, so a refusal or a time-out stays what it is. */
+  /**
+   * The client's SYN is held until the real server has answered, so that the client sees a real refusal or time-out.
+   */
   async #open(opening: Packet): Promise<void> {
     this.#lastId = (this.#lastId % 0xffff) + 1;
     const connection: Connection = { id: this.#lastId, opening };

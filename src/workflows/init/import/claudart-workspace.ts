@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import * as z from "zod";
 import { CstError } from "../../../text/errors.js";
-import { readObject } from "./piece.js";
+import { readObject } from "./item.js";
 
 export interface Workspace {
   folder: string;

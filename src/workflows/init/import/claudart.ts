@@ -15,7 +15,15 @@ import { valueAt } from "../../../text/json.js";
 import { listedLines, plural, someOf } from "../../../text/text.js";
 import { lessonsIn } from "./claudart-skills.js";
 import type { Workspace } from "./claudart-workspace.js";
-import { filePiece, gather, type Harvest, listPiece, MOST_BYTES, type Piece, readObject } from "./piece.js";
+import {
+  collect,
+  type FoundImports,
+  fileItem,
+  type ImportItem,
+  listItem,
+  MOST_BYTES,
+  readObject,
+} from "./item.js";
 
 /** Reads one of the workspace's files, with real names in place of claudart's aliases. */
 type Read = (path: string, maxBytes?: number) => string;
@@ -23,7 +31,7 @@ type Archive = ReturnType<typeof archiver>;
 
 const ALIAS = /\b([A-Z][A-Za-z]*):[A-Z]{1,3}\b/g;
 
-export function harvestClaudart(harvest: Harvest, repository: Repository, workspace: Workspace): void {
+export function collectFromClaudart(found: FoundImports, repository: Repository, workspace: Workspace): void {
   const { root } = repository;
   const at = (name: string) => join(workspace.folder, name);
   const names = new Map<string, string>();
@@ -32,7 +40,7 @@ export function harvestClaudart(harvest: Harvest, repository: Repository, worksp
     const real = valueAt(entry, ["r"]);
     if (typeof real === "string") names.set(alias, real);
   }
-  gather(harvest, () => termPieces(harvest, root, workspace, [...new Set(names.values())]));
+  collect(found, () => termItems(found, root, workspace, [...new Set(names.values())]));
   const kinds = new Set([...names.keys()].map((alias) => alias.split(":")[0]));
   const unknown = new Set<string>();
   const read: Read = (path, maxBytes) =>
@@ -41,33 +49,33 @@ export function harvestClaudart(harvest: Harvest, repository: Repository, worksp
       return names.get(alias) ?? alias;
     });
 
-  gather(harvest, () => {
+  collect(found, () => {
     const command = readObject(at("config.json")).afterFixCommand;
     // claudart writes this default for every project, to rebuild itself.
     const isOwn = typeof command === "string" && command.trim() && command !== "make rebuild";
     return isOwn
-      ? [{ ...listPiece(at("config.json"), root, "checks", [command]), names: [`the check ${command}`] }]
+      ? [{ ...listItem(at("config.json"), root, "checks", [command]), names: [`the check ${command}`] }]
       : [];
   });
-  gather(harvest, () => {
+  collect(found, () => {
     const file = join(root, ".claudartignore");
     const patterns = listedLines(read(file));
-    return patterns.length > 0 ? [listPiece(file, root, "privacy.ignore", patterns)] : [];
+    return patterns.length > 0 ? [listItem(file, root, "privacy.ignore", patterns)] : [];
   });
   const archive = onFirstCall(() => archiver(repository));
-  gather(harvest, () => handoffPieces(repository, archive, at("handoff.md"), read));
+  collect(found, () => handoffItems(repository, archive, at("handoff.md"), read));
   for (const name of listFolder(at("archive")).filter((file) => /^(handoff|checkpoint)_.*\.md$/.test(file)))
-    gather(harvest, () => [archivePiece(archive, at("archive"), name, read)]);
-  gather(harvest, () => skillPieces(harvest, root, at("skills.md"), read));
-  harvestNotes(harvest, root, workspace, read);
+    collect(found, () => [archiveItem(archive, at("archive"), name, read)]);
+  collect(found, () => skillItems(found, root, at("skills.md"), read));
+  collectNotes(found, root, workspace, read);
 
   if (unknown.size > 0)
-    harvest.left.push(
+    found.left.push(
       `claudart never saved what these aliases stand for, so they stay as they are: ${someOf([...unknown])}`,
     );
 }
 
-function termPieces(harvest: Harvest, root: string, workspace: Workspace, names: string[]): Piece[] {
+function termItems(found: FoundImports, root: string, workspace: Workspace, names: string[]): ImportItem[] {
   const from = join(workspace.folder, "token_map.json");
   const terms = names.filter((name) => termField.safeParse(name).success);
   if (terms.length === 0) return [];
@@ -78,8 +86,8 @@ function termPieces(harvest: Harvest, root: string, workspace: Workspace, names:
     settingIn(workspace, "workspace.json", "session", "sensitivityMode"),
   ];
   if (switches.includes(true) || !switches.includes(false))
-    return [{ ...listPiece(from, root, "privacy.terms", terms), kind: "private term", names: terms }];
-  harvest.left.push(`Sensitivity mode is off, so the names in ${from} do not become private terms.`);
+    return [{ ...listItem(from, root, "privacy.terms", terms), kind: "private term", names: terms }];
+  found.left.push(`Sensitivity mode is off, so the names in ${from} do not become private terms.`);
   return [];
 }
 
@@ -88,7 +96,7 @@ function settingIn({ folder }: Workspace, file: string, ...path: string[]): unkn
   return orNothing(() => valueAt(readObject(join(folder, file)), path));
 }
 
-function handoffPieces(repository: Repository, archive: Archive, from: string, read: Read): Piece[] {
+function handoffItems(repository: Repository, archive: Archive, from: string, read: Read): ImportItem[] {
   const text = read(from);
   const { bug, rootCause, pending } = parseHandoff(text).sections;
   // After a teardown, claudart leaves an empty form.
@@ -103,7 +111,7 @@ function handoffPieces(repository: Repository, archive: Archive, from: string, r
   return [{ kind: "handoff", from, names: [basename(from)], content: text, apply }];
 }
 
-function archivePiece(archive: Archive, from: string, name: string, read: Read): Piece {
+function archiveItem(archive: Archive, from: string, name: string, read: Read): ImportItem {
   const text = read(join(from, name));
   const stamp = new Date(
     /\d{4}-\d\d-\d\dT[\d-]{8}/.exec(name)?.[0].replace(/-(\d\d)-(\d\d)$/, ":$1:$2") ?? "",
@@ -113,10 +121,10 @@ function archivePiece(archive: Archive, from: string, name: string, read: Read):
   return { kind: "archived handoff", from, names: [name], content: text, apply };
 }
 
-function skillPieces(harvest: Harvest, root: string, from: string, read: Read): Piece[] {
+function skillItems(found: FoundImports, root: string, from: string, read: Read): ImportItem[] {
   const { lessons, pending } = lessonsIn(read(from, MOST_BYTES), from);
   if (pending > 0)
-    harvest.left.push(
+    found.left.push(
       `${from} lists ${plural(pending, "root cause")} as Pending. Only confirmed ones become skills.`,
     );
   const write = onFirstCall(() => skillWriter({ root, scope: "repository" }));
@@ -130,14 +138,14 @@ function skillPieces(harvest: Harvest, root: string, from: string, read: Read): 
   }));
 }
 
-function harvestNotes(harvest: Harvest, root: string, workspace: Workspace, read: Read): void {
+function collectNotes(found: FoundImports, root: string, workspace: Workspace, read: Read): void {
   const { folder, top, name } = workspace;
   const chosen = settingIn(workspace, "workspace.json", "session", "knowledge");
   const find = (cwd: string) => fastGlob.sync("**/*.md", { cwd, suppressErrors: true }).sort();
   const add = (from: string, file: string, target: string, edit = (text: string) => text) =>
-    gather(harvest, () => {
+    collect(found, () => {
       const text = edit(read(join(from, file)));
-      return text.trim() ? [filePiece("note", from, root, target, text)] : [];
+      return text.trim() ? [fileItem("note", from, root, target, text)] : [];
     });
 
   // Named so that the project's own notes sort first, and so get the scaffold's room first.
@@ -155,7 +163,7 @@ function harvestNotes(harvest: Harvest, root: string, workspace: Workspace, read
   );
 }
 
-/** Most harvests are never applied, and so need not look through cst's own folders. */
+/** Delays `make` until an item is imported: usually none is, and then cst's own folders need not be listed. */
 function onFirstCall<Args extends unknown[], Result>(make: () => (...args: Args) => Result) {
   let made: ReturnType<typeof make> | undefined;
   return (...args: Args): Result => {

@@ -4,54 +4,55 @@ import { digest } from "../../../platform/digest.js";
 import type { Repository } from "../../../platform/repository.js";
 import { readState, writeState } from "../../../platform/state.js";
 import { CstError } from "../../../text/errors.js";
-import { harvestClaudart } from "./claudart.js";
+import { collectFromClaudart } from "./claudart.js";
 import { findWorkspace, refuseOtherFolder } from "./claudart-workspace.js";
-import { gather, type Harvest, type Piece } from "./piece.js";
-import { harvestSkillTools } from "./skill-tools.js";
+import { collect, type FoundImports, type ImportItem } from "./item.js";
+import { collectFromSkillTools } from "./skill-tools.js";
 
-/** So that a skill that was pruned, or a handoff that was finished, does not come back. */
+/**
+ * A hash of each imported item, so that a skill that was pruned or a handoff that was finished is not imported
+ * again.
+ */
 const importedSchema = z.object({ version: z.literal(1), stamps: z.array(z.string()) });
 
-const STAMP_LENGTH = 16;
+const HASH_LENGTH = 16;
 
-/** Pieces of one kind from one place. */
-export type Lot = Pick<Piece, "kind" | "from" | "names">;
+/** Items of one kind from one place, which the user sees as one line. */
+export type ImportGroup = Pick<ImportItem, "kind" | "from" | "names">;
 
 /** What the predecessors hold for this repository that no earlier import took. It only reads. */
-export function findImports(repository: Repository, workspaceFolder: string | undefined): Harvest {
+export function findImports(repository: Repository, workspaceFolder: string | undefined): FoundImports {
   if (workspaceFolder !== undefined) refuseOtherFolder(workspaceFolder);
-  const harvest: Harvest = { pieces: [], left: [], problems: [] };
-  harvestSkillTools(harvest, repository.root);
-  gather(harvest, () => {
+  const found: FoundImports = { items: [], left: [], problems: [] };
+  collectFromSkillTools(found, repository.root);
+  collect(found, () => {
     const workspace = findWorkspace(repository.root, workspaceFolder);
-    if (workspace) harvestClaudart(harvest, repository, workspace);
+    if (workspace) collectFromClaudart(found, repository, workspace);
     return [];
   });
-  const taken = new Set(takenStamps(repository));
+  const taken = new Set(importedHashes(repository));
   return {
-    pieces: harvest.pieces.filter((piece) => !taken.has(stampOf(piece))),
-    left: harvest.left.filter((remark) => !taken.has(digest(remark, STAMP_LENGTH))),
-    problems: harvest.problems,
+    items: found.items.filter((item) => !taken.has(hashOf(item))),
+    left: found.left.filter((remark) => !taken.has(digest(remark, HASH_LENGTH))),
+    problems: found.problems,
   };
 }
 
-/** One piece that fails is named and stops no other; it is offered again next time. */
-export async function applyImports(repository: Repository, harvest: Harvest) {
-  const stamps = [...takenStamps(repository), ...harvest.left.map((remark) => digest(remark, STAMP_LENGTH))];
-  const imported: Piece[] = [];
-  const left = [...harvest.left];
-  const problems = [...harvest.problems];
-  for (const piece of harvest.pieces) {
+/** An item that fails is named and stops no other; it is offered again next time. */
+export async function applyImports(repository: Repository, found: FoundImports) {
+  const stamps = [...importedHashes(repository), ...found.left.map((remark) => digest(remark, HASH_LENGTH))];
+  const imported: ImportItem[] = [];
+  const left = [...found.left];
+  const problems = [...found.problems];
+  for (const item of found.items) {
     try {
-      const remark = await piece.apply();
+      const remark = await item.apply();
       if (remark) left.push(remark);
-      else imported.push(piece);
-      stamps.push(stampOf(piece));
+      else imported.push(item);
+      stamps.push(hashOf(item));
     } catch (error) {
       if (!(error instanceof CstError)) throw error;
-      problems.push(
-        `Could not import the ${piece.kind} ${piece.names[0]} from ${piece.from}: ${error.message}`,
-      );
+      problems.push(`Could not import the ${item.kind} ${item.names[0]} from ${item.from}: ${error.message}`);
     }
   }
   const state: z.infer<typeof importedSchema> = { version: 1, stamps };
@@ -59,17 +60,17 @@ export async function applyImports(repository: Repository, harvest: Harvest) {
   return { imported, left, problems };
 }
 
-export function lotsOf(pieces: readonly Piece[]): Lot[] {
-  const lots = new Map<string, Lot>();
-  for (const { kind, from, names } of pieces) {
-    const lot = lots.get(kind + from) ?? { kind, from, names: [] };
-    for (const name of names) lot.names.push(name);
-    lots.set(kind + from, lot);
+export function groupsOfItems(items: readonly ImportItem[]): ImportGroup[] {
+  const groups = new Map<string, ImportGroup>();
+  for (const { kind, from, names } of items) {
+    const group = groups.get(kind + from) ?? { kind, from, names: [] };
+    for (const name of names) group.names.push(name);
+    groups.set(kind + from, group);
   }
-  return [...lots.values()];
+  return [...groups.values()];
 }
 
-function takenStamps(repository: Repository): string[] {
+function importedHashes(repository: Repository): string[] {
   return readState(statePath(repository), importedSchema)?.stamps ?? [];
 }
 
@@ -77,7 +78,7 @@ function statePath({ stateDir }: Repository): string {
   return join(stateDir, "imported.json");
 }
 
-/** Without its path, which changes when the repository is moved. */
-function stampOf({ kind, names, content }: Piece): string {
-  return digest(JSON.stringify([kind, names[0], content]), STAMP_LENGTH);
+/** The item's path is left out, as it changes when the repository is moved. */
+function hashOf({ kind, names, content }: ImportItem): string {
+  return digest(JSON.stringify([kind, names[0], content]), HASH_LENGTH);
 }

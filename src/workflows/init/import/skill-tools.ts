@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { listFolder } from "../../../platform/folders.js";
 import { readText } from "../../../platform/read-text.js";
-import { filePiece, gather, type Harvest, readObject, settingPiece } from "./piece.js";
+import { collect, type FoundImports, fileItem, readObject, settingItem } from "./item.js";
 
 /** What claude-skill-tools keeps for the repository at `root`, and for the user. */
-export function harvestSkillTools(harvest: Harvest, root: string): void {
+export function collectFromSkillTools(found: FoundImports, root: string): void {
   const state = join(root, ".claude", ".skill-state");
   const own = ["claude-skill-tools", ".claude-skill-tools"].map((name) =>
     join(homedir(), name, "config.json"),
@@ -16,26 +16,26 @@ export function harvestSkillTools(harvest: Harvest, root: string): void {
     [join(state, "config.json"), root],
   ]) {
     if (!file) continue;
-    gather(harvest, () =>
+    collect(found, () =>
       Object.entries(readObject(file))
         .filter(([key, value]) => (key === "adoOrg" || key === "adoFields") && value)
-        .map(([key, value]) => settingPiece(file, scope, key, value)),
+        .map(([key, value]) => settingItem(file, scope, key, value)),
     );
   }
 
   const prompts = join(root, ".claude", "prompts");
   for (const name of listFolder(prompts).filter((file) => /^(?!readme\.)[^.]+\.md$/i.test(file))) {
-    gather(harvest, () => {
+    collect(found, () => {
       const text = readText(join(prompts, name));
-      return text?.trim() ? [filePiece("role", prompts, root, name.toLowerCase(), text)] : [];
+      return text?.trim() ? [fileItem("role", prompts, root, name.toLowerCase(), text)] : [];
     });
   }
 
   for (const name of listFolder(join(state, "composer")).filter((file) => file.endsWith(".json"))) {
-    gather(harvest, () => {
+    collect(found, () => {
       const { status, branch } = readObject(join(state, "composer", name));
       if (status !== "completed" && typeof branch === "string" && branch)
-        harvest.left.push(
+        found.left.push(
           `An unfinished composer session is on the branch ${branch}. To go on from it, give cst compose that branch as --base.`,
         );
       return [];

@@ -12,21 +12,23 @@ import { isRecord, valueAt } from "../../../text/json.js";
 import { findSetting } from "../../config/fields.js";
 import { changeSetting } from "../../config/write.js";
 
-/** One thing that a predecessor left and cst can use. */
-export interface Piece {
+/** One thing that cst can import from the tools that came before it: claudart and claude-skill-tools. */
+export interface ImportItem {
   kind: "setting" | "role" | "handoff" | "archived handoff" | "skill" | "note" | "private term";
   /** The file or folder that it is in. */
   from: string;
   /** What the user knows it by: one name, or one for each item of a list. */
   names: string[];
-  /** Tells it from what an earlier import took. */
+  /** Hashed, to recognise an item that an earlier import took. */
   content: unknown;
-  /** Never replaces anything. Gives a sentence if the piece could not go where it usually does. */
+  /**
+   * Imports the item, and never replaces anything. Gives a sentence if the item could not go where it usually does.
+   */
   apply(): string | undefined | Promise<string | undefined>;
 }
 
-export interface Harvest {
-  pieces: Piece[];
+export interface FoundImports {
+  items: ImportItem[];
   /** What was found but stays behind, each with the reason. */
   left: string[];
   /** Files that could not be read. */
@@ -34,12 +36,12 @@ export interface Harvest {
 }
 
 /** Adds what `read` finds. A damaged file is named, and hides no other. */
-export function gather(harvest: Harvest, read: () => Piece[]): void {
+export function collect(found: FoundImports, read: () => ImportItem[]): void {
   try {
-    for (const piece of read()) harvest.pieces.push(piece);
+    for (const item of read()) found.items.push(item);
   } catch (error) {
     if (!(error instanceof CstError)) throw error;
-    harvest.problems.push(error.message);
+    found.problems.push(error.message);
   }
 }
 
@@ -52,13 +54,13 @@ export function readObject(path: string): Record<string, unknown> {
   throw new CstError("import-invalid", `${path} does not hold a JSON object.`, "Repair it and try again.");
 }
 
-export function filePiece(
-  kind: Piece["kind"],
+export function fileItem(
+  kind: ImportItem["kind"],
   from: string,
   root: string,
   name: string,
   text: string,
-): Piece {
+): ImportItem {
   const target = join(root, ".cst", kind === "role" ? "prompts" : "knowledge", name);
   return {
     kind,
@@ -67,7 +69,7 @@ export function filePiece(
     content: text,
     apply() {
       const present = readText(target);
-      // The file will be committed, and its original was never meant to be.
+      // Redacted, since the copy will be committed and its original never was.
       const safe = redactSecrets(text);
       if (present === undefined) writeAtomic(target, safe);
       return present === undefined || present === safe || present === text
@@ -78,7 +80,7 @@ export function filePiece(
 }
 
 /** `root` is undefined for the user's own config. */
-export function settingPiece(from: string, root: string | undefined, key: string, value: unknown): Piece {
+export function settingItem(from: string, root: string | undefined, key: string, value: unknown): ImportItem {
   const file = configFile(root);
   return {
     kind: "setting",
@@ -96,7 +98,7 @@ export function settingPiece(from: string, root: string | undefined, key: string
 }
 
 /** Adds to a list in the repository's config. */
-export function listPiece(from: string, root: string, key: string, items: string[]): Piece {
+export function listItem(from: string, root: string, key: string, items: string[]): ImportItem {
   return {
     kind: "setting",
     from,

@@ -28,7 +28,7 @@ export class ServerMemory {
 
   constructor(readonly config: { prices?: PriceOverrides }) {}
 
-  /** Reloaded when asked for, but less often the longer that takes. */
+  /** The ledger, cached briefly: the longer it takes to load, the longer it is kept. */
   ledger(): Promise<Ledger> {
     const started = performance.now();
     if (this.#ledger && started < this.#staleAt) return this.#ledger;

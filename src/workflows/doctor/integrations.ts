@@ -6,12 +6,12 @@ import type { Repository } from "../../platform/repository.js";
 import { listedTerms, termsIn } from "../../privacy/terms.js";
 import { plural } from "../../text/text.js";
 import { pluginLink } from "../init/plugin.js";
-import type { Result } from "./finding.js";
+import type { CheckupResult } from "./line.js";
 
 const FORGE_WAIT_MS = 15_000;
 
 /** Does what `--pr` does before a run starts. */
-export async function checkForge(repository: Repository, config: Config): Promise<Result> {
+export async function checkForge(repository: Repository, config: Config): Promise<CheckupResult> {
   if ((await knownRemotes(repository, config)).length === 0)
     return {
       status: "skip",
@@ -28,7 +28,7 @@ export async function checkForge(repository: Repository, config: Config): Promis
   }
 }
 
-export async function checkPrivacy(repository: Repository): Promise<Result> {
+export async function checkPrivacy(repository: Repository): Promise<CheckupResult> {
   const terms = listedTerms(repository);
   if (terms.length === 0) return { status: "skip", detail: "No terms are listed" };
   await refuseUnshielded(repository);
@@ -38,7 +38,7 @@ export async function checkPrivacy(repository: Repository): Promise<Result> {
   };
 }
 
-export function checkPlugin({ root }: Repository): Result {
+export function checkPlugin({ root }: Repository): CheckupResult {
   const { state, path } = pluginLink(root);
   const hasTerms = [root, undefined].flatMap(termsIn).length > 0;
   const limit = hasTerms ? "; with terms listed, its commands work only under cst privacy run -- claude" : "";

@@ -9,7 +9,7 @@ export interface ByteSpan {
 }
 
 const NEWLINE = 10;
-/** Small enough that a block read as text dies in V8's young generation. */
+/** Small enough that V8 collects a block's string cheaply, in its young generation. */
 const BLOCK_BYTES = 96 * 1024;
 /** A longer line is handed over in pieces, which then count as malformed. */
 const LONGEST_LINE = 1024 * BLOCK_BYTES;
@@ -60,7 +60,7 @@ export function recordOf(line: Buffer): Record<string, unknown> | undefined {
 let restedAt = 0;
 
 /** Awaited inside a long read, so that the server keeps answering. */
-export async function breathe(): Promise<void> {
+export async function yieldIfBusy(): Promise<void> {
   if (performance.now() - restedAt < BUSY_MS) return;
   await setImmediate();
   restedAt = performance.now();

@@ -12,12 +12,12 @@ export interface CheckupLine {
   code?: string;
 }
 
-export type Result = Omit<CheckupLine, "name">;
+export type CheckupResult = Omit<CheckupLine, "name">;
 
 /** Runs one check. An error becomes its finding, and so hides no other check. */
 export async function check(
   name: string,
-  look: () => Result | Promise<Result>,
+  look: () => CheckupResult | Promise<CheckupResult>,
   onError: "warn" | "fail" = "fail",
 ): Promise<CheckupLine> {
   try {
@@ -32,7 +32,7 @@ export async function check(
 }
 
 /** `ok` with `detail` when there are no problems, else a warning that lists the first few. */
-export function unless(problems: readonly string[], detail: string, fix: string): Result {
+export function okOrWarn(problems: readonly string[], detail: string, fix: string): CheckupResult {
   if (problems.length === 0) return { status: "ok", detail };
   return { status: "warn", detail: someLines(problems, 5).join("\n"), fix };
 }

@@ -4,8 +4,8 @@ import { findRoot } from "../../platform/find-root.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { userSide } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
-import { type CheckupLine, check } from "./finding.js";
-import { checkForge, checkPlugin, checkPrivacy } from "./links.js";
+import { checkForge, checkPlugin, checkPrivacy } from "./integrations.js";
+import { type CheckupLine, check } from "./line.js";
 import {
   checkClaude,
   checkClaudeSettings,
@@ -27,7 +27,7 @@ export async function runCheckup(cwd: string): Promise<CheckupLine[]> {
     check("cst home", checkHome),
     projectFindings(cwd),
   ]);
-  // Checks that fail for one cause, such as invalid config, report it once.
+  // If Claude Code is missing, only its own line fails; the others that need it are skipped.
   return findings
     .flat()
     .map((finding) =>
