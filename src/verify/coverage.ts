@@ -1,6 +1,6 @@
 import { type Edit, listFiles, readBlobs } from "./changes.js";
-import type { ChangedJudge } from "./inspect.js";
-import type { Roles, Subject } from "./judges/roles.js";
+import type { ChangedTestFile } from "./gates/test-changes/inspect.js";
+import type { Roles, WorkInTree } from "./judges/roles.js";
 import type { CheckRun } from "./runner.js";
 
 const SHORTFALL = /coverage.*(threshold|not reached|less than|not met)|threshold.*coverage/i;
@@ -25,12 +25,12 @@ export function withoutThresholds(text: string): string {
  * Undefined when the work changed a threshold itself, since it then never met the base's.
  */
 export async function thresholdsOff(
-  { repository, tree }: Subject,
+  { repository, tree }: WorkInTree,
   commit: string,
   roles: Roles,
-  judges: readonly ChangedJudge[],
+  testFiles: readonly ChangedTestFile[],
 ): Promise<Edit[] | undefined> {
-  const configs = judges.filter(({ role }) => role === "config");
+  const configs = testFiles.filter(({ role }) => role === "config");
   const blobs = await readBlobs(
     repository.root,
     configs.flatMap(({ before, after }) => [before, after]),

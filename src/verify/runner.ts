@@ -46,7 +46,7 @@ export const checkRunSchema = z.object({
 });
 export type CheckRun = z.infer<typeof checkRunSchema>;
 
-export interface Occasion extends Pick<ConfinedOptions, "env" | "standIns"> {
+export interface CheckRunOptions extends Pick<ConfinedOptions, "env" | "standIns"> {
   /** What the run is for, in progress lines and log names. */
   purpose?: string;
   /** Untracked files to put in the tree, until its next checkout. */
@@ -66,21 +66,19 @@ export class Runner {
   }
 
   /** Checks out `commit` and runs the commands on it. A failed install fails each of them. */
-  async runOn(commit: string, commands: readonly string[], occasion: Occasion = {}): Promise<CheckRun[]> {
+  async runOn(commit: string, commands: readonly string[], how: CheckRunOptions = {}): Promise<CheckRun[]> {
     if (commands.length === 0) return [];
     await this.tree.checkout(commit);
-    return this.run(commit, commands, occasion).catch((error) =>
-      failedInstall(error, commands, this.tree.path),
-    );
+    return this.run(commit, commands, how).catch((error) => failedInstall(error, commands, this.tree.path));
   }
 
   /** Installs what is checked out, and runs the commands on it. */
-  async run(commit: string, commands: readonly string[], occasion: Occasion = {}): Promise<CheckRun[]> {
+  async run(commit: string, commands: readonly string[], how: CheckRunOptions = {}): Promise<CheckRun[]> {
     if (commands.length === 0) return [];
     await this.install();
-    for (const [path, text] of Object.entries(occasion.files ?? {}))
+    for (const [path, text] of Object.entries(how.files ?? {}))
       writeScratch(join(this.tree.path, path), text);
-    return this.runInstalled(commit, commands, occasion);
+    return this.runInstalled(commit, commands, how);
   }
 
   async install(): Promise<void> {
@@ -89,9 +87,9 @@ export class Runner {
     await provideDependencies({ source: repository.root, tree, config: config.sandbox, signal, idleMs });
   }
 
-  async runInstalled(commit: string, commands: readonly string[], occasion: Occasion): Promise<CheckRun[]> {
+  async runInstalled(commit: string, commands: readonly string[], how: CheckRunOptions): Promise<CheckRun[]> {
     const { config, signal, logDir, onProgress } = this.options;
-    const { purpose } = occasion;
+    const { purpose } = how;
     const runs: Omit<CheckRun, "rewritten">[] = [];
     for (const [index, command] of commands.entries()) {
       onProgress?.(purpose ? `${command} (${purpose})` : command);
@@ -99,15 +97,15 @@ export class Runner {
       const log = join(logDir, `${name.filter(Boolean).join("-")}.log`);
       const onWait = () => onProgress?.(`${command} (once another run's check has ended)`);
       runs.push(
-        await inTurn({ config: config.sandbox, signal, onWait }, () => this.#runOne(command, log, occasion)),
+        await inTurn({ config: config.sandbox, signal, onWait }, () => this.#runOne(command, log, how)),
       );
     }
     const rewritten = await this.tree.rewritten();
     return runs.map((run) => ({ ...run, rewritten }));
   }
 
-  async #runOne(command: string, log: string, occasion: Occasion): Promise<Omit<CheckRun, "rewritten">> {
-    const { limitMs, watch, env, standIns } = occasion;
+  async #runOne(command: string, log: string, how: CheckRunOptions): Promise<Omit<CheckRun, "rewritten">> {
+    const { limitMs, watch, env, standIns } = how;
     const { config, signal, idleMs } = this.options;
     const tree = realpathSync(this.tree.path);
     learnFiles(providedPaths(tree).map((path) => join(tree, path)));

@@ -3,7 +3,7 @@ import type { Verification } from "../evidence/evidence.js";
 import type { CheckResult } from "../evidence/gates/checks.js";
 import { type Needs, rememberAnswer, withAnswers } from "../sandbox/network/needs.js";
 import { Baseline } from "./baseline.js";
-import { judge } from "./judge.js";
+import { judge } from "./gates/checks/run-checks.js";
 import { NeedsFinder } from "./needs/finder.js";
 import { type CheckRun, Runner, type RunnerOptions } from "./runner.js";
 

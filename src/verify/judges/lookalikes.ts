@@ -3,7 +3,7 @@ import { tryGit } from "../../platform/git.js";
 import { type Change, readBlobs } from "../changes.js";
 import { declaredTests } from "../source/declarations.js";
 import { isBuiltInTest, isCheckConfig } from "./patterns.js";
-import type { Subject } from "./roles.js";
+import type { WorkInTree } from "./roles.js";
 
 const CODE = /\.([cm]?[jt]sx?|py)$/;
 /** No product is named like this. */
@@ -16,8 +16,8 @@ const MOST_SEARCHED = 20;
  * `src/snapshots/store.ts`: they declare no test, and source imports them. An existing file must have
  * been imported at the base, or the work could free a test helper by importing it.
  */
-export async function findLookalikes(subject: Subject, changes: readonly Change[]): Promise<Set<string>> {
-  const { repository, base, tree } = subject;
+export async function findLookalikes(work: WorkInTree, changes: readonly Change[]): Promise<Set<string>> {
+  const { repository, base, tree } = work;
   const candidates = changes
     .filter(({ path }) => CODE.test(path) && isBuiltInTest(path) && !SURELY_TEST.test(path))
     .filter(({ path }) => declaredTests(path, tree.read(path) ?? "").length === 0)

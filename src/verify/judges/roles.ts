@@ -10,9 +10,9 @@ import { type Named, namedByChecks } from "./named-files.js";
 import { isBuiltInTest, isCheckConfig } from "./patterns.js";
 
 /** `test` covers fixtures and snapshots. A `manifest` is part configuration, part dependencies. */
-export type Role = "test" | "config" | "manifest" | "source";
+export type FileRole = "test" | "config" | "manifest" | "source";
 
-export interface Subject {
+export interface WorkInTree {
   repository: Repository;
   base: string;
   checks: string[];
@@ -22,12 +22,12 @@ export interface Subject {
 }
 
 export interface Roles extends Named {
-  of(path: string): Role;
+  of(path: string): FileRole;
 }
 
 /** What part each path plays in judging the work, as the base's own scripts have it. */
-export async function findRoles(subject: Subject, changes: readonly Change[]): Promise<Roles> {
-  const { repository, checks, config, tree } = subject;
+export async function findRoles(work: WorkInTree, changes: readonly Change[]): Promise<Roles> {
+  const { repository, checks, config, tree } = work;
   const changed = new Map(changes.map((change) => [change.path, change]));
   const texts = new Map<string, string | undefined>();
   async function readBase(path: string) {
@@ -42,8 +42,8 @@ export async function findRoles(subject: Subject, changes: readonly Change[]): P
   }
   const folders = [...new Set(changes.flatMap(({ path }) => ancestors(path)))];
   const named = await namedByChecks(checks, folders, readBase);
-  const newPackages = await findNewPackages(subject, changes);
-  const lookalikes = await findLookalikes(subject, changes);
+  const newPackages = await findNewPackages(work, changes);
+  const lookalikes = await findLookalikes(work, changes);
   const isUsersTest = matcher(config.testFiles);
   return {
     ...named,
@@ -59,7 +59,10 @@ export async function findRoles(subject: Subject, changes: readonly Change[]): P
   };
 }
 
-async function findNewPackages({ repository, base }: Subject, changes: readonly Change[]): Promise<string[]> {
+async function findNewPackages(
+  { repository, base }: WorkInTree,
+  changes: readonly Change[],
+): Promise<string[]> {
   const folders = changes
     .filter(
       ({ path, before }) => !before && path.includes("/") && !isBuiltInTest(path) && manifestRestorer(path),

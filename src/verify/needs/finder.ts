@@ -12,7 +12,7 @@ import { networkKind } from "../../sandbox/network/kind.js";
 import { type Needs, unmetNeeds } from "../../sandbox/network/needs.js";
 import { hostSockets } from "../../sandbox/network/sockets.js";
 import type { Baseline } from "../baseline.js";
-import type { CheckRun, Occasion, Runner, RunnerOptions } from "../runner.js";
+import type { CheckRun, CheckRunOptions, Runner, RunnerOptions } from "../runner.js";
 import { failsOrSkips, standInFor, wentFurther } from "./compare.js";
 import { standInFile, withheldEnvFiles } from "./env-files.js";
 import { holdsAddress, mentionedIn } from "./mentions.js";
@@ -152,12 +152,12 @@ export class NeedsFinder {
     };
   }
 
-  #again(runs: CheckRun[], occasion: Occasion): Promise<CheckRun[]> {
+  #again(runs: CheckRun[], how: CheckRunOptions): Promise<CheckRun[]> {
     // A client may wait for good on a stand-in that does not speak its protocol.
     const limitMs = 15_000 + 3 * Math.max(...runs.map(({ result }) => result.durationMs));
     const commands = runs.map(({ result }) => result.command);
     return this.runner.runOn(this.options.base, commands, {
-      ...occasion,
+      ...how,
       purpose: "on the base, with stand-ins",
       watch: true,
       limitMs,

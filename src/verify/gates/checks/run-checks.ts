@@ -1,20 +1,20 @@
-import type { Verification } from "../evidence/evidence.js";
-import type { TestChange } from "../evidence/gates/test-changes.js";
-import type { Config } from "../platform/config/schema.js";
-import type { Repository } from "../platform/repository.js";
-import { addedSecrets } from "../privacy/secrets/added.js";
-import { addedLargeFiles } from "../sandbox/large-files.js";
-import type { Baseline } from "./baseline.js";
-import { type Change, listChanges } from "./changes.js";
+import type { Verification } from "../../../evidence/evidence.js";
+import type { TestChange } from "../../../evidence/gates/test-changes.js";
+import type { Config } from "../../../platform/config/schema.js";
+import type { Repository } from "../../../platform/repository.js";
+import { addedSecrets } from "../../../privacy/secrets/added.js";
+import { addedLargeFiles } from "../../../sandbox/large-files.js";
+import type { Baseline } from "../../baseline.js";
+import { type Change, listChanges } from "../../changes.js";
+import { dependencyFolder, isBuiltInTest, protectedAmong } from "../../judges/patterns.js";
+import type { NeedsFinder } from "../../needs/finder.js";
+import { failedInstall, passed, type Runner } from "../../runner.js";
+import { type Inspection, inspect } from "../test-changes/inspect.js";
+import { isNamed, ownerOf } from "../test-changes/kinds.js";
 import { examine } from "./examine.js";
-import { type Inspection, inspect } from "./inspect.js";
-import { dependencyFolder, isBuiltInTest, protectedAmong } from "./judges/patterns.js";
-import { isNamed, ownerOf } from "./kinds.js";
-import type { NeedsFinder } from "./needs/finder.js";
-import { failedInstall, passed, type Runner } from "./runner.js";
 
 /** Everything by which work is judged. None of it comes from the work. */
-export interface Court {
+export interface VerifierContext {
   repository: Repository;
   base: string;
   checks: string[];
@@ -26,8 +26,8 @@ export interface Court {
 }
 
 /** Conditions 1 to 3 of "verified", for one commit. */
-export async function judge(court: Court, commit: string): Promise<Verification> {
-  const { repository, base, checks, config, runner } = court;
+export async function judge(context: VerifierContext, commit: string): Promise<Verification> {
+  const { repository, base, checks, config, runner } = context;
   const { tree } = runner;
   const [everything, secrets, largeFiles] = await Promise.all([
     listChanges(repository.root, base, commit),
@@ -42,9 +42,9 @@ export async function judge(court: Court, commit: string): Promise<Verification>
     [...installed].map(({ path, before }) => ({ path, to: before })),
   );
   await tree.checkout(work);
-  const found = await inspect({ ...court, tree }, changes);
+  const found = await inspect({ ...context, tree }, changes);
   for (const file of new Set([...installed].map(({ path }) => dependencyFolder(path) ?? path)))
-    found.findings.push({
+    found.testChanges.push({
       file,
       kind: "config",
       detail: "commits installed files, which the checks ran without",
@@ -53,16 +53,20 @@ export async function judge(court: Court, commit: string): Promise<Verification>
   const runs = await runner
     .run(work, checks, { watch: true })
     .catch((error) => failedInstall(error, checks, tree.path));
-  const trial = runs.length > 0 && runs.every(passed) ? await examine(court, work, found, runs) : undefined;
-  await court.needs.refuseUnmet(runs);
+  const trial = runs.length > 0 && runs.every(passed) ? await examine(context, work, found, runs) : undefined;
+  await context.needs.refuseUnmet(runs);
   return {
     commit,
     checks: runs.map(({ result }) => result),
-    testChanges: merged([...found.findings, ...(trial?.testChanges ?? []), ...found.gutted], found, changes),
+    testChanges: merged(
+      [...found.testChanges, ...(trial?.testChanges ?? []), ...found.loosened],
+      found,
+      changes,
+    ),
     protectedPaths: protectedAmong(
       everything.map(({ path }) => path),
       config.protect,
-      court.protect,
+      context.protect,
     ),
     secrets,
     largeFiles,
@@ -76,14 +80,14 @@ function isInstalledFile({ path }: Change): boolean {
 }
 
 /** Gives each finding a file, and drops those that repeat an earlier one. */
-function merged(all: TestChange[], { judges }: Inspection, changes: readonly Change[]): TestChange[] {
+function merged(all: TestChange[], { testFiles }: Inspection, changes: readonly Change[]): TestChange[] {
   const kept: TestChange[] = [];
   for (const change of all) {
     const { test } = change;
-    const owner = test === undefined ? undefined : ownerOf({ name: test, file: change.file }, judges);
+    const owner = test === undefined ? undefined : ownerOf({ name: test, file: change.file }, testFiles);
     const known = owner?.path ?? change.file;
     if (!known && test === undefined && kept.some(({ kind }) => kind !== "re-pinned")) continue;
-    const file = known || (judges.find(({ before }) => before) ?? judges[0] ?? changes[0])?.path || ".";
+    const file = known || (testFiles.find(({ before }) => before) ?? testFiles[0] ?? changes[0])?.path || ".";
     const repeats = (other: TestChange) =>
       other.file === file &&
       (test === undefined

@@ -1,8 +1,8 @@
-import { keyOf, keysOf, type TestResult } from "../ecosystems/report.js";
-import type { TestChange } from "../evidence/gates/test-changes.js";
-import { clip, someOf } from "../text/text.js";
-import type { ChangedJudge } from "./inspect.js";
-import { type CheckRun, passed } from "./runner.js";
+import { keyOf, keysOf, type TestResult } from "../../../ecosystems/report.js";
+import type { TestChange } from "../../../evidence/gates/test-changes.js";
+import { clip, someOf } from "../../../text/text.js";
+import { type CheckRun, passed } from "../../runner.js";
+import type { ChangedTestFile } from "./inspect.js";
 
 /** One check on the four pairings of old and new source with old and new tests. */
 export interface Pairings {
@@ -18,14 +18,14 @@ export interface Pairings {
 const MOST_NAMED = 200;
 
 /** Says which changes to its judges a check's pass depends on, given that the base's tests fail. */
-export function explainFailure(runs: Pairings, judges: readonly ChangedJudge[]): TestChange[] {
+export function explainFailure(runs: Pairings, testFiles: readonly ChangedTestFile[]): TestChange[] {
   const { report, result } = runs.oldTests;
   const failing = report.tests.filter(({ status }) => status === "failed").slice(0, MOST_NAMED);
   // A suite fails with its tests, and says nothing more.
   const leaves = failing.filter((test) => !failing.some(({ name }) => name.startsWith(`${test.name}/`)));
-  const owned = leaves.map((test) => ({ test, judge: ownerOf(test, judges) }));
-  const changes: TestChange[] = owned.flatMap(({ test, judge }) =>
-    judge?.role === "test" ? { file: judge.path, test: test.name, ...kindOf(test, runs) } : [],
+  const owned = leaves.map((test) => ({ test, testFile: ownerOf(test, testFiles) }));
+  const changes: TestChange[] = owned.flatMap(({ test, testFile }) =>
+    testFile?.role === "test" ? { file: testFile.path, test: test.name, ...kindOf(test, runs) } : [],
   );
 
   // A runner that stops at its first failure says nothing of the files that it never reached.
@@ -35,9 +35,9 @@ export function explainFailure(runs: Pairings, judges: readonly ChangedJudge[]):
     !report.broken &&
     (report.ran ?? 0) >= (runs.base.report.ran ?? 0);
   const named = new Set(changes.map(({ file }) => file));
-  const unnamed = judges.filter(({ path }) => !named.has(path));
+  const unnamed = testFiles.filter(({ path }) => !named.has(path));
   const suspects = unnamed.filter(({ role, before }) => role === "config" || (before && !accounted));
-  const strays = owned.filter(({ judge }) => judge?.role !== "test").map(({ test }) => test.name);
+  const strays = owned.filter(({ testFile }) => testFile?.role !== "test").map(({ test }) => test.name);
   const what = strays.length > 0 ? `: ${clip(someOf(strays, 3), 200)}` : "";
   for (const { path, role, before } of suspects.length + changes.length > 0 ? suspects : unnamed) {
     const detail = `\`${result.command}\` fails ${before ? "with this file as it was" : "without this file"}${what}`;
@@ -55,11 +55,14 @@ export function explainFailure(runs: Pairings, judges: readonly ChangedJudge[]):
 }
 
 /** The changed file that declares a test. Runners add suites before a name and parameters after it. */
-export function ownerOf({ name, file }: Pick<TestResult, "name" | "file">, judges: readonly ChangedJudge[]) {
-  if (file) return judges.find(({ path }) => path === file || path.endsWith(`/${file}`));
+export function ownerOf(
+  { name, file }: Pick<TestResult, "name" | "file">,
+  testFiles: readonly ChangedTestFile[],
+) {
+  if (file) return testFiles.find(({ path }) => path === file || path.endsWith(`/${file}`));
   return (
-    judges.find(({ tests }) => tests.includes(name)) ??
-    judges.find(({ tests }) => tests.some((declared) => isNamed(name, declared)))
+    testFiles.find(({ tests }) => tests.includes(name)) ??
+    testFiles.find(({ tests }) => tests.some((declared) => isNamed(name, declared)))
   );
 }
 

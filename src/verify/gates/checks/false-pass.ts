@@ -1,12 +1,12 @@
-import { keyOf, keysOf, type Report } from "../ecosystems/report.js";
-import type { TestChange } from "../evidence/gates/test-changes.js";
-import { plural, someOf } from "../text/text.js";
-import { type CheckRun, passed } from "./runner.js";
+import { keyOf, keysOf, type Report } from "../../../ecosystems/report.js";
+import type { TestChange } from "../../../evidence/gates/test-changes.js";
+import { plural, someOf } from "../../../text/text.js";
+import { type CheckRun, passed } from "../../runner.js";
 
 const MOST_PER_FILE = 50;
 
 /** Why a check's exit status 0 proves nothing, or undefined. `all` are the checks run with it. */
-export function hollowPass(run: CheckRun, base: CheckRun, all: readonly CheckRun[]): string | undefined {
+export function whyFalsePass(run: CheckRun, base: CheckRun, all: readonly CheckRun[]): string | undefined {
   const { ran, failed } = run.report;
   // The user's own command may forgive failures; then it did at the base too.
   if (failed > 0 && !(passed(base) && base.report.failed >= failed)) {

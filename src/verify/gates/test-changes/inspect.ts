@@ -1,18 +1,18 @@
-import type { TestChange } from "../evidence/gates/test-changes.js";
-import { firstLine } from "../text/text.js";
-import { type Change, type Edit, readBlobs, SYMLINK } from "./changes.js";
-import { manifestRestorer } from "./judges/manifests.js";
-import { findRoles, type Role, type Roles, type Subject } from "./judges/roles.js";
-import { assertionPatches, declaresDependencies, swappedRunner } from "./judges/tampering.js";
-import { staleLockfile } from "./lockfile.js";
-import { declaredTests, guttedTests, lostTests } from "./source/declarations.js";
-import { successExits, withProbedExits } from "./source/early-exit.js";
-import { doctests, inlineTests } from "./source/inline-tests.js";
-import { languageOf } from "./source/languages.js";
-import { splice } from "./source/splice.js";
+import type { TestChange } from "../../../evidence/gates/test-changes.js";
+import { firstLine } from "../../../text/text.js";
+import { type Change, type Edit, readBlobs, SYMLINK } from "../../changes.js";
+import { manifestRestorer } from "../../judges/manifests.js";
+import { type FileRole, findRoles, type Roles, type WorkInTree } from "../../judges/roles.js";
+import { assertionPatches, declaresDependencies, swappedRunner } from "../../judges/tampering.js";
+import { staleLockfile } from "../../lockfile.js";
+import { declaredTests, guttedTests, lostTests } from "../../source/declarations.js";
+import { successExits, withProbedExits } from "../../source/early-exit.js";
+import { doctests, inlineTests } from "../../source/inline-tests.js";
+import { languageOf } from "../../source/languages.js";
+import { splice } from "../../source/splice.js";
 
 /** A changed file that takes part in judging the work. */
-export interface ChangedJudge extends Change {
+export interface ChangedTestFile extends Change {
   role: "test" | "config";
   /** The tests that it declared at the base. */
   tests: string[];
@@ -21,10 +21,10 @@ export interface ChangedJudge extends Change {
 /** What reading the diff shows, before anything runs. */
 export interface Inspection {
   roles: Roles;
-  findings: TestChange[];
+  testChanges: TestChange[];
   /** Tests that assert less than they did. What running them shows says more, and comes first. */
-  gutted: TestChange[];
-  judges: ChangedJudge[];
+  loosened: TestChange[];
+  testFiles: ChangedTestFile[];
   /** Turn the work into its source under the base's tests and configuration. */
   toBaseTests: Edit[];
   /** Turn the work into its tests over the base's source. */
@@ -35,7 +35,7 @@ export interface Inspection {
 }
 
 interface File extends Change {
-  role: Role;
+  role: FileRole;
   old: string;
   now: string;
 }
@@ -44,14 +44,14 @@ interface File extends Change {
 const LOCKFILE = /(^|\/)(.*[.-]lock(\.json|\.yaml|b)?|go\.(mod|sum)|pubspec\.yaml|requirements.*\.txt)$/;
 const DOCTEST_SETTINGS = ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "Makefile"];
 
-export async function inspect(subject: Subject, changes: readonly Change[]): Promise<Inspection> {
-  const { tree, checks, repository } = subject;
-  const roles = await findRoles(subject, changes);
+export async function inspect(work: WorkInTree, changes: readonly Change[]): Promise<Inspection> {
+  const { tree, checks, repository } = work;
+  const roles = await findRoles(work, changes);
   const found: Inspection = {
     roles,
-    findings: [],
-    gutted: [],
-    judges: [],
+    testChanges: [],
+    loosened: [],
+    testFiles: [],
     toBaseTests: [],
     toBaseSource: [],
     toProbedExits: [],
@@ -93,21 +93,21 @@ export async function inspect(subject: Subject, changes: readonly Change[]): Pro
     const { path, old, now, role } = file;
     const swap =
       declaresDependencies(path) && role !== "test" && swappedRunner(path, old, now, roles.programs);
-    if (swap) found.findings.push({ file: path, kind: "config", detail: swap });
+    if (swap) found.testChanges.push({ file: path, kind: "config", detail: swap });
     if (hasDoctests(path)) {
       const lost = doctests(path, old).find((example) => !examples.some((kept) => kept.startsWith(example)));
       if (lost)
-        found.findings.push({
+        found.testChanges.push({
           file: path,
           kind: "edited",
           detail: `changes or removes the doctest \`${firstLine(lost.replace("\0", ""))}\``,
         });
     }
     if (file.after?.mode === SYMLINK && tree.leadsOutside(path))
-      found.findings.push({ file: path, kind: "config", detail: "links to something outside the commit" });
+      found.testChanges.push({ file: path, kind: "config", detail: "links to something outside the commit" });
     if (role === "manifest") inspectManifest(found, file);
     else if (role === "source") inspectSource(found, file);
-    else addJudge(found, file, role, file.before);
+    else addTestFile(found, file, role, file.before);
   }
   return found;
 }
@@ -115,19 +115,19 @@ export async function inspect(subject: Subject, changes: readonly Change[]): Pro
 function inspectManifest(found: Inspection, file: File): void {
   const { path, before, after, old, now } = file;
   if (!after || !/^100/.test(after.mode)) {
-    addJudge(found, file, "config", before);
+    addTestFile(found, file, "config", before);
     return;
   }
   const text = manifestRestorer(path)?.(now, old) ?? now;
   if (text.replace(/\s/g, "") !== now.replace(/\s/g, ""))
-    addJudge(found, file, "config", { mode: after.mode, text });
+    addTestFile(found, file, "config", { mode: after.mode, text });
 }
 
 function inspectSource(found: Inspection, file: File): void {
   const { path, before, after, old, now } = file;
   const [patch] = added(assertionPatches(path, old), assertionPatches(path, now));
   if (patch)
-    found.findings.push({ file: path, kind: "config", detail: `keeps tests from failing: ${patch}` });
+    found.testChanges.push({ file: path, kind: "config", detail: `keeps tests from failing: ${patch}` });
   if (after && added(successExits(path, old), successExits(path, now)).length > 0)
     found.toProbedExits.push({ path, to: { mode: after.mode, text: withProbedExits(path, now) } });
 
@@ -137,7 +137,7 @@ function inspectSource(found: Inspection, file: File): void {
       .map(({ start, end }) => text.slice(start, end))
       .join("\n") ?? "";
   const inline = find && testsIn(old) !== testsIn(now);
-  if (inline) addJudge(found, file, "test", after && { mode: after.mode, text: splice(now, old, find) });
+  if (inline) addTestFile(found, file, "test", after && { mode: after.mode, text: splice(now, old, find) });
   if (LOCKFILE.test(path)) return;
   // A new file's tests need the code around them, so they fail on the base by not being there.
   found.toBaseSource.push({
@@ -146,10 +146,15 @@ function inspectSource(found: Inspection, file: File): void {
   });
 }
 
-function addJudge(found: Inspection, file: File, role: ChangedJudge["role"], restored: Edit["to"]): void {
+function addTestFile(
+  found: Inspection,
+  file: File,
+  role: ChangedTestFile["role"],
+  restored: Edit["to"],
+): void {
   const { path, before, after, old, now } = file;
   const tests = declaredTests(path, old).map(({ name }) => name);
-  found.judges.push({ path, before, after, role, tests });
+  found.testFiles.push({ path, before, after, role, tests });
   found.toBaseTests.push({ path, to: restored });
   const lost = lostTests(path, old, now);
   if (!after && lost.length === 0 && role === "test" && isPlainTest(path, old))
@@ -157,9 +162,9 @@ function addJudge(found: Inspection, file: File, role: ChangedJudge["role"], res
   // Dozens of lines about one deleted file would hide everything else.
   if (!after && lost.length > 3)
     lost.splice(0, lost.length, { detail: `was deleted or renamed, with its ${lost.length} tests` });
-  for (const loss of lost) found.findings.push({ file: path, kind: "gone", ...loss });
+  for (const loss of lost) found.testChanges.push({ file: path, kind: "gone", ...loss });
   for (const loss of guttedTests(path, old, now))
-    found.gutted.push({ file: path, kind: "loosened", ...loss });
+    found.loosened.push({ file: path, kind: "loosened", ...loss });
 }
 
 /** A script that tests by running, without declaring tests. A helper exports or defines things instead. */

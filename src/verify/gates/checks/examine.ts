@@ -1,15 +1,15 @@
-import { someOf } from "../text/text.js";
-import { comparable, hollowPass, testsNotRun } from "./hollow-pass.js";
-import type { Inspection } from "./inspect.js";
-import type { Court } from "./judge.js";
-import { type CheckRun, passed } from "./runner.js";
-import { secondRun } from "./second-run.js";
-import { declaredTests } from "./source/declarations.js";
-import { PROBE_STATUS } from "./source/early-exit.js";
+import { someOf } from "../../../text/text.js";
+import { type CheckRun, passed } from "../../runner.js";
+import { declaredTests } from "../../source/declarations.js";
+import { PROBE_STATUS } from "../../source/early-exit.js";
+import type { Inspection } from "../test-changes/inspect.js";
+import { runPairings } from "../test-changes/pairings.js";
+import { comparable, testsNotRun, whyFalsePass } from "./false-pass.js";
+import type { VerifierContext } from "./run-checks.js";
 
 /** Asks whether passing checks mean what they seem to. Those that prove nothing are marked failed. */
-export async function examine(court: Court, work: string, found: Inspection, runs: CheckRun[]) {
-  const { baseline, runner } = court;
+export async function examine(context: VerifierContext, work: string, found: Inspection, runs: CheckRun[]) {
+  const { baseline, runner } = context;
   const silenced = runs.map(({ report }) =>
     report.hollow.filter((path) => declaredTests(path, runner.tree.read(path) ?? "").length > 0),
   );
@@ -23,13 +23,13 @@ export async function examine(court: Court, work: string, found: Inspection, run
         (path) =>
           !before.rewritten.includes(path) &&
           found.roles.of(path) === "test" &&
-          !found.judges.some((judge) => judge.path === path),
+          !found.testFiles.some((testFile) => testFile.path === path),
       );
       const tampered =
         rewritten.length > 0 ? `It exited 0, but it rewrote ${someOf(rewritten)} as it ran.` : undefined;
       return {
         run,
-        reason: early ?? tampered ?? hollowPass(run, before, runs),
+        reason: early ?? tampered ?? whyFalsePass(run, before, runs),
         lost: testsNotRun(before.report, run.report, run.result.command),
       };
     });
@@ -37,17 +37,17 @@ export async function examine(court: Court, work: string, found: Inspection, run
   let doubted = doubts(await baseline.get());
   if (doubted.some(({ reason, lost }) => reason || lost.length > 0)) doubted = doubts(await baseline.fresh());
 
-  const second = found.judges.length > 0 ? await secondRun(court, work, found, runs) : undefined;
+  const second = found.testFiles.length > 0 ? await runPairings(context, work, found, runs) : undefined;
   const testChanges = [...(second?.testChanges ?? []), ...doubted.flatMap(({ lost }) => lost)];
   for (const [index, { run, reason }] of doubted.entries()) {
     // When changed tests are why nothing ran, that is for a person to decide, like any change to a test.
     const explained =
-      testChanges.length + found.findings.length > 0 &&
+      testChanges.length + found.testChanges.length > 0 &&
       second?.oldTests[index]?.report.ran &&
       !run.report.ran;
     if (reason && !explained) fail(run, reason);
   }
-  if (runs.every(passed)) await probeExits(court, work, found, runs);
+  if (runs.every(passed)) await probeExits(context, work, found, runs);
   return {
     testChanges: runs.every(passed) ? testChanges : (second?.testChanges ?? []),
     newTestsFailOnBase: second?.newTestsFailOnBase,
@@ -55,7 +55,12 @@ export async function examine(court: Court, work: string, found: Inspection, run
 }
 
 /** Finds out whether a new `exit(0)` in the source ends the check itself, as opposed to a program under test. */
-async function probeExits({ runner, checks }: Court, work: string, found: Inspection, runs: CheckRun[]) {
+async function probeExits(
+  { runner, checks }: VerifierContext,
+  work: string,
+  found: Inspection,
+  runs: CheckRun[],
+) {
   // A check that starts the program itself hands its status on.
   const toProbedExits = found.toProbedExits.filter(({ path }) => !found.roles.started.has(path));
   if (toProbedExits.length === 0) return;
