@@ -50,6 +50,16 @@ test.each([false, true])("a file that was amended away stays away (squash: %s)",
   expect(await s.merge()).toMatchObject({ code: "already-merged", keptBecause: null });
 });
 
+test("a sandbox whose own commit is the base's tip is merged, though it took in a dropped one later", async () => {
+  const w = await sandboxProject();
+  const s = await w.add("login", { "a.txt": "two\n" });
+  w.commit(DUMP);
+  s.git("merge", "-q", "--no-edit", "main");
+  w.git("reset", "-q", "--hard", s.tip);
+  await s.remove();
+  expect([s.has(), everIn(w)]).toEqual([false, ["a.txt", "b.txt"]]);
+});
+
 test.each([
   ["merged", ["merge", "-q", "--no-edit", "main"]],
   ["rebased onto", ["rebase", "-q", "main"]],
