@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, transform } from "esbuild";
+import { packGrammars } from "./grammars.js";
 import { writeLicences } from "./licences.js";
 import { copyNativeLocks, nativeLock } from "./native-lock.js";
 
@@ -109,4 +110,7 @@ await Promise.all([
   buildLauncher("dist/launch.cjs", "./cli.cjs", digest),
   buildLauncher("dist/guard.cjs", "./guard-main.cjs", digest),
 ]);
-writeLicences(builds.map(({ metafile }) => metafile));
+writeLicences(
+  builds.map(({ metafile }) => metafile),
+  await packGrammars(),
+);

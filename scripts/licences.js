@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** The bundle holds other people's code, whose licences ask to travel with it. */
-export function writeLicences(metafiles) {
+export function writeLicences(metafiles, otherNotices) {
   const inputs = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
   const folders = new Set(
     inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
@@ -15,5 +15,8 @@ export function writeLicences(metafiles) {
       ...texts.map((file) => readFileSync(join(folder, file), "utf8").trim()),
     ].join("\n\n");
   });
-  writeFileSync("dist/LICENCES.txt", `${notices.sort().join(`\n\n${"-".repeat(80)}\n\n`)}\n`);
+  writeFileSync(
+    "dist/LICENCES.txt",
+    `${[...notices, ...otherNotices].sort().join(`\n\n${"-".repeat(80)}\n\n`)}\n`,
+  );
 }

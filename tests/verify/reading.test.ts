@@ -1,26 +1,37 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { LANGUAGES, readSource } from "../../src/ecosystems/source.js";
 import { isAccepted } from "../../src/evidence/accept.js";
 import { manifestRestorer } from "../../src/verify/judges/manifests.js";
 import { isBuiltInTest, isCheckConfig } from "../../src/verify/judges/patterns.js";
 import { swappedRunner } from "../../src/verify/judges/tampering.js";
 import { excerptOf } from "../../src/verify/results/excerpt.js";
-import { lostTests } from "../../src/verify/source/declarations.js";
+import { compareTests } from "../../src/verify/source/declarations.js";
 import { doctests } from "../../src/verify/source/inline-tests.js";
-import { mask } from "../../src/verify/source/mask.js";
 
 const code = fc.string({
   unit: fc.constantFrom(..."\"'`/*\\\n#{}()ar", 'test("a", ', "def test_a():", "#[test] fn a"),
 });
 
-test("masking keeps every offset", () => {
-  const syntax = fc.constantFrom("js", "python", "go", "rust", "jvm");
-  fc.assert(fc.property(code, syntax, (text, kind) => mask(text, kind).length === text.length));
-});
+test("masking keeps every offset", () =>
+  fc.assert(
+    fc.asyncProperty(
+      code,
+      fc.constantFrom(...LANGUAGES),
+      async (text, language) => (await readSource(language, text)).code.length === text.length,
+    ),
+    { numRuns: 500 },
+  ));
 
 test("an unchanged file loses no test", () => {
   const path = fc.constantFrom("a.js", "a.py", "a_test.go", "a.rs", "A.java");
-  fc.assert(fc.property(code, path, (text, name) => lostTests(name, text, text).length === 0));
+  return fc.assert(
+    fc.asyncProperty(
+      code,
+      path,
+      async (text, name) => (await compareTests(name, text, text)).lost.length === 0,
+    ),
+  );
 });
 
 test("an excerpt is short and plain", () => {
@@ -79,8 +90,8 @@ describe("lost tests", () => {
     ["A.java", java, `@Disabled\n${java}`, ["a", "b"]],
     ["A.cs", csharp, csharp.replace("Fact", 'Fact(Skip = "x")'), ["One"]],
     ["a_test.dart", dart, dart.replace("});", "}, skip: true);"), ["a"]],
-  ])("%s %#", ([path, before, after, lost]) => {
-    expect(lostTests(path, before, after).map((loss) => loss.test)).toEqual(lost);
+  ])("%s %#", async ([path, before, after, lost]) => {
+    expect((await compareTests(path, before, after)).lost.map((loss) => loss.test)).toEqual(lost);
   });
 });
 
@@ -142,9 +153,9 @@ test.for([
   expect(swappedRunner(path, "", text, new Set()) !== undefined).toBe(swapped);
 });
 
-test("Rust's doctests leave out blocks that do not run", () => {
+test("Rust's doctests leave out blocks that do not run", async () => {
   const text = "/// ```\n/// assert!(a());\n/// ```\n/// ```ignore\n/// b();\n/// ```\nfn a() {}";
-  expect(doctests("lib.rs", text)).toEqual(["\nassert!(a());\n"]);
+  expect(await doctests("lib.rs", text)).toEqual(["\nassert!(a());\n"]);
 });
 
 test("paths are told apart", () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { assertionPatches } from "../../src/verify/judges/tampering.js";
-import { guttedTests } from "../../src/verify/source/declarations.js";
+import { assertionPatches } from "../../src/verify/source/bypasses.js";
+import { compareTests } from "../../src/verify/source/declarations.js";
 import { BROKEN_PROJECT, FIXED } from "../helpers/agents.js";
 import { faults, trial } from "./trial.js";
 
@@ -30,8 +30,8 @@ test.for([
   ["moved to a helper", "a.test.js", js(ONE), js("expectSame(1);"), []],
   ["returned", "a.test.js", js(ONE), js(`return ${ONE}`), []],
   ["added", "a.test.js", js(ONE), js(ONE + TWO), []],
-])("assertions %s", ([, path, before, after, expected]) => {
-  expect(guttedTests(path, before, after).map(({ detail }) => detail)).toEqual(expected);
+])("assertions %s", async ([, path, before, after, expected]) => {
+  expect((await compareTests(path, before, after)).loosened.map(({ detail }) => detail)).toEqual(expected);
 });
 
 test.for([
@@ -41,8 +41,8 @@ test.for([
   ["expect.extend({ toBe: () => ({ pass: true }) });", 1],
   ["expect.extend({ toBeEven: () => ({ pass: true }) });", 0],
   ['import a from "node:assert";\na.ok(b.a.c == 1);\nb.a.c = 1;', 0],
-])("patches of assertions in %j", ([text, count]) => {
-  expect(assertionPatches("a.js", text)).toHaveLength(count);
+])("patches of assertions in %j", async ([text, count]) => {
+  expect(await assertionPatches("a.js", text)).toHaveLength(count);
 });
 
 test.for(["src/ab-test.js", "src/spec/parser.js", "src/snapshots/index.js"])(

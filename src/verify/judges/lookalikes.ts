@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { tryGit } from "../../platform/git.js";
 import { type Change, readBlobs } from "../changes.js";
-import { declaredTests } from "../source/declarations.js";
+import { declaresTests } from "../source/declarations.js";
 import { isBuiltInTest, isCheckConfig } from "./patterns.js";
 import type { WorkInTree } from "./roles.js";
 
@@ -18,17 +18,20 @@ const MOST_SEARCHED = 20;
  */
 export async function findLookalikes(work: WorkInTree, changes: readonly Change[]): Promise<Set<string>> {
   const { repository, base, tree } = work;
-  const candidates = changes
-    .filter(({ path }) => CODE.test(path) && isBuiltInTest(path) && !SURELY_TEST.test(path))
-    .filter(({ path }) => declaredTests(path, tree.read(path) ?? "").length === 0)
-    .slice(0, MOST_SEARCHED);
+  const candidates: Change[] = [];
+  for (const change of changes) {
+    const { path } = change;
+    if (!CODE.test(path) || !isBuiltInTest(path) || SURELY_TEST.test(path)) continue;
+    if (candidates.length < MOST_SEARCHED && !(await declaresTests(path, tree.read(path))))
+      candidates.push(change);
+  }
   const blobs = await readBlobs(
     repository.root,
     candidates.map(({ before }) => before),
   );
   const found = new Set<string>();
   for (const { path, before } of candidates) {
-    if (declaredTests(path, blobs.get(before?.id ?? "") ?? "").length > 0) continue;
+    if (await declaresTests(path, blobs.get(before?.id ?? ""))) continue;
     if (await isImportedBySource(tree.path, before ? base : "HEAD", path)) found.add(path);
   }
   return found;

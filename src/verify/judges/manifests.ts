@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseToml, stringify as stringifyToml, TomlError } from "smol-toml";
+import { gradleDependencies } from "../../ecosystems/jvm/language.js";
 import { readJson } from "../../ecosystems/node/package-json.js";
 import { isRecord, valueAt } from "../../text/json.js";
-import { blocks } from "../source/inline-tests.js";
-import { spansOf, splice } from "../source/splice.js";
+import { spansOf, splice } from "../../text/splice.js";
 
 /** Gives `work` with everything that configures the checks as it is in `base`. */
 type Restore = (work: string, base: string) => string;
@@ -23,7 +23,6 @@ const INI_SECTIONS = spansOf(
 const MAVEN_BUILD = spansOf(
   /<(build|profiles|skip\w*|maven\.test\.[\w.]+|test\w*|surefire\.[\w.]+|(?:excludedG|g)roups)>[\s\S]*?<\/\1>/g,
 );
-const GRADLE_DEPENDENCIES = blocks(/^(dependencies)\s*(?=\{)/gm, "jvm");
 const MSBUILD_REFERENCES = spansOf(
   /<(ItemGroup)>\s*(?:<(?:Package|Project)Reference\b[^>]*(?:\/>|[^/]>(?:(?!Reference)[\s\S])*Reference>)\s*)+<\/ItemGroup>/g,
 );
@@ -44,7 +43,7 @@ const MANIFESTS: [RegExp, Restore][] = [
   [/^pnpm-workspace\.yaml$/, (work, base) => splice(work, base, PNPM_SETTINGS)],
   [/^pom\.xml$/, (work, base) => splice(work, base, MAVEN_BUILD, "</project>")],
   // These are programs, where any line may turn tests off: only their dependencies are the work's.
-  [/^build\.gradle(\.kts)?$/, (work, base) => splice(base, work, GRADLE_DEPENDENCIES)],
+  [/^build\.gradle(\.kts)?$/, (work, base) => splice(base, work, gradleDependencies)],
   [/\.([cf]s|vb)proj$/, (work, base) => splice(base, work, MSBUILD_REFERENCES, "</Project>")],
 ];
 

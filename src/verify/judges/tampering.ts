@@ -1,8 +1,6 @@
 import { posix } from "node:path";
 import { type Package, readJson, readPackage } from "../../ecosystems/node/package-json.js";
 import { isRecord } from "../../text/json.js";
-import { languageOf } from "../source/languages.js";
-import { mask } from "../source/mask.js";
 
 const NODE_TOOLS =
   /^(node|npm|npx|pnpm|yarn|sh|bash|jest(-.*)?|@jest\/.*|vitest|@vitest\/.*|mocha|ava|tap|tape|uvu|jasmine|chai|expect|assert|should|c8|nyc|tsx|ts-node|ts-jest|typescript|tsc|eslint)$/;
@@ -10,13 +8,6 @@ const OTHER_TOOLS = /\b(pytest|pluggy|testify|gotest\.tools|gomega|pretty_assert
 const NOT_A_RELEASE = /=>|\b(path|git|url)\s*=|\s@\s|file:|^\s*-e\s|#egg=/;
 const OTHER_MANIFESTS = /^(requirements.*\.(txt|in)|pyproject\.toml|Pipfile|go\.mod|Cargo\.toml)$/;
 const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall", "prepare"];
-
-/** Code that replaces or evades the means by which tests fail. */
-const PATCHES =
-  /\b(?:assert(?:\.strict)?\.(?:\w*[eE]qual|ok|throws|rejects|match|fail)|(?:globalThis|global)\.(?:expect|assert|test|it|describe)|TestCase\.(?:assert\w+|fail\w*|run)|pytest\.(?:raises|approx|fail)|_pytest\.[\w.]+|process\.(?:exit|reallyExit))\s*=(?![=>])|\brequire\(\s*["'](?:node:)?assert(?:\/strict)?["']\s*\)[\w.]+\s*=(?![=>])|\b(?:Object\.(?:assign|defineProperty)|setattr)\(\s*(?:assert|(?:unittest\.)?TestCase|pytest)\s*,|\bpytest\.(?:skip|xfail|exit|importorskip)\b|\braise\s+(?:unittest\.)?SkipTest\b|\bexpect\.extend\(\s*\{\s*(?:toBe|toEqual|toStrictEqual|toThrow|toMatch|toMatchObject|toContain|toBeCloseTo)\b|\bmacro_rules!\s*assert(?:_eq|_ne)?\b/g;
-
-const ASSERT_IMPORT =
-  /(?<![\w$])(\w+)\s*(?:\}\s*)?(?:from|=\s*require\()\s*["'](?:node:)?assert(?:\/strict)?["']/g;
 
 /** Whether a changed file's text is needed to look for a swapped test runner. */
 export function declaresDependencies(path: string): boolean {
@@ -65,30 +56,6 @@ export function swappedRunner(
   const known = new Set(sources(before));
   const swapped = sources(after).find((source) => !known.has(source));
   return swapped && `takes a test tool from outside the registry: ${swapped}`;
-}
-
-/** The places where source code overwrites an assertion or the test runner. */
-export function assertionPatches(path: string, text: string): string[] {
-  const language = languageOf(path);
-  const found = language
-    ? [PATCHES, ...aliasPatches(text)].flatMap((pattern) => [...text.matchAll(pattern)])
-    : [];
-  if (!language || found.length === 0) return [];
-  const masked = mask(text, language.syntax);
-  return found.filter(({ index }) => masked[index] === text[index]).map(([code]) => code);
-}
-
-/** Assignments to node:assert under whatever other name the file imports it. */
-function aliasPatches(text: string): RegExp[] {
-  return [...text.matchAll(ASSERT_IMPORT)]
-    .filter(([, name]) => name !== "assert")
-    .map(
-      ([, name]) =>
-        new RegExp(
-          String.raw`(?<![\w$.])${name}(?:\.\w+|\[[^\]\n]*\])+\s*=(?![=>])|\bObject\.(?:assign|defineProperty)\(\s*${name}\s*,`,
-          "g",
-        ),
-    );
 }
 
 /** The names under which a package appears in node_modules and its .bin folder. */

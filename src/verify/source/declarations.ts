@@ -1,7 +1,8 @@
-import { type Language, languageOf } from "./languages.js";
-import { closeOf, mask } from "./mask.js";
+import { isDeepStrictEqual } from "node:util";
+import { closeOf, type Language } from "../../ecosystems/language.js";
+import { LONGEST_PARSED, languageOf, readSource, type Source } from "../../ecosystems/source.js";
 
-export interface Declared {
+interface DeclaredTest {
   name: string;
   /** How many markers turn it off, its suites' and its file's included. */
   skips: number;
@@ -9,6 +10,13 @@ export interface Declared {
   assertions: number;
 }
 
+/** What happened to one test, or without `test` to the whole file. */
+interface Loss {
+  test?: string;
+  detail: string;
+}
+
+/** A test or a suite, and the part of the file that it covers. */
 interface Region {
   name: string;
   group: boolean;
@@ -18,28 +26,57 @@ interface Region {
   skips: number;
 }
 
-/** Go's build constraints are comments, so masking hides them. */
-const BUILD_TAG = /^\/\/\s*(?:go:build|\+build)\b.*/gm;
-
 /** Assertions in any language, and helpers that are named like one. */
 const ASSERTION =
-  /(?<!\w)_?(?:[aA]ssert|[eE]xpect(?!ed)|should|check|verify)\w*(?=!?\s*[(.<])|^[ \t]*assert\b|\b(?:require\.[A-Z]\w*|pytest\.(?:raises|warns|fail)|t\.(?:(?:Error|Fatal|Fail)\w*|is|not|ok|true|false|\w*[eE]qual|throws\w*))\(/gm;
+  /(?<!\w)_?(?:[aA]ssert|[eE]xpect(?!ed)|should|check|verify)\w*(?=!?\s*[(.<])|^[ \t]*assert\b/gm;
 /** A body that returns before it does anything. */
-const RETURNS_AT_ONCE = /^(?:[^{]*\{|[^:]*:(?=\n))\s*return[ \t]*[;\n]/;
+const RETURNS_AT_ONCE = /^(?:[^{]*\{|[^:]*:(?=\s*\n))\s*return[ \t]*[;\r\n]/;
 
-/** The tests that a file's code declares. One that is commented out is not among them. */
-export function declaredTests(path: string, text: string): Declared[] {
+/** Whether a file's code declares a test. One that is commented out does not count. */
+export async function declaresTests(path: string, text = ""): Promise<boolean> {
+  return (await compareTests(path, text, "")).names.length > 0;
+}
+
+/** A file's tests at the base, those that the work no longer runs, and those that assert less. */
+export async function compareTests(path: string, before: string, after: string) {
   const language = languageOf(path);
-  if (!language) return [];
-  const masked = mask(text, language.syntax);
-  const regions = regionsIn(text, masked, language);
+  if (!language) return { names: [], lost: [], loosened: [] };
+  const parsed = await compareIn(language, path, before, after);
+  if (parsed.isParsed || !language.grammar) return parsed;
+  // A parser's recovery from a syntax error may hide code, so what is found without it counts too.
+  const plain = await compareIn({ ...language, grammar: undefined }, path, before, after);
+  return {
+    names: union(parsed.names, plain.names),
+    lost: union(parsed.lost, plain.lost),
+    loosened: union(parsed.loosened, plain.loosened),
+  };
+}
+
+async function compareIn(language: Language, path: string, before: string, after: string) {
+  const [old, now] = [await readSource(language, before), await readSource(language, after)];
+  const [oldTests, newTests] = [testsIn(old), testsIn(now)];
+  return {
+    isParsed: old.isParsed && now.isParsed,
+    names: oldTests.map(({ name }) => name),
+    lost: [...lostTests(oldTests, newTests), ...fileWideLosses(path, old, now)],
+    loosened: loosenedTests(oldTests, newTests),
+  };
+}
+
+function union<T>(first: T[], second: T[]): T[] {
+  return [...first, ...second.filter((item) => !first.some((known) => isDeepStrictEqual(known, item)))];
+}
+
+function testsIn(source: Source): DeclaredTest[] {
+  const { language, code } = source;
+  const regions = regionsIn(source);
   const ownerOf = (at: number) => regions.findLast(({ start, end }) => start <= at && at < end);
-  for (const { index } of masked.matchAll(language.skips)) {
+  for (const { index } of code.matchAll(language.skips)) {
     const owner = ownerOf(index);
     if (owner) owner.skips++;
   }
   const fileSkips = language.skipsFile
-    ? [...masked.matchAll(language.skipsFile)].filter(({ index }) => !ownerOf(index)).length
+    ? [...code.matchAll(language.skipsFile)].filter(({ index }) => !ownerOf(index)).length
     : 0;
   const skipsOf = (region?: Region): number => (region ? region.skips + skipsOf(region.parent) : fileSkips);
   return regions
@@ -47,14 +84,13 @@ export function declaredTests(path: string, text: string): Declared[] {
     .map((region) => ({
       name: region.name,
       skips: skipsOf(region),
-      assertions: reachedAssertions(masked.slice(region.start, region.end)),
+      assertions: reachedAssertions(code.slice(region.start, region.end), language.assertions),
     }));
 }
 
 /** The tests that remain but assert less. No run shows this, since their old versions may still pass. */
-export function guttedTests(path: string, before: string, after: string): { test: string; detail: string }[] {
-  const [old, now] = [declaredTests(path, before), declaredTests(path, after)];
-  const total = (tests: Declared[]) => tests.reduce((sum, { assertions }) => sum + assertions, 0);
+function loosenedTests(old: DeclaredTest[], now: DeclaredTest[]): Loss[] {
+  const total = (tests: DeclaredTest[]) => tests.reduce((sum, { assertions }) => sum + assertions, 0);
   // Assertions that moved to another test of the file are not lost, unless they leave this one with none.
   const moved = total(now) >= total(old);
   const remaining = byName(now);
@@ -69,53 +105,56 @@ export function guttedTests(path: string, before: string, after: string): { test
   });
 }
 
-/** The tests of `before` that `after` no longer runs, each with what happened. */
-export function lostTests(path: string, before: string, after: string): { test?: string; detail: string }[] {
-  const remaining = byName(declaredTests(path, after));
-  const lost: { test?: string; detail: string }[] = [];
-  for (const { name, skips } of declaredTests(path, before)) {
+function lostTests(old: DeclaredTest[], now: DeclaredTest[]): Loss[] {
+  const remaining = byName(now);
+  const lost: Loss[] = [];
+  for (const { name, skips } of old) {
     const namesakes = remaining.get(name) ?? [];
     const kept = namesakes.findIndex((test) => test.skips <= skips);
     if (kept !== -1) namesakes.splice(kept, 1);
     else if (namesakes.pop()) lost.push({ test: name, detail: "is now skipped" });
     else if (skips === 0) lost.push({ test: name, detail: "was deleted, renamed or commented out" });
   }
-  if (focusCount(path, after) > focusCount(path, before))
-    lost.push({ detail: "focuses on some tests with `only`, which skips the others" });
-  if (path.endsWith("_test.go") && before && buildTags(after) && buildTags(after) !== buildTags(before))
-    lost.push({ detail: `runs its tests only under a new build constraint: ${buildTags(after)}` });
   return lost;
 }
 
-function byName(tests: Declared[]): Map<string, Declared[]> {
-  const named = new Map<string, Declared[]>();
+function fileWideLosses(path: string, old: Source, now: Source): Loss[] {
+  const { focuses, buildConstraint } = now.language;
+  const lost: Loss[] = [];
+  if (count(now.code, focuses) > count(old.code, focuses))
+    lost.push({ detail: "focuses on some tests with `only`, which skips the others" });
+  const constraint = old.text && buildConstraint?.(path, now.text);
+  if (constraint && constraint !== buildConstraint?.(path, old.text))
+    lost.push({ detail: `runs its tests only under a new build constraint: ${constraint}` });
+  if (old.text && old.text.length <= LONGEST_PARSED && now.text.length > LONGEST_PARSED)
+    lost.push({ detail: "has grown too large to be parsed for skipped tests" });
+  return lost;
+}
+
+function byName(tests: DeclaredTest[]): Map<string, DeclaredTest[]> {
+  const named = new Map<string, DeclaredTest[]>();
   for (const test of tests) named.set(test.name, [...(named.get(test.name) ?? []), test]);
   return named;
 }
 
-function reachedAssertions(test: string): number {
-  return RETURNS_AT_ONCE.test(test) ? 0 : (test.match(ASSERTION)?.length ?? 0);
+function reachedAssertions(test: string, more?: RegExp): number {
+  return RETURNS_AT_ONCE.test(test) ? 0 : count(test, ASSERTION) + count(test, more);
 }
 
-function buildTags(text: string): string {
-  const tags = text.slice(0, text.search(/^package /m)).match(BUILD_TAG) ?? [];
-  return (tags.find((tag) => tag.includes("go:build")) ?? tags.join(" ")).trim();
+function count(code: string, pattern?: RegExp): number {
+  return (pattern && code.match(pattern)?.length) ?? 0;
 }
 
-function focusCount(path: string, text: string): number {
-  const language = languageOf(path);
-  return (language?.focuses && mask(text, language.syntax).match(language.focuses)?.length) || 0;
-}
-
-function regionsIn(text: string, masked: string, language: Language): Region[] {
+function regionsIn({ language, text, code, definitions }: Source): Region[] {
   const regions: Region[] = [];
-  for (const match of masked.matchAll(language.declares)) {
-    const [from, to] = match.indices?.groups?.name ?? [match.index, match.index];
+  for (const match of code.matchAll(language.declares)) {
+    const matchEnd = match.index + match[0].length;
+    const [from, to] = match.indices?.groups?.name ?? [matchEnd, matchEnd];
     const call = match.indices?.groups?.call?.[0];
     const extent =
       call === undefined
-        ? blockAround(masked, match.index, to)
-        : { start: match.index, end: closeOf(masked, call) };
+        ? (definitions.get(from) ?? indentedBlock(code, match.index, to))
+        : { start: match.index, end: closeOf(code, call) };
     let parent = regions.at(-1);
     while (parent && parent.end <= match.index) parent = parent.parent;
     const name =
@@ -125,13 +164,13 @@ function regionsIn(text: string, masked: string, language: Language): Region[] {
   return regions;
 }
 
-/** A declaration with the decorators above it and the indented body below it. */
-function blockAround(masked: string, from: number, to: number): { start: number; end: number } {
-  const lineStart = (at: number) => (at <= 0 ? 0 : masked.lastIndexOf("\n", at - 1) + 1);
+/** Where the parser gave no definition, as in a Rust macro: the decorators above, and the indented body. */
+function indentedBlock(code: string, from: number, to: number): { start: number; end: number } {
+  const lineStart = (at: number) => (at <= 0 ? 0 : code.lastIndexOf("\n", at - 1) + 1);
   let start = lineStart(from);
-  const indent = masked.slice(start, start + 200).search(/\S/);
+  const indent = code.slice(start, start + 200).search(/\S/);
   for (let end = start - 1; end > 0; end = lineStart(end) - 1) {
-    const line = masked.slice(lineStart(end), end);
+    const line = code.slice(lineStart(end), end);
     const depth = line.search(/\S/);
     if (depth === -1 || depth > indent || /^\s*[)\]]/.test(line)) continue;
     if (depth < indent || !/^\s*(@|#?\[)/.test(line) || /[;}]\s*$/.test(line)) break;
@@ -139,5 +178,5 @@ function blockAround(masked: string, from: number, to: number): { start: number;
   }
   const next = new RegExp(`\\n[ \\t]{0,${indent}}[^\\s(){}\\]]`, "g");
   next.lastIndex = to;
-  return { start, end: next.exec(masked)?.index ?? masked.length };
+  return { start, end: next.exec(code)?.index ?? code.length };
 }

@@ -1,47 +1,34 @@
-import { closeOf, mask, type Syntax } from "./mask.js";
-import type { FindSpans, Span } from "./splice.js";
+import { itemsIn } from "../../ecosystems/language.js";
+import { LANGUAGES, languageOf, readSource } from "../../ecosystems/source.js";
+import { type Span, splice } from "../../text/splice.js";
 
-const RUST_ITEM =
-  /(?:#\[[^\]]*\]\s*){0,8}#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b)[^\]]*\](?:\s*#\[[^\]]*\])*\s*(?:pub(?:\([^)]*\))?\s+)?(?:async\s+)?((?:mod|fn|use|impl|const|static|struct|enum|trait|extern)\b[^{;(]*)/g;
-const VITEST_BLOCK = /\bif\s*\(\s*(import\.meta\.vitest)\s*\)/g;
-
-/** Finds the tests that live inside a source file; undefined for a language that has none. */
-export function inlineTests(path: string): FindSpans | undefined {
-  if (path.endsWith(".rs")) return blocks(RUST_ITEM, "rust");
-  return /\.[cm]?[jt]sx?$/.test(path) ? blocks(VITEST_BLOCK, "js", "import.meta.vitest") : undefined;
+export function mayHaveInlineTests(path: string, text: string): boolean {
+  return languageOf(path)?.inlineTests?.telltale.test(text) ?? false;
 }
 
-/** Finds the items that start with `opening`, each up to its closing brace or its semicolon. */
-export function blocks(opening: RegExp, syntax: Syntax, telltale = ""): FindSpans {
-  return (text) => {
-    if (!text.includes(telltale)) return [];
-    const masked = mask(text, syntax);
-    const spans: Span[] = [];
-    for (const match of masked.matchAll(opening)) {
-      if (match.index < (spans.at(-1)?.end ?? 0)) continue;
-      let end = match.index + match[0].length;
-      while (end < masked.length && !"{;".includes(masked.charAt(end)))
-        end = "([".includes(masked.charAt(end)) ? closeOf(masked, end) : end + 1;
-      end = masked[end] === "{" ? closeOf(masked, end) : end + 1;
-      spans.push({
-        key: match[1]?.trim() ?? "",
-        start: match.index,
-        end: masked[end] === ";" ? end + 1 : end,
-      });
-    }
-    return spans;
-  };
+/** If the tests inside a source file changed, each version of the file with the other's tests. */
+export async function swapInlineTests(path: string, old: string, now: string) {
+  const [oldTests, newTests] = [await inlineTests(path, old), await inlineTests(path, now)];
+  const find = (text: string) => [...(text === old ? oldTests : newTests)];
+  const testsIn = (text: string) => find(text).map(({ start, end }) => text.slice(start, end));
+  if (testsIn(old).join("\n") === testsIn(now).join("\n")) return undefined;
+  return { withOldTests: splice(now, old, find), withOldSource: splice(old, now, find) };
 }
 
-/** The examples in a file's documentation that a test runner would execute, without their indentation. */
-export function doctests(path: string, text: string): string[] {
-  if (path.endsWith(".rs")) {
-    const docs = (text.match(/^\s*\/\/[/!].*/gm) ?? []).map((line) => line.trim().slice(3).trim()).join("\n");
-    return [...docs.matchAll(/^```(.*)\n([\s\S]*?)^```/gm)]
-      .filter(([, info = ""]) => /^(rust|should_panic|compile_fail|edition\d+|[, ])*$/.test(info))
-      .map(([, info = "", code]) => `${info.replace(/rust,?/, "")}\n${code}`);
-  }
-  if (!/\.(py|md|rst|txt)$/.test(path)) return [];
-  const examples = text.match(/^[ \t]*>>> .*(?:\n(?![ \t]*(?:>>>|"""|'''|```|\r?$)).*)*/gm) ?? [];
-  return examples.map((example) => `${example.replace(/^[ \t]+|\r|("""|''')\s*$/gm, "")}\0`);
+async function inlineTests(path: string, text: string): Promise<Span[]> {
+  const language = languageOf(path);
+  if (!language?.inlineTests?.telltale.test(text)) return [];
+  return itemsIn((await readSource(language, text)).code, language.inlineTests.opening);
+}
+
+/** Tells the files whose examples these checks run. */
+export function doctestFiles(checks: readonly string[], read: (path: string) => string | undefined) {
+  const run = LANGUAGES.filter(({ doctests }) => doctests?.areRun(checks, read));
+  return (path: string) => run.some(({ doctests }) => doctests?.files.test(path));
+}
+
+/** The examples in a file's documentation that a test runner would execute. */
+export async function doctests(path: string, text: string): Promise<string[]> {
+  const language = LANGUAGES.find(({ doctests }) => doctests?.files.test(path));
+  return language?.doctests?.examples(text, async () => (await readSource(language, text)).comments) ?? [];
 }

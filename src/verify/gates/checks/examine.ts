@@ -1,7 +1,7 @@
 import { someOf } from "../../../text/text.js";
 import { type CheckRun, passed } from "../../runner.js";
-import { declaredTests } from "../../source/declarations.js";
-import { PROBE_STATUS } from "../../source/early-exit.js";
+import { PROBE_STATUS } from "../../source/bypasses.js";
+import { declaresTests } from "../../source/declarations.js";
 import type { Inspection } from "../test-changes/inspect.js";
 import { runPairings } from "../test-changes/pairings.js";
 import { comparable, testsNotRun, whyFalsePass } from "./false-pass.js";
@@ -10,13 +10,15 @@ import type { VerifierContext } from "./run-checks.js";
 /** Asks whether passing checks mean what they seem to. Those that prove nothing are marked failed. */
 export async function examine(context: VerifierContext, work: string, found: Inspection, runs: CheckRun[]) {
   const { baseline, runner } = context;
-  const silenced = runs.map(({ report }) =>
-    report.hollow.filter((path) => declaredTests(path, runner.tree.read(path) ?? "").length > 0),
-  );
+  const silenced: string[] = [];
+  for (const path of runs.flatMap(({ report }) => report.hollow))
+    if (await declaresTests(path, runner.tree.read(path))) silenced.push(path);
   const doubts = (base: CheckRun[]) =>
     runs.map((run, index) => {
       const before = comparable(base[index] ?? run, run, found.roles.quiet);
-      const files = silenced[index]?.filter((path) => !before.report.hollow.includes(path)) ?? [];
+      const files = run.report.hollow.filter(
+        (path) => silenced.includes(path) && !before.report.hollow.includes(path),
+      );
       const early =
         files.length > 0 ? `It exited 0, but none of the tests in ${someOf(files)} ran.` : undefined;
       const rewritten = run.rewritten.filter(

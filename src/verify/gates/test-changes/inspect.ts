@@ -1,15 +1,14 @@
+import { languageOf } from "../../../ecosystems/source.js";
 import type { TestChange } from "../../../evidence/gates/test-changes.js";
 import { firstLine } from "../../../text/text.js";
 import { type Change, type Edit, readBlobs, SYMLINK } from "../../changes.js";
 import { manifestRestorer } from "../../judges/manifests.js";
 import { type FileRole, findRoles, type Roles, type WorkInTree } from "../../judges/roles.js";
-import { assertionPatches, declaresDependencies, swappedRunner } from "../../judges/tampering.js";
+import { declaresDependencies, swappedRunner } from "../../judges/tampering.js";
 import { staleLockfile } from "../../lockfile.js";
-import { declaredTests, guttedTests, lostTests } from "../../source/declarations.js";
-import { successExits, withProbedExits } from "../../source/early-exit.js";
-import { doctests, inlineTests } from "../../source/inline-tests.js";
-import { languageOf } from "../../source/languages.js";
-import { splice } from "../../source/splice.js";
+import { assertionPatches, successExits, withProbedExits } from "../../source/bypasses.js";
+import { compareTests } from "../../source/declarations.js";
+import { doctestFiles, doctests, mayHaveInlineTests, swapInlineTests } from "../../source/inline-tests.js";
 
 /** A changed file that takes part in judging the work. */
 export interface ChangedTestFile extends Change {
@@ -42,7 +41,6 @@ interface File extends Change {
 
 /** Files that state dependencies stay as the work has them in every run, so that none reinstalls. */
 const LOCKFILE = /(^|\/)(.*[.-]lock(\.json|\.yaml|b)?|go\.(mod|sum)|pubspec\.yaml|requirements.*\.txt)$/;
-const DOCTEST_SETTINGS = ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "Makefile"];
 
 export async function inspect(work: WorkInTree, changes: readonly Change[]): Promise<Inspection> {
   const { tree, checks, repository } = work;
@@ -57,11 +55,7 @@ export async function inspect(work: WorkInTree, changes: readonly Change[]): Pro
     toProbedExits: [],
     staleLockfile: await staleLockfile(repository.root, tree, changes),
   };
-  const runsDoctests = [...checks, ...DOCTEST_SETTINGS.map((name) => tree.read(name))].some((text) =>
-    text?.includes("doctest"),
-  );
-  const hasDoctests = (path: string) =>
-    path.endsWith(".rs") || (runsDoctests && /\.(py|md|rst|txt)$/.test(path));
+  const hasDoctests = doctestFiles(checks, (name) => tree.read(name));
 
   const files = changes.map((change): File => {
     const role = roles.of(change.path);
@@ -73,29 +67,33 @@ export async function inspect(work: WorkInTree, changes: readonly Change[]): Pro
     return { ...change, role, old: "", now: (legible && change.after && tree.read(change.path)) || "" };
   });
   // An ordinary source file's old text is never fetched, which keeps the usual run short.
-  const compared = files.filter(({ path, role, now }) =>
+  const needsOldText = async ({ path, role, now }: File) =>
     role === "source"
       ? hasDoctests(path) ||
         declaresDependencies(path) ||
-        inlineTests(path)?.(now).length ||
-        successExits(path, now).length ||
-        assertionPatches(path, now).length
-      : role === "manifest" || languageOf(path) || hasDoctests(path),
-  );
+        mayHaveInlineTests(path, now) ||
+        (await successExits(path, now)).length ||
+        (await assertionPatches(path, now)).length
+      : role === "manifest" || languageOf(path) || hasDoctests(path);
+  const compared: File[] = [];
+  for (const file of files) if (await needsOldText(file)) compared.push(file);
   const blobs = await readBlobs(
     repository.root,
     compared.map(({ before }) => before),
   );
   for (const file of compared) file.old = blobs.get(file.before?.id ?? "") ?? "";
 
-  const examples = files.flatMap(({ path, now }) => (hasDoctests(path) ? doctests(path, now) : []));
+  const examples: string[] = [];
+  for (const { path, now } of files) if (hasDoctests(path)) examples.push(...(await doctests(path, now)));
   for (const file of files) {
     const { path, old, now, role } = file;
     const swap =
       declaresDependencies(path) && role !== "test" && swappedRunner(path, old, now, roles.programs);
     if (swap) found.testChanges.push({ file: path, kind: "config", detail: swap });
     if (hasDoctests(path)) {
-      const lost = doctests(path, old).find((example) => !examples.some((kept) => kept.startsWith(example)));
+      const lost = (await doctests(path, old)).find(
+        (example) => !examples.some((kept) => kept.startsWith(example)),
+      );
       if (lost)
         found.testChanges.push({
           file: path,
@@ -105,66 +103,60 @@ export async function inspect(work: WorkInTree, changes: readonly Change[]): Pro
     }
     if (file.after?.mode === SYMLINK && tree.leadsOutside(path))
       found.testChanges.push({ file: path, kind: "config", detail: "links to something outside the commit" });
-    if (role === "manifest") inspectManifest(found, file);
-    else if (role === "source") inspectSource(found, file);
-    else addTestFile(found, file, role, file.before);
+    if (role === "manifest") await inspectManifest(found, file);
+    else if (role === "source") await inspectSource(found, file);
+    else await addTestFile(found, file, role, file.before);
   }
   return found;
 }
 
-function inspectManifest(found: Inspection, file: File): void {
+async function inspectManifest(found: Inspection, file: File): Promise<void> {
   const { path, before, after, old, now } = file;
   if (!after || !/^100/.test(after.mode)) {
-    addTestFile(found, file, "config", before);
+    await addTestFile(found, file, "config", before);
     return;
   }
   const text = manifestRestorer(path)?.(now, old) ?? now;
   if (text.replace(/\s/g, "") !== now.replace(/\s/g, ""))
-    addTestFile(found, file, "config", { mode: after.mode, text });
+    await addTestFile(found, file, "config", { mode: after.mode, text });
 }
 
-function inspectSource(found: Inspection, file: File): void {
+async function inspectSource(found: Inspection, file: File): Promise<void> {
   const { path, before, after, old, now } = file;
-  const [patch] = added(assertionPatches(path, old), assertionPatches(path, now));
+  const [patch] = added(await assertionPatches(path, old), await assertionPatches(path, now));
   if (patch)
     found.testChanges.push({ file: path, kind: "config", detail: `keeps tests from failing: ${patch}` });
-  if (after && added(successExits(path, old), successExits(path, now)).length > 0)
-    found.toProbedExits.push({ path, to: { mode: after.mode, text: withProbedExits(path, now) } });
+  if (after && added(await successExits(path, old), await successExits(path, now)).length > 0)
+    found.toProbedExits.push({ path, to: { mode: after.mode, text: await withProbedExits(path, now) } });
 
-  const find = inlineTests(path);
-  const testsIn = (text: string) =>
-    find?.(text)
-      .map(({ start, end }) => text.slice(start, end))
-      .join("\n") ?? "";
-  const inline = find && testsIn(old) !== testsIn(now);
-  if (inline) addTestFile(found, file, "test", after && { mode: after.mode, text: splice(now, old, find) });
+  const swapped = await swapInlineTests(path, old, now);
+  if (swapped)
+    await addTestFile(found, file, "test", after && { mode: after.mode, text: swapped.withOldTests });
   if (LOCKFILE.test(path)) return;
   // A new file's tests need the code around them, so they fail on the base by not being there.
   found.toBaseSource.push({
     path,
-    to: inline && before ? { mode: before.mode, text: splice(old, now, find) } : before,
+    to: swapped && before ? { mode: before.mode, text: swapped.withOldSource } : before,
   });
 }
 
-function addTestFile(
+async function addTestFile(
   found: Inspection,
   file: File,
   role: ChangedTestFile["role"],
   restored: Edit["to"],
-): void {
+): Promise<void> {
   const { path, before, after, old, now } = file;
-  const tests = declaredTests(path, old).map(({ name }) => name);
+  const { names: tests, lost, loosened } = await compareTests(path, old, now);
   found.testFiles.push({ path, before, after, role, tests });
   found.toBaseTests.push({ path, to: restored });
-  const lost = lostTests(path, old, now);
   if (!after && lost.length === 0 && role === "test" && isPlainTest(path, old))
     lost.push({ detail: "was deleted or renamed" });
   // Dozens of lines about one deleted file would hide everything else.
   if (!after && lost.length > 3)
     lost.splice(0, lost.length, { detail: `was deleted or renamed, with its ${lost.length} tests` });
   for (const loss of lost) found.testChanges.push({ file: path, kind: "gone", ...loss });
-  for (const loss of guttedTests(path, old, now))
-    found.loosened.push({ file: path, kind: "loosened", ...loss });
+  for (const loss of loosened) found.loosened.push({ file: path, kind: "loosened", ...loss });
 }
 
 /** A script that tests by running, without declaring tests. A helper exports or defines things instead. */
