@@ -20,6 +20,8 @@ const shared = {
   metafile: true,
   // Some packages point "main" at a UMD file whose requires a bundler cannot follow.
   mainFields: ["module", "main"],
+  // Its ES module declares a `require` of its own, which breaks once a chunk is converted to CommonJS.
+  alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
   plugins: [nativeLock],
 };
 
