@@ -21,7 +21,7 @@ export type CallEvent =
   /** The work is over, and Claude Code is about to exit. */
   | { type: "closing"; at: number };
 
-export interface Call extends Session {
+export interface ClaudeCall extends Session {
   message: string;
   /** The built-in tools that the model is offered. */
   tools: string[];
@@ -39,7 +39,7 @@ export interface Call extends Session {
 const LINGER_MS = 5000;
 
 /** One unattended turn of Claude Code, from a message to a structured answer. */
-export async function callClaude(call: Call): Promise<CallEnding> {
+export async function callClaude(call: ClaudeCall): Promise<CallEnding> {
   const observed: Observed = { started: false };
   const cutShort = new AbortController();
   let linger: NodeJS.Timeout | undefined;
@@ -120,7 +120,7 @@ export async function callClaude(call: Call): Promise<CallEnding> {
   );
 }
 
-function callArguments(call: Call): string[] {
+function callArguments(call: ClaudeCall): string[] {
   const { $schema, ...schema } = z.toJSONSchema(call.answerSchema, { target: "draft-7", io: "input" });
   return [
     ...STREAM_FLAGS,

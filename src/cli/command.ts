@@ -71,8 +71,8 @@ function refuseMissingQuotes(running: Command, argv: string[]): void {
     );
 }
 
-/** For a flag that names the work: a second one would replace the first without a word. */
-export function single(value: string, earlier?: string): string {
+/** Refuses a flag such as --issue the second time, where commander would silently keep only the last. */
+export function onlyOnce(value: string, earlier?: string): string {
   if (earlier === undefined) return value;
   throw new InvalidArgumentError("It can be given only once.");
 }

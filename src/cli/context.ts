@@ -19,7 +19,10 @@ export interface Context {
   warn(message: string): void;
 }
 
-/** Where cst blanks names in what it prints, other programs must print through cst too. */
+/**
+ * Set while cst blanks private names in its output. A child such as `git diff` must then print through cst, not
+ * straight to stdout.
+ */
 export const output = { isBlanked: false };
 
 export function createContext(

@@ -2,7 +2,10 @@ import { exitCodeAfter, onStopSignals } from "../platform/signals.js";
 import { halt } from "../runs/halt.js";
 import type { Context } from "./context.js";
 
-/** Turns Ctrl-C and its kin into an orderly pause. A second one exits at once, which a run also survives. */
+/**
+ * Turns Ctrl-C, SIGTERM and SIGHUP into an orderly pause. A second Ctrl-C exits at once; the run can still be
+ * resumed.
+ */
 export function watchInterrupts() {
   const controller = new AbortController();
   let exitCode: number | undefined;
@@ -21,7 +24,7 @@ export function watchInterrupts() {
   };
 }
 
-/** Does work that Ctrl-C can stop. `left` tells the user what that leaves. */
+/** Does work that Ctrl-C can stop. `left` completes the message "Interrupted; …". */
 export async function interruptible(
   context: Context,
   left: string,

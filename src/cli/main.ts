@@ -9,7 +9,7 @@ void (process.argv[2] === "__complete" ? complete() : run(buildProgram(process.a
 
 async function run(program: Command): Promise<void> {
   // Help and the version are not logged, and so never load the log.
-  program.hook("preAction", async () => (await import("./record.js")).recordCall(program));
+  program.hook("preAction", async () => (await import("./log-call.js")).recordCall(program));
   if (process.platform === "win32")
     program.hook("preAction", async (_, command) => (await import("./windows.js")).refuseOnWindows(command));
   // A promise that never settles would let Node exit 0, as if the command had succeeded.

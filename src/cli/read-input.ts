@@ -28,6 +28,6 @@ export async function readTaskFile(file: string): Promise<string> {
 }
 
 /** Up to as much as the API takes in one request. */
-export function readMaterial(file: string): Promise<string> {
+export function readLargeInput(file: string): Promise<string> {
   return readInput(file, 32 * MB);
 }

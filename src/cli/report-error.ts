@@ -12,7 +12,7 @@ export async function reportError(program: Command, thrown: unknown, json: boole
     process.stderr.write(`${errorStyle.red("error:")} ${printable(message)}\n${printable(hint)}\n`);
     if (process.env.CST_DEBUG && thrown instanceof Error) process.stderr.write(`${thrown.stack}\n`);
   }
-  const { framesOf, recordFailure } = await import("./record.js");
+  const { framesOf, recordFailure } = await import("./log-call.js");
   // Only a bug's message is logged. An expected error's may hold the user's words, and its code says enough.
   const details = code === "internal" && { message: await redacted(message), frames: framesOf(thrown) };
   recordFailure(program, { code, ...details });

@@ -1,7 +1,7 @@
 import { findCategory } from "./classify/category.js";
 import { findComplexity } from "./classify/complexity.js";
 import { findIntent } from "./classify/intent.js";
-import { readTask } from "./classify/task-text.js";
+import { parseTaskText } from "./classify/task-text.js";
 import type { Cell } from "./route.js";
 
 export interface Classification extends Cell {
@@ -11,7 +11,7 @@ export interface Classification extends Cell {
 
 /** Places a task on the three routing axes. When in doubt it is a change, which gets the middle model. */
 export function classify(task: string): Classification {
-  const text = readTask(task);
+  const text = parseTaskText(task);
   const asked = findIntent(text);
   const complexity = findComplexity(text, asked.ask);
   // Nobody explains a whole project without surveying it.

@@ -58,7 +58,10 @@ function locate(program: Command, words: readonly string[]): Position {
   return position;
 }
 
-/** An option takes a word that starts with a dash only as its required first value. */
+/**
+ * Whether a following word that starts with a dash is a new flag. It is the option's value only if one is required
+ * and none has come yet.
+ */
 function takesNoMore(option: Option, previous: string | undefined): boolean {
   return option.optional || (previous !== option.long && previous !== option.short);
 }

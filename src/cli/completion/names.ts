@@ -11,7 +11,7 @@ interface Request {
   root: string | undefined;
 }
 
-/** Describing a name costs a file, and in a longer list nobody reads the descriptions. */
+/** Each description takes a file read, and in a longer list nobody reads them. */
 const MOST_DESCRIBED = 50;
 
 // These read folders rather than call the stores: loading zod or starting git would double the wait.
@@ -21,7 +21,7 @@ const SOURCES = {
       const ids = readdirSync(folder).filter((id) => id.startsWith(word));
       return ids.map((value) => ({
         value,
-        description: ids.length > MOST_DESCRIBED ? undefined : describeRun(glanceAt(folder, value)),
+        description: ids.length > MOST_DESCRIBED ? undefined : describeRun(readRunUnchecked(folder, value)),
       }));
     }),
   step: ({ root, operands: [run = ""] }) =>
@@ -31,7 +31,7 @@ const SOURCES = {
       const id = ids.includes(run)
         ? run
         : ids.reduce((a, b) => (changed(a) > changed(b) ? a : b), ids[0] ?? "");
-      return plain(glanceAt(folder, id)?.steps?.map(({ name }) => name) ?? []);
+      return plain(readRunUnchecked(folder, id)?.steps?.map(({ name }) => name) ?? []);
     }),
   sandbox: ({ root }) =>
     stored(root, "sandboxes", (folder) =>
@@ -101,8 +101,8 @@ async function catalogued(
   return plain(namesIn(catalog(root ?? userPath(), folder)));
 }
 
-/** A run's state, unvalidated. */
-function glanceAt(folder: string, id: string): Partial<Run> | undefined {
+/** Reads run.json without its schema, which would be slow to load. */
+function readRunUnchecked(folder: string, id: string): Partial<Run> | undefined {
   try {
     return JSON.parse(readFileSync(join(folder, id, "run.json"), "utf8"));
   } catch {

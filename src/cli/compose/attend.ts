@@ -17,7 +17,11 @@ const BELL_AFTER_MS = 15_000;
 type Work = (frontend: Frontend) => Promise<Run>;
 
 /** Watches a run, then prints its receipt. */
-export async function attend(context: Context, repository: Repository, work: Work): Promise<Run> {
+export async function watchAndShowReceipt(
+  context: Context,
+  repository: Repository,
+  work: Work,
+): Promise<Run> {
   const run = await watchRun(context, work);
   context.result(receiptOf(repository, run), (receipt) => `\n${renderReceipt(receipt)}`);
   return run;

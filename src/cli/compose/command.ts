@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { command, lazy, single, wholeNumber } from "../command.js";
+import { command, lazy, onlyOnce, wholeNumber } from "../command.js";
 import { withRemovalOptions } from "../sandbox/command.js";
 import { joinCommand, loadCommand, saveCommand, TRUST } from "./batch/command.js";
 import { withPublishOptions, withRoleOptions, withRunOptions, withStartOptions } from "./options.js";
@@ -16,8 +16,8 @@ export function composeCommand(): Command {
   ])
     .argument("[task...]", "what to do, in your own words")
     .option("-c, --composition <composition>", "the steps to run, by name or as a YAML file (default: ralph)")
-    .option("--issue <ref>", "make this issue or work item the task, by number or URL", single)
-    .option("--batch <file>", "run every task of a Markdown checklist or a YAML file", single)
+    .option("--issue <ref>", "make this issue or work item the task, by number or URL", onlyOnce)
+    .option("--batch <file>", "run every task of a Markdown checklist or a YAML file", onlyOnce)
     .option("--jobs <n>", "with --batch, how many tasks work at once (default: 4)", wholeNumber)
     .option("--shard <i/n>", "with --batch, run only the i-th of n parts")
     .option("--name <name>", "name the run and its branch")
@@ -62,7 +62,11 @@ export function composeCommand(): Command {
             "[run]",
             "the run's id, a unique prefix of it, or a saved run's file (default: the latest unfinished)",
           )
-          .option("-m, --message <text>", "answer the developer's question, or ask for another round", single)
+          .option(
+            "-m, --message <text>",
+            "answer the developer's question, or ask for another round",
+            onlyOnce,
+          )
           .option("--feedback", "take the pull request's open comments and failed CI jobs into a new round")
           .option("--trust", TRUST)
           .option("--approve", "say yes to the approval that the run waits for")

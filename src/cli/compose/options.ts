@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { collect, dollars, single, wholeNumber } from "../command.js";
+import { collect, dollars, onlyOnce, wholeNumber } from "../command.js";
 
 /** The flags of every command that drives a run. */
 export function withRunOptions(target: Command): Command {
@@ -26,17 +26,23 @@ export function withPublishOptions(target: Command): Command {
 /** The flags of every command that starts a run from a task. */
 export function withStartOptions(target: Command): Command {
   return withRunOptions(
-    withPublishOptions(target)
-      .option("--task-file <file>", "read the task from a file, or from stdin with -", single)
-      .option(
-        "--check <command>",
-        "a command that must pass; repeatable (default: from config or the project)",
-        collect,
-      )
-      .option("--no-check", "run no checks; the run can end done, never verified")
+    withChecks(
+      withPublishOptions(target).option(
+        "--task-file <file>",
+        "read the task from a file, or from stdin with -",
+        onlyOnce,
+      ),
+      "run no checks; the run can end done, never verified",
+    )
       .option("--dry-run", "show the steps, models, prompts and checks; change and spend nothing")
       .option("--detach", "work in the background"),
   );
+}
+
+/** `--check`, and `--no-check` with this description. */
+export function withChecks(target: Command, withoutThem: string): Command {
+  const help = "a command that must pass; repeatable (default: from config or the project)";
+  return target.option("--check <command>", help, collect).option("--no-check", withoutThem);
 }
 
 export function withRoleOptions(target: Command): Command {

@@ -57,7 +57,7 @@ function converse(
   });
 }
 
-/** The pane's own half. */
+/** `cst compose pane`, which runs inside the new pane. */
 export async function run(_: Context, address: string): Promise<void> {
   const gone = new AbortController();
   const socket = connect({ path: address, allowHalfOpen: true });

@@ -11,15 +11,18 @@ import { type AskLine, chooseRound, chooseStep, keys } from "./stepper.js";
 
 const BELL = "\x07";
 const COUNTDOWN_SECONDS = 10;
-/** Anything else is a request for changes, and is paid for. A lone key is one from another menu. */
+/**
+ * Any other reply is sent to the model as a request for changes, which costs money. So a lone key, likely meant for
+ * another menu, counts as "not now".
+ */
 const YES = /^(y|yes|ok|okay|approved?|lgtm)[.!]?$/i;
 const NO = /^no?$/i;
 const NOT_NOW = /^([a-z?]|no|quit|stop|later)$/i;
 
 /** The front end for someone at the terminal. */
 export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, "onEvent" | "person"> {
-  let lent = false;
-  let beside = false;
+  let sessionHasTerminal = false;
+  let sessionInPane = false;
   let lastStep: number | undefined;
   const asker =
     (signal: AbortSignal): AskLine =>
@@ -29,13 +32,13 @@ export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, 
       return askLine({ signal, onInterrupt, countdownSeconds: countdown ? COUNTDOWN_SECONDS : undefined });
     };
   /** An Enter that was typed while the run worked must not decide anything. */
-  const insist = async (text: string, menu: string, signal: AbortSignal) => {
+  const askUntilAnswered = async (text: string, menu: string, signal: AbortSignal) => {
     let answer = await asker(signal)(`${BELL}\n${printable(text)}\n${menu}`, false);
     while (answer === "") answer = await asker(signal)(menu, false);
     return answer;
   };
   const decide = async (text: string, menu: string, signal: AbortSignal) => {
-    const answer = (await insist(text, menu, signal)) ?? "no";
+    const answer = (await askUntilAnswered(text, menu, signal)) ?? "no";
     return YES.test(answer) || (!NOT_NOW.test(answer) && answer);
   };
 
@@ -51,7 +54,7 @@ export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, 
       return (await decide(text, keys({ y: "accept these changes", n: "decide later" }), signal)) === true;
     },
     answer: (question, signal) =>
-      insist(question, `Type your answer, or ${keys({ "Ctrl-D": "to answer later" })}`, signal),
+      askUntilAnswered(question, `Type your answer, or ${keys({ "Ctrl-D": "to answer later" })}`, signal),
     approve: (question, documents, signal) =>
       decide(
         [documents, question].filter(Boolean).join("\n\n"),
@@ -61,7 +64,7 @@ export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, 
     async allowNeeds(needs, signal) {
       const text = `${needs}\nIf you allow it, tests that the agent writes have it too. Your answer is remembered for this repository.`;
       const menu = keys({ y: "allow", n: "go on without", "Ctrl-D": "stop" });
-      let answer = await insist(text, menu, signal);
+      let answer = await askUntilAnswered(text, menu, signal);
       while (answer !== undefined && !YES.test(answer) && !NO.test(answer))
         answer = await asker(signal)(menu, false);
       return answer === undefined ? undefined : YES.test(answer);
@@ -77,14 +80,14 @@ export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, 
           `  The ${printable(session.title)} is in the side pane. Type /exit there to go on.\n`,
         );
         view.resume();
-        beside = true;
+        sessionInPane = true;
         return pane.exitCode.finally(() => {
-          beside = false;
+          sessionInPane = false;
         });
       }
-      lent = true;
+      sessionHasTerminal = true;
       return runOnTerminal(session, signal).finally(() => {
-        lent = false;
+        sessionHasTerminal = false;
       });
     },
   };
@@ -92,7 +95,8 @@ export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, 
     person,
     onEvent(event, run) {
       // Beside a pane, the status line has no room for a tool call.
-      if (!lent) view.show(beside && event.type === "tool" ? { ...event, type: "info" } : event, run);
+      if (!sessionHasTerminal)
+        view.show(sessionInPane && event.type === "tool" ? { ...event, type: "info" } : event, run);
     },
   };
 }

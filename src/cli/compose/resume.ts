@@ -4,7 +4,7 @@ import { openRepository, type Repository } from "../../platform/repository.js";
 import { findRun } from "../../runs/store.js";
 import { resumeRun } from "../../workflows/runs.js";
 import type { Context } from "../context.js";
-import { attend } from "./attend.js";
+import { watchAndShowReceipt } from "./attend.js";
 import { detach, isDetached } from "./detach.js";
 import { type RunFlags, runOptions } from "./run-flags.js";
 
@@ -25,10 +25,10 @@ export async function run(context: Context, query: string | undefined, flags: Fl
   const { id } = findRun(repository, name, ({ ending, pullRequest }) =>
     feedback ? pullRequest !== undefined : !succeeded(ending?.outcome),
   );
-  await attend(context, repository, (frontend) => resumeRun(repository, id, request, frontend));
+  await watchAndShowReceipt(context, repository, (frontend) => resumeRun(repository, id, request, frontend));
 }
 
-/** A run's id has no dot, and a slash only as its branch has. */
+/** Tells a saved run's file from a run's id, which has no dot, and no slash but that of `cst/`. */
 function isFile(query: string): boolean {
   return !/^(cst\/)?[^./]*$/.test(query);
 }

@@ -5,7 +5,7 @@ import { errorStyle } from "../style.js";
 export const REFRESH_MS = 250;
 
 export function newSpinner(): Ora {
-  // Ora's own signal handling would end the process before a run has paused; it comes with hiding the cursor.
+  // With `hideCursor`, Ora installs a signal handler that would end the process before the run has paused.
   return ora({ discardStdin: false, hideCursor: false, color: errorStyle.level > 0 && "cyan" });
 }
 

@@ -5,7 +5,7 @@ import { CstError } from "../../text/errors.js";
 import { startRun } from "../../workflows/runs.js";
 import type { Context } from "../context.js";
 import { askText } from "../prompts.js";
-import { attend } from "./attend.js";
+import { watchAndShowReceipt } from "./attend.js";
 import { detach, isDetached } from "./detach.js";
 import { type CheckFlags, checksOf, type RunFlags, runOptions } from "./run-flags.js";
 import { readTask } from "./task.js";
@@ -69,7 +69,7 @@ export async function launch(
   if (flags.dryRun) return (await import("./dry-run.js")).showDryRun(context, repository, request);
   if (flags.detach && !isDetached) return detach(context, request.task);
   try {
-    await attend(context, repository, (frontend) => startRun(repository, request, frontend));
+    await watchAndShowReceipt(context, repository, (frontend) => startRun(repository, request, frontend));
   } catch (error) {
     if (!(context.interactive && error instanceof CstError && error.code === "no-checks")) throw error;
     const check = await askText({

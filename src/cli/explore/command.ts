@@ -5,7 +5,7 @@ import { statuslineCommand, usageCommand } from "./usage-command.js";
 const SESSION = "a session's id, or a unique start of it (default: the latest)";
 
 export function exploreCommand(): Command {
-  return serving(
+  return withServeOptions(
     command("explore", "See what Claude Code did and what it cost, in the browser or the terminal", [
       "cst explore",
       "cst explore usage --since 7d",
@@ -20,7 +20,7 @@ export function exploreCommand(): Command {
     .addCommand(searchCommand())
     .addCommand(reportCommand())
     .addCommand(
-      serving(
+      withServeOptions(
         command("serve", "Serve the explorer on this machine", [
           "cst explore serve",
           "cst explore serve 3f2a --port 8080",
@@ -29,7 +29,7 @@ export function exploreCommand(): Command {
     );
 }
 
-function serving(base: Command): Command {
+function withServeOptions(base: Command): Command {
   return base
     .argument("[session]", "the session to open")
     .option("--port <number>", "the port; 0 for any free one (default: 3456 if it is free)", port)
@@ -39,7 +39,7 @@ function serving(base: Command): Command {
 }
 
 function listCommand(): Command {
-  return choosing(
+  return withSessionFilters(
     command("list", "List sessions with their titles and costs", [
       "cst explore list --project .",
       "cst explore list --since 7d --sort cost",
@@ -60,7 +60,7 @@ function showCommand(): Command {
 }
 
 function searchCommand(): Command {
-  return choosing(
+  return withSessionFilters(
     command("search", "Find the sessions that hold a text", [
       'cst explore search "rate limit"',
       "cst explore search migrate --in prompt --project .",
@@ -92,7 +92,7 @@ function reportCommand(): Command {
     .action(lazy(() => import("./report.js")));
 }
 
-function choosing(base: Command): Command {
+function withSessionFilters(base: Command): Command {
   return base
     .option("--project <name>", "one project, by name or folder")
     .option("--since <date>", "the first day: YYYY-MM-DD, today, yesterday, or 7d for the last seven days")

@@ -1,5 +1,6 @@
 import { text as readAll } from "node:stream/consumers";
 import prettyMs from "pretty-ms";
+import { formatUsageCost } from "../../explore/api/wording.js";
 import { type Limit, recentSpend, type SessionStatus, sessionStatus } from "../../explore/usage/status.js";
 import { CstError } from "../../text/errors.js";
 import { isRecord, parseJson } from "../../text/json.js";
@@ -7,7 +8,6 @@ import { firstLine, formatUsd } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 import { usageConfig } from "./usage-config.js";
-import { costText } from "./usage-cost.js";
 
 type Recent = Awaited<ReturnType<typeof recentSpend>>;
 
@@ -56,10 +56,10 @@ function spendParts({ fiveHour, sevenDay }: SessionStatus, { today, block }: Rec
       : "";
   const used = ({ usedPercent }: Limit) => `${Math.round(usedPercent)}%`;
   return [
-    `today ${costText(today)}`,
+    `today ${formatUsageCost(today)}`,
     fiveHour
       ? `5h ${used(fiveHour)}${left(fiveHour.resetsAt)}`
-      : block && `block ${costText(block)}${left(block.end)}`,
+      : block && `block ${formatUsageCost(block)}${left(block.end)}`,
     sevenDay && `week ${used(sevenDay)}`,
   ];
 }

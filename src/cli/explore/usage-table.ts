@@ -1,5 +1,6 @@
 import { promptSize } from "../../claude/prices.js";
 import { folderName, formatTokens } from "../../explore/api/format.js";
+import { formatUsageCost, TOKEN_COLUMNS } from "../../explore/api/wording.js";
 import type { Calendar } from "../../explore/usage/calendar.js";
 import type { RunRow, RunUsage } from "../../explore/usage/runs.js";
 import type { Grouping, Usage, UsageRow } from "../../explore/usage/summarise.js";
@@ -10,7 +11,6 @@ import { paintOutcome } from "../compose/outcome.js";
 import { style } from "../style.js";
 import { type Column, table, tableWidth } from "../table.js";
 import type { UsageReport } from "./usage.js";
-import { costText } from "./usage-cost.js";
 
 const BAR = { least: 4, narrowest: 10, widest: 24 };
 const EIGHTHS = ["", ..."▏▎▍▌▋▊▉"];
@@ -23,13 +23,12 @@ const figure = (title: string, text: (totals: Totals) => string): Column<Totals>
   align: "right",
 });
 const REQUESTS = figure("requests", ({ requests }) => formatCount(requests));
-const COST = figure("cost", costText);
+const COST = figure("cost", formatUsageCost);
 const DETAILED = [
   REQUESTS,
-  figure("input", ({ input }) => formatTokens(input)),
-  figure("output", ({ output }) => formatTokens(output)),
-  figure("cache write", (totals) => formatTokens(totals.cacheWrite5m + totals.cacheWrite1h)),
-  figure("cache read", ({ cacheRead }) => formatTokens(cacheRead)),
+  ...TOKEN_COLUMNS.slice(1).map(({ title, count }) =>
+    figure(title.toLowerCase(), (row) => formatTokens(count(row))),
+  ),
   COST,
 ];
 const BRIEF = [figure("tokens", (totals) => formatTokens(promptSize(totals) + totals.output)), COST];
@@ -145,6 +144,6 @@ const RUN_LABELS: Column<RunRow>[] = [
 function runNotes({ runs, verified, costPerVerifiedUsd, unpricedRequests }: RunUsage["totals"]): string[] {
   const count = `${verified} of ${plural(runs, "run")} verified`;
   if (costPerVerifiedUsd === null) return [`${count}.`];
-  const cost = style.bold(costText({ costUsd: costPerVerifiedUsd, unpricedRequests }));
+  const cost = style.bold(formatUsageCost({ costUsd: costPerVerifiedUsd, unpricedRequests }));
   return [`${count}: ${cost} per verified task, counting the cost of every run.`];
 }

@@ -8,7 +8,7 @@ import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 import { table } from "../table.js";
-import { archivedLine, renderStanding } from "./render.js";
+import { archivedLine, renderHandoffProgress } from "./render.js";
 
 export async function run(
   context: Context,
@@ -24,7 +24,7 @@ export async function run(
   if (restore) {
     const done = await restoreHandoff(repository, query);
     return context.result(done, () =>
-      renderStanding(
+      renderHandoffProgress(
         done,
         archivedLine("the earlier handoff", done.archived),
         `Restored ${done.restored.id}.`,

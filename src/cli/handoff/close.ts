@@ -7,7 +7,7 @@ import { type CheckFlags, checksOf } from "../compose/run-flags.js";
 import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";
 import { askYesNo } from "../prompts.js";
-import { archivedLine, renderStanding } from "./render.js";
+import { archivedLine, renderHandoffProgress } from "./render.js";
 
 export interface CloseFlags extends CheckFlags {
   merge?: boolean;
@@ -54,7 +54,7 @@ export async function close(
 
 export function renderClosed(closed: Closed, ...more: (string | false)[]): string {
   const { archived, skill, noSkillBecause, landed, unlanded, commitMessage, seeded, pending } = closed;
-  return renderStanding(
+  return renderHandoffProgress(
     closed,
     commitMessage && `Commit message:\n\n${commitMessage.replace(/^(?=.)/gm, "    ")}\n`,
     landed,

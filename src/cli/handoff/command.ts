@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from "commander";
 import { collect, command, lazy } from "../command.js";
-import { withRunOptions } from "../compose/options.js";
+import { withChecks, withRunOptions } from "../compose/options.js";
 
 export function handoffCommand(): Command {
   return command("handoff", "Take one piece of work from a bug to a verified fix and a lesson", [
@@ -133,16 +133,6 @@ export function handoffCommand(): Command {
         "cst handoff context",
       ]).action(lazy(() => import("./context.js"))),
     );
-}
-
-function withChecks(target: Command, withoutThem: string): Command {
-  return target
-    .option(
-      "--check <command>",
-      "a command that must pass; repeatable (default: from config or the project)",
-      collect,
-    )
-    .option("--no-check", withoutThem);
 }
 
 function withDiagnosisOptions(target: Command): Command {

@@ -10,7 +10,7 @@ import { detach, isDetached } from "../compose/detach.js";
 import { renderReceipt } from "../compose/receipt.js";
 import { type CheckFlags, checksOf, type RunFlags, runOptions } from "../compose/run-flags.js";
 import type { Context } from "../context.js";
-import { renderStanding } from "./render.js";
+import { renderHandoffProgress } from "./render.js";
 
 interface Flags extends RunFlags, CheckFlags {
   message?: string;
@@ -22,13 +22,13 @@ interface Flags extends RunFlags, CheckFlags {
 export async function run(context: Context, flags: Flags): Promise<void> {
   const repository = await openRepository(context.cwd);
   if (flags.blocked !== undefined)
-    return context.result(await handBack(repository, flags.blocked), (now) => renderStanding(now));
+    return context.result(await handBack(repository, flags.blocked), (now) => renderHandoffProgress(now));
   if (flags.detach && !isDetached) return detach(context);
   for (const warning of await concerns(repository, admit(repository, "debug"), "debug"))
     context.warn(warning);
   if (flags.inPlace)
     return context.result(await beginInPlace(repository), (now) =>
-      renderStanding(now, `${now.brief}\n`, `The handoff is ${now.path}`),
+      renderHandoffProgress(now, `${now.brief}\n`, `The handoff is ${now.path}`),
     );
 
   const request = {

@@ -11,7 +11,7 @@ import { watchRun } from "../compose/attend.js";
 import { type RunFlags, runOptions } from "../compose/run-flags.js";
 import type { Context } from "../context.js";
 import { askOne, askText } from "../prompts.js";
-import { renderStanding } from "./render.js";
+import { renderHandoffProgress } from "./render.js";
 
 export interface DiagnosisFlags extends RunFlags {
   message?: string;
@@ -20,7 +20,7 @@ export interface DiagnosisFlags extends RunFlags {
 }
 
 /** Runs a diagnosis or a plan and shows it. At a terminal, the user approves it, has it changed or leaves it. */
-export async function attendDiagnosis(
+export async function watchDiagnosis(
   context: Context,
   repository: Repository,
   composition: "suggest" | "flow",
@@ -54,7 +54,7 @@ export async function attendDiagnosis(
     };
     const cost = `Cost: ${formatUsd(costUsd)} (${Object.values(receipt.models).join(", ") || "no call"})`;
     return context.result(result, () =>
-      renderStanding(
+      renderHandoffProgress(
         result,
         !asks && shown,
         !found && `${receipt.outcome}: ${receipt.reason}`,

@@ -7,7 +7,7 @@ import { setupHandoff } from "../../workflows/handoff/setup.js";
 import { runOptions } from "../compose/run-flags.js";
 import { readTask } from "../compose/task.js";
 import type { Context } from "../context.js";
-import { attendDiagnosis, type DiagnosisFlags } from "./diagnose.js";
+import { type DiagnosisFlags, watchDiagnosis } from "./diagnose.js";
 import { archivedLine } from "./render.js";
 
 export async function run(
@@ -38,5 +38,5 @@ export async function run(
     const line = archivedLine("the earlier handoff", archived);
     if (line) context.note(line);
   }
-  await attendDiagnosis(context, repository, "flow", flags);
+  await watchDiagnosis(context, repository, "flow", flags);
 }

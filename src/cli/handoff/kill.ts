@@ -1,12 +1,12 @@
 import { openRepository } from "../../platform/repository.js";
 import { killHandoff } from "../../workflows/handoff/keep.js";
 import type { Context } from "../context.js";
-import { archivedLine, renderStanding } from "./render.js";
+import { archivedLine, renderHandoffProgress } from "./render.js";
 
 export async function run(context: Context): Promise<void> {
   const killed = await killHandoff(await openRepository(context.cwd));
   context.result(killed, ({ archived, sandbox }) =>
-    renderStanding(
+    renderHandoffProgress(
       killed,
       archivedLine("the handoff", archived),
       sandbox && `Its sandbox stays: cst sandbox status ${sandbox}`,

@@ -13,15 +13,15 @@ const COLOURS = {
   unknown: "red",
 } as const;
 
-interface Standing {
+interface Progress {
   status: HandoffStatus;
   next: string;
   problem?: string | null;
 }
 
 /** What happened, then where the work stands and the command to run next. */
-export function renderStanding(
-  { status, next, problem }: Standing,
+export function renderHandoffProgress(
+  { status, next, problem }: Progress,
   ...lines: (string | false | null | undefined)[]
 ): string {
   return [

@@ -3,12 +3,12 @@ import { openRepository } from "../../platform/repository.js";
 import { saveHandoff } from "../../workflows/handoff/keep.js";
 import { concerns } from "../../workflows/handoff/preflight.js";
 import type { Context } from "../context.js";
-import { renderStanding } from "./render.js";
+import { renderHandoffProgress } from "./render.js";
 
 export async function run(context: Context): Promise<void> {
   const repository = await openRepository(context.cwd);
   const saved = await saveHandoff(repository);
   for (const warning of await concerns(repository, readHandoff(repository.root), "save"))
     context.warn(warning);
-  context.result(saved, () => renderStanding(saved, `Saved as checkpoint ${saved.checkpoint.id}.`));
+  context.result(saved, () => renderHandoffProgress(saved, `Saved as checkpoint ${saved.checkpoint.id}.`));
 }

@@ -2,7 +2,7 @@ import { openRepository } from "../../platform/repository.js";
 import { type SetupRequest, setupHandoff } from "../../workflows/handoff/setup.js";
 import type { Context } from "../context.js";
 import { askText } from "../prompts.js";
-import { archivedLine, renderStanding } from "./render.js";
+import { archivedLine, renderHandoffProgress } from "./render.js";
 
 type Flags = Partial<Omit<SetupRequest, "cwd">>;
 
@@ -16,7 +16,7 @@ export async function run(context: Context, flags: Flags): Promise<void> {
   const made = await setupHandoff(repository, { ...given, bug: given.bug ?? "", cwd: context.cwd });
   for (const path of made.missing) context.warn(`${path} does not exist yet.`);
   context.result(made, () =>
-    renderStanding(made, archivedLine("the earlier handoff", made.archived), `Wrote ${made.path}`),
+    renderHandoffProgress(made, archivedLine("the earlier handoff", made.archived), `Wrote ${made.path}`),
   );
 }
 

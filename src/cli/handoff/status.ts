@@ -3,7 +3,7 @@ import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { findRoot, headBranch } from "../../platform/find-root.js";
 import { clip, firstLine, plural } from "../../text/text.js";
 import type { Context } from "../context.js";
-import { renderStanding } from "./render.js";
+import { renderHandoffProgress } from "./render.js";
 
 /** This runs in shell prompts, so it starts no git and loads no schema. */
 export function run(context: Context, { prompt }: { prompt?: boolean }): void {
@@ -35,7 +35,7 @@ export function run(context: Context, { prompt }: { prompt?: boolean }): void {
     Pending: status.pending > 0 && plural(status.pending, "issue"),
   };
   context.result(status, () =>
-    renderStanding(
+    renderHandoffProgress(
       status,
       ...Object.entries(rows).map(([label, value]) => value && `${label.padEnd(9)}${clip(value, 100)}`),
       status.status !== "no-handoff" && `${"File".padEnd(9)}${path}`,

@@ -2,14 +2,16 @@ import { openRepository } from "../../platform/repository.js";
 import { recordDiagnosis } from "../../workflows/handoff/in-place.js";
 import { saveHandoff } from "../../workflows/handoff/keep.js";
 import type { Context } from "../context.js";
-import { attendDiagnosis, type DiagnosisFlags } from "./diagnose.js";
-import { renderStanding } from "./render.js";
+import { type DiagnosisFlags, watchDiagnosis } from "./diagnose.js";
+import { renderHandoffProgress } from "./render.js";
 
 export async function run(context: Context, flags: DiagnosisFlags & { record?: boolean }): Promise<void> {
   const repository = await openRepository(context.cwd);
   if (flags.record) {
     const recorded = await recordDiagnosis(repository);
-    return context.result(flags.yes ? await saveHandoff(repository) : recorded, (now) => renderStanding(now));
+    return context.result(flags.yes ? await saveHandoff(repository) : recorded, (now) =>
+      renderHandoffProgress(now),
+    );
   }
-  await attendDiagnosis(context, repository, "suggest", flags);
+  await watchDiagnosis(context, repository, "suggest", flags);
 }

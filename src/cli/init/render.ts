@@ -17,8 +17,9 @@ export function renderInit(done: Initialised): string {
         : ["None found, so no run can end verified.", 'Name your tests: cst init --check "COMMAND"'],
     Scaffold: scaffoldLines(done),
     Plugin: plugin ? [pluginLine(root, plugin)] : [],
-    Imported: imported.map(describeLot),
-    Found: offered.length > 0 ? [...offered.map(describeLot), "Take these over: cst init --import"] : [],
+    Imported: imported.map(describeImportGroup),
+    Found:
+      offered.length > 0 ? [...offered.map(describeImportGroup), "Take these over: cst init --import"] : [],
     Left: left,
   };
   const lines = Object.entries(rows).flatMap(([title, texts]) =>
@@ -28,7 +29,7 @@ export function renderInit(done: Initialised): string {
   return `${lines.join("\n")}\n\n${commit}: cst compose "<task>"`;
 }
 
-export function describeLot({ kind, from, names }: ImportGroup): string {
+export function describeImportGroup({ kind, from, names }: ImportGroup): string {
   const listed = kind === "setting" || kind === "role" ? ` (${someOf(names)})` : "";
   return `${plural(names.length, kind)}${listed} from ${from}`;
 }

@@ -6,7 +6,7 @@ import { unlinkPlugin } from "../../workflows/init/plugin.js";
 import type { Context } from "../context.js";
 import { askText, askYesNo } from "../prompts.js";
 import { printable } from "../style.js";
-import { describeLot, renderInit } from "./render.js";
+import { describeImportGroup, renderInit } from "./render.js";
 
 interface Flags {
   check?: string[];
@@ -35,7 +35,7 @@ export async function run(context: Context, flags: Flags): Promise<void> {
     agreeToImport:
       flags.import === false
         ? undefined
-        : async (lots) => flags.import ?? (context.interactive && agreeToImport(lots)),
+        : async (groups) => flags.import ?? (context.interactive && agreeToImport(groups)),
   });
   context.result(done, renderInit);
   const { problems, imported } = done.import;
@@ -49,9 +49,11 @@ export async function askForCheck(): Promise<string | undefined> {
   return (reply ?? interrupted()).trim() || undefined;
 }
 
-export async function agreeToImport(lots: ImportGroup[]): Promise<boolean> {
+export async function agreeToImport(groups: ImportGroup[]): Promise<boolean> {
   process.stderr.write(
-    printable(`An earlier tool left:\n${lots.map((lot) => `  ${describeLot(lot)}\n`).join("")}`),
+    printable(
+      `An earlier tool left:\n${groups.map((group) => `  ${describeImportGroup(group)}\n`).join("")}`,
+    ),
   );
   return (await askYesNo({ message: "Import these? Their files stay as they are." })) ?? interrupted();
 }

@@ -6,7 +6,7 @@ import { openTokenMap } from "../../privacy/token-map.js";
 import { CstError } from "../../text/errors.js";
 import { listedLines, plural, someLines, someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
-import { readMaterial } from "../read-input.js";
+import { readLargeInput } from "../read-input.js";
 import { printable } from "../style.js";
 
 export async function run(
@@ -15,7 +15,7 @@ export async function run(
   { from, user }: { from?: string; user?: boolean },
 ): Promise<void> {
   const repository = await openRepository(context.cwd);
-  const terms = [...given, ...(from === undefined ? [] : listedLines(await readMaterial(from)))];
+  const terms = [...given, ...(from === undefined ? [] : listedLines(await readLargeInput(from)))];
   if (terms.length === 0)
     throw new CstError("usage", "There is no term to add.", "Name one, or get proposals: cst privacy scan");
   await addAndReport(context, repository, terms, user ? "user" : "repository");

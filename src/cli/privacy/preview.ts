@@ -4,7 +4,7 @@ import { openMask } from "../../privacy/mask.js";
 import { listedTerms } from "../../privacy/terms.js";
 import { CstError } from "../../text/errors.js";
 import type { Context } from "../context.js";
-import { readMaterial } from "../read-input.js";
+import { readLargeInput } from "../read-input.js";
 import { printable } from "../style.js";
 import { describeReplacements } from "./replacements.js";
 
@@ -16,7 +16,7 @@ export async function run(context: Context, words: string[]): Promise<void> {
   const areFiles = given.every((word) => word === "-" || existsSync(word));
   if (!areFiles && given.every((word) => /^\S*(\/\S+|\.\w{1,5})$/.test(word)))
     context.note("There is no such file, so this is the text itself.");
-  const input = areFiles ? (await Promise.all(given.map(readMaterial))).join("\n") : given.join(" ");
+  const input = areFiles ? (await Promise.all(given.map(readLargeInput))).join("\n") : given.join(" ");
   const hidden = (await openMask(repository, listedTerms(repository))).hide(input);
   context.result(hidden, ({ text }) => printable(text).replace(/\n$/, ""));
   if (!context.json) context.note(describeReplacements(hidden));

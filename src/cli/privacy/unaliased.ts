@@ -12,7 +12,7 @@ const REPORTS = /^(status|archives)$/;
 
 /** For a command whose output Claude Code will send to the model: keeps listed names out of it. */
 export function keepNamesFromClaude(command: Command): void {
-  // The status line is drawn for the user, and the start hook has its own answer.
+  // Only the user sees the status line, and the plugin's hooks are handled by `answerHook`.
   if (command.name() === "statusline" || process.env.CST_HOOK) return;
   const terms = exposedTerms(process.cwd());
   if (terms.length === 0) return;

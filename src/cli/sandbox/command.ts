@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import { collect, command, lazy } from "../command.js";
-import { agentCommands } from "./agent-command.js";
+import { runCommands } from "./run-commands.js";
 
 const NAME = "the sandbox's name, branch or a unique prefix";
-const ANY = `${NAME} (default: the one you are in, else the newest)`;
-const MEANT = `${NAME} (default: the one you are in)`;
+const NAME_OR_NEWEST = `${NAME} (default: the one you are in, else the newest)`;
+const NAME_OR_CURRENT = `${NAME} (default: the one you are in)`;
 
 export function sandboxCommand(): Command {
   const sandbox = command("sandbox", "Work on a branch of its own, in a folder of its own", [
@@ -12,7 +12,7 @@ export function sandboxCommand(): Command {
     "cst sandbox exec login -- npm test",
     "cst sandbox merge login --squash",
   ]);
-  for (const child of [...workCommands(), ...agentCommands(), ...finishCommands(), ...reportCommands()])
+  for (const child of [...workCommands(), ...runCommands(), ...finishCommands(), ...reportCommands()])
     sandbox.addCommand(child);
   return sandbox;
 }
@@ -37,17 +37,17 @@ function workCommands(): Command[] {
       "cst sandbox status",
       "cst sandbox status login",
     ])
-      .argument("[name]", ANY)
+      .argument("[name]", NAME_OR_NEWEST)
       .action(lazy(() => import("./status.js"))),
     command("path", "Print a sandbox's folder", ['cd "$(cst sandbox path login)"'])
-      .argument("[name]", ANY)
+      .argument("[name]", NAME_OR_NEWEST)
       .action(lazy(() => import("./path.js"))),
     command("diff", "Show a sandbox's work, uncommitted and new files included", [
       "cst sandbox diff login",
       "cst sandbox diff login --stat",
       "cst sandbox diff login src/auth",
     ])
-      .argument("[name]", ANY)
+      .argument("[name]", NAME_OR_NEWEST)
       .argument("[paths...]", "only these paths, from the top of the project")
       .option("--stat", "count the changed lines in each file")
       .option("--name-only", "print only the files' names")
@@ -57,7 +57,7 @@ function workCommands(): Command[] {
       "cst sandbox exec login -- sh -c 'git log | head'",
     ])
       .usage("[options] [name] -- <command...>")
-      .argument("<words...>", `${MEANT}, then the command, which no shell reads`)
+      .argument("<words...>", `${NAME_OR_CURRENT}, then the command, which no shell reads`)
       .passThroughOptions()
       .action(lazy(() => import("./exec.js"))),
   ];
@@ -70,7 +70,7 @@ function finishCommands(): Command[] {
       'cst sandbox merge login --squash -m "Add the login page"',
       "cst sandbox merge login --into release --keep",
     ])
-      .argument("[name]", MEANT)
+      .argument("[name]", NAME_OR_CURRENT)
       .option("--into <branch>", "the branch to land on (default: the sandbox's base)")
       .option("--squash", "land the work as one commit")
       .option("-m, --message <text>", "the message of the merge or squash commit")
@@ -122,7 +122,7 @@ function reportCommands(): Command[] {
       "cst sandbox audit login",
       "cst sandbox audit login --all",
     ])
-      .argument("[name]", ANY)
+      .argument("[name]", NAME_OR_NEWEST)
       .option("--all", "list every call, not only the denied ones")
       .action(lazy(() => import("./audit.js"))),
   ];

@@ -19,10 +19,10 @@ export async function run(context: Context, query: string | undefined): Promise<
 function render(status: Status): string {
   const { name, state, ahead, behind, against, mergedInto, uncommitted, commits, files, lastRun, runs } =
     status;
-  const standing = `${ahead} ahead of ${against}, ${behind} behind${mergedInto ? `; merged into ${mergedInto}` : ""}`;
+  const position = `${ahead} ahead of ${against}, ${behind} behind${mergedInto ? `; merged into ${mergedInto}` : ""}`;
   const facts = {
     Folder: status.worktree,
-    Branch: `${status.branch}: ${status.commit ? standing : "gone"}`,
+    Branch: `${status.branch}: ${status.commit ? position : "gone"}`,
     Made: `${age(status.createdAt)} ago`,
     Problem: status.problem,
     Dirty: someOf(uncommitted),

@@ -48,7 +48,7 @@ const preamble =
   i(?:m| am| was) (?:curious|wondering), i wonder, curious, wondering, i (?:cant|dont) (?:remember|recall),
   cant remember, i forg[eo]t`);
 
-export function readTask(task: string): TaskText {
+export function parseTaskText(task: string): TaskText {
   const lines = ends(task)
     .replace(/<!--[\s\S]*?(?:-->|$)/g, "")
     .split(/\r\n?|\n/)

@@ -6,6 +6,8 @@ import type { Overview, Waste } from "./session.js";
 
 export type Counts = Tokens & { requests: number };
 
+type Cost = { costUsd: number; unpricedRequests?: number };
+
 export const TOKEN_COLUMNS: { title: string; count(row: Counts): number }[] = [
   { title: "Requests", count: (row) => row.requests },
   { title: "Input", count: (row) => row.input },
@@ -26,13 +28,7 @@ export function describeWaste({ kind, what, tokens, times = 1 }: Waste, cwd: str
 }
 
 /** A cost that leaves out a model without a price is marked, and is never a plain $0. */
-export function formatCost({
-  costUsd,
-  unpricedRequests = 0,
-}: {
-  costUsd: number;
-  unpricedRequests?: number;
-}): string {
+export function formatCost({ costUsd, unpricedRequests = 0 }: Cost): string {
   if (unpricedRequests === 0) return formatUsd(costUsd);
   return costUsd > 0 ? `${formatUsd(costUsd)}+` : "no price";
 }
@@ -72,4 +68,10 @@ export function caveatsOf({
 /** `340ms`, `42s`, `1h 5m` */
 export function formatSpan(ms: number): string {
   return prettyMs(ms, { unitCount: 2, secondsDecimalDigits: ms < 10_000 ? 1 : 0 });
+}
+
+/** As `formatCost`, in the wording of `cst explore usage` and the status line. */
+export function formatUsageCost({ costUsd, unpricedRequests = 0 }: Cost): string {
+  if (unpricedRequests === 0) return formatUsd(costUsd);
+  return costUsd > 0 ? `${formatUsd(costUsd)}+?` : "unknown";
 }

@@ -5,9 +5,9 @@ import { scanFile } from "../search/scan.js";
 import { PREVIEW, readItem } from "../session/items.js";
 import { anchorOf } from "../session/parts.js";
 import type { SessionIndex } from "../session/session-index.js";
-import type { PartPosition, Thread } from "../session/thread.js";
+import type { PartPosition, TranscriptThread } from "../session/thread.js";
 
-export function threadOf({ threads }: SessionIndex, id: string | undefined): Thread {
+export function threadOf({ threads }: SessionIndex, id: string | undefined): TranscriptThread {
   const thread = id ? threads.get(id) : (threads.get(MAIN) ?? [...threads.values()][0]);
   if (thread) return thread;
   throw new CstError(
@@ -18,7 +18,7 @@ export function threadOf({ threads }: SessionIndex, id: string | undefined): Thr
 }
 
 export async function timelineOf(
-  thread: Thread,
+  thread: TranscriptThread,
   query: TimelineQuery,
   signal: AbortSignal,
 ): Promise<TimelinePage> {

@@ -5,13 +5,13 @@ import { MAIN } from "../api/timeline.js";
 import { type Fields, label, text } from "../fields.js";
 import { threadIdOf } from "./parts.js";
 import { recordOf } from "./read-lines.js";
-import type { Delegation, Thread } from "./thread.js";
+import type { Delegation, TranscriptThread } from "./thread.js";
 
 type Call = Delegation & { parent: string };
 
 /** The subagents, depth first. Each call that started one is linked to it on the way. */
 export function agentsOf(
-  threads: readonly Thread[],
+  threads: readonly TranscriptThread[],
   costs: ReadonlyMap<number, number | undefined>,
 ): Agent[] {
   const calls = threads.flatMap(({ id, delegations }) =>
@@ -58,11 +58,11 @@ export function agentsOf(
   return [MAIN, ...children.keys()].flatMap((parent) => below(parent, 0));
 }
 
-function startOf({ entries }: Thread): number {
+function startOf({ entries }: TranscriptThread): number {
   return entries[0]?.at ?? 0;
 }
 
-function metaOf({ path }: Thread): Fields {
+function metaOf({ path }: TranscriptThread): Fields {
   if (threadIdOf(path) === MAIN) return {};
   // Only recent versions of Claude Code write this file.
   return orNothing(() => recordOf(readFileSync(path.replace(/\.jsonl$/, ".meta.json")))) ?? {};

@@ -1,6 +1,6 @@
 import type { ContextCurve, ContextUse } from "../api/session.js";
 import { firstAbove } from "./activity.js";
-import type { Thread, Turn } from "./thread.js";
+import type { TranscriptThread, Turn } from "./thread.js";
 
 /** Text hardly ever has more than this many times its estimated tokens. Growth beyond that came from elsewhere. */
 const MOST_SCALE = 2;
@@ -12,7 +12,7 @@ const SOURCES = {
   notice: "Local commands",
 };
 
-export function contextCurveOf({ entries, turns }: Thread): ContextCurve {
+export function contextCurveOf({ entries, turns }: TranscriptThread): ContextCurve {
   const measured = turns.filter(({ size }) => size > 0);
   return {
     sizes: measured.map(({ size }) => size),
@@ -22,7 +22,7 @@ export function contextCurveOf({ entries, turns }: Thread): ContextCurve {
 }
 
 /** A thread's largest measured context, and an estimate of what went into it. */
-export function contextOf({ entries, turns }: Pick<Thread, "entries" | "turns">): ContextUse {
+export function contextOf({ entries, turns }: Pick<TranscriptThread, "entries" | "turns">): ContextUse {
   const sources = new Map<string, number>();
   const add = (name: string, tokens: number) => sources.set(name, (sources.get(name) ?? 0) + tokens);
   const measured = turns.filter(({ size }) => size > 0);

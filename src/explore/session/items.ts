@@ -4,7 +4,7 @@ import type { ClippedText, Item } from "../api/timeline.js";
 import { mirroredLine } from "../fields.js";
 import { type Part, partsOf } from "./parts.js";
 import { recordOf } from "./read-lines.js";
-import type { PartPosition, Thread, ThreadEntry } from "./thread.js";
+import type { PartPosition, ThreadEntry, TranscriptThread } from "./thread.js";
 import { callText, diffOf } from "./tools.js";
 
 /** How much of an entry to read. */
@@ -25,7 +25,7 @@ export const WHOLE: Detail = { prose: 1_000_000, output: 1_000_000, images: true
 const CLEAN_MARGIN = 16_384;
 
 /** An entry with its text, read from the transcript. */
-export function readItem(thread: Thread, entry: ThreadEntry, detail: Detail): Item {
+export function readItem(thread: TranscriptThread, entry: ThreadEntry, detail: Detail): Item {
   const { n, kind, at, failed, change, agent, rewound } = entry;
   const part = readPart(thread, entry);
   const result = entry.result && readPart(thread, entry.result);
@@ -52,7 +52,7 @@ export function readItem(thread: Thread, entry: ThreadEntry, detail: Detail): It
   };
 }
 
-function readPart({ path }: Thread, place: PartPosition): Part {
+function readPart({ path }: TranscriptThread, place: PartPosition): Part {
   const record = recordOf(readSpan(path, place)) ?? {};
   const part = partsOf(mirroredLine(record)?.record ?? record)?.[place.part];
   return part ?? { kind: "notice", text: "The transcript changed while it was being read." };

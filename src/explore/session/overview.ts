@@ -10,7 +10,7 @@ import { activeGapsOf, eventTimesOf, filesTouched, tasksOf, toolsOf } from "./ac
 import { agentsOf } from "./agents.js";
 import { contextOf } from "./context.js";
 import { SessionIndex } from "./session-index.js";
-import type { Thread } from "./thread.js";
+import type { TranscriptThread } from "./thread.js";
 import { type Pricer, wasteOf } from "./waste.js";
 
 export interface OpenSession {
@@ -69,7 +69,7 @@ function overviewOf(ledger: Ledger, session: SessionSummary, index: SessionIndex
 }
 
 /** When a session's own work begins: a fork opens with a copy of its parent's conversation. */
-function ownSince({ entries, turns }: Thread, costs: ReadonlyMap<number, unknown>): number {
+function ownSince({ entries, turns }: TranscriptThread, costs: ReadonlyMap<number, unknown>): number {
   const firstOwn = turns.findIndex(({ key }) => costs.has(key));
   const copied = firstOwn < 0 ? turns.at(-1) : turns[firstOwn - 1];
   if (!copied) return 0;

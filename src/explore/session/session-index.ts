@@ -6,7 +6,7 @@ import { MAIN } from "../api/timeline.js";
 import { type Fields, mirroredLine, text } from "../fields.js";
 import { partsOf, threadIdOf } from "./parts.js";
 import { type ByteSpan, readBlocks, readLinesAt, recordOf, yieldIfBusy } from "./read-lines.js";
-import { Thread } from "./thread.js";
+import { TranscriptThread } from "./thread.js";
 
 interface Progress {
   offset: number;
@@ -19,7 +19,7 @@ const TAIL_BYTES = 64;
 
 /** A session's conversations, by byte offset. Each update reads only what was added since the last. */
 export class SessionIndex {
-  readonly threads = new Map<string, Thread>();
+  readonly threads = new Map<string, TranscriptThread>();
   /** From the latest line of the main thread that has them; `cwd` is from the first. */
   readonly about = { cwd: "", branch: "", version: "" };
   readonly #progress = new Map<string, Progress>();
@@ -102,7 +102,7 @@ export class SessionIndex {
       (this.threads.get(id)?.path ?? path) === path
         ? id
         : `${id}-${[...this.#progress.keys()].indexOf(path)}`;
-    const thread = this.threads.get(name) ?? new Thread(name, path);
+    const thread = this.threads.get(name) ?? new TranscriptThread(name, path);
     this.threads.set(name, thread);
     thread.add(record, parts, span);
   }

@@ -58,7 +58,7 @@ const CHARACTERS_PER_TOKEN = 4;
 const TOKENS_PER_IMAGE = 1500;
 
 /** The index of one conversation: the main one, or a subagent's. */
-export class Thread {
+export class TranscriptThread {
   readonly entries: ThreadEntry[] = [];
   readonly turns: Turn[] = [];
   readonly delegations: Delegation[] = [];

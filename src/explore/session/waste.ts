@@ -4,7 +4,7 @@ import { formatTokens } from "../api/format.js";
 import type { Waste } from "../api/session.js";
 import { formatSpan } from "../api/wording.js";
 import { firstAfter } from "./context.js";
-import type { Thread, ThreadEntry, Turn } from "./thread.js";
+import type { ThreadEntry, TranscriptThread, Turn } from "./thread.js";
 
 const LARGE_RESULT = 5000;
 const SMALLEST_REREAD = 100;
@@ -14,7 +14,7 @@ const NO_TOKENS: Tokens = noSpend();
 export type Pricer = (model: string, tokens: Tokens) => number | undefined;
 
 /** Spending that could have been avoided. Requests before `since` were paid for by the session's parent. */
-export function wasteOf(thread: Thread, since: number, price: Pricer): Waste[] {
+export function wasteOf(thread: TranscriptThread, since: number, price: Pricer): Waste[] {
   const waste: Waste[] = [];
   for (const stretch of betweenCompactions(thread)) {
     const turns = stretch.turns.filter(({ at }) => at >= since);
@@ -48,7 +48,10 @@ export function wasteOf(thread: Thread, since: number, price: Pricer): Waste[] {
 }
 
 /** A thread cut at its compactions, after each of which the context starts afresh. */
-function betweenCompactions({ entries, turns }: Thread): { entries: ThreadEntry[]; turns: Turn[] }[] {
+function betweenCompactions({
+  entries,
+  turns,
+}: TranscriptThread): { entries: ThreadEntry[]; turns: Turn[] }[] {
   const cuts = [0, ...entries.filter(({ kind }) => kind === "compaction").map(({ n }) => n + 1)];
   return cuts.map((from, index) => {
     const to = cuts[index + 1] ?? Number.POSITIVE_INFINITY;

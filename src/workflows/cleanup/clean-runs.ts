@@ -11,7 +11,7 @@ import { CstError } from "../../text/errors.js";
 import { pickByPrefix } from "../../text/pick-by-prefix.js";
 import { CheckTree } from "../../verify/check-tree.js";
 import { ownSandbox } from "../sandboxes/locks.js";
-import { decidingRun, type IndexedRun, indexRuns, runsIn } from "../sandboxes/run-index.js";
+import { decidingRun, type IndexedRun, indexRuns, runsOfSandbox } from "../sandboxes/run-index.js";
 import { type Kept, keptFor } from "./clean-sandboxes.js";
 import { type Removal, type RemoveOptions, removeSandbox } from "./remove-sandbox.js";
 
@@ -44,7 +44,7 @@ export async function cleanRuns(opened: Repository, options: CleanRunsOptions) {
 
   for (const sandbox of loadSandboxes(repository).sandboxes) {
     const { name } = sandbox;
-    const own = runsIn(sandbox, runs);
+    const own = runsOfSandbox(sandbox, runs);
     const ids = own.map(({ id }) => id);
     // A run whose state is damaged cannot say which sandbox it has, but the sandbox is named after it.
     if (existsSync(runPath(repository, name)) && !runs.some(({ id }) => id === name)) ids.push(name);

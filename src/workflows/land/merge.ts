@@ -22,7 +22,7 @@ import { CstError } from "../../text/errors.js";
 import { plural, slugify, someOf } from "../../text/text.js";
 import { type Removal, removeOwned } from "../cleanup/remove-sandbox.js";
 import { ownSandbox } from "../sandboxes/locks.js";
-import { decidingRun, indexRuns, runsIn } from "../sandboxes/run-index.js";
+import { decidingRun, indexRuns, runsOfSandbox } from "../sandboxes/run-index.js";
 import { type CheckOptions, checkMerge } from "./checks.js";
 import { type Built, buildMerge, type MergeShape } from "./commit.js";
 import { land, readyToLand } from "./move-base.js";
@@ -93,7 +93,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
   const { repository } = options;
   const { name, branch } = sandbox;
   const { runs: everyRun, damaged } = indexRuns(repository);
-  const briefs = runsIn(sandbox, everyRun);
+  const briefs = runsOfSandbox(sandbox, everyRun);
   const runs = briefs.map(({ id }) => loadRun(repository, id));
   const last = runs.find(({ id }) => id === decidingRun(briefs)?.id);
   const branches = await readBranches(repository);

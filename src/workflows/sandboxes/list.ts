@@ -11,7 +11,7 @@ import { uncommittedIn } from "../../sandbox/uncommitted.js";
 import { type Condition, conditionOf } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
 import { isSandboxLive } from "./locks.js";
-import { decidingRun, type IndexedRun, indexRuns, runsIn } from "./run-index.js";
+import { decidingRun, type IndexedRun, indexRuns, runsOfSandbox } from "./run-index.js";
 
 export type SandboxSummary = Awaited<ReturnType<typeof summariseSandbox>>;
 
@@ -41,7 +41,7 @@ export async function summariseSandbox(
   everyRun: readonly IndexedRun[],
   cache?: AnswerCache<BranchStatus>,
 ) {
-  const runs = runsIn(sandbox, everyRun);
+  const runs = runsOfSandbox(sandbox, everyRun);
   const last = decidingRun(runs);
   let problem = null as string | null;
   const report = (error: unknown) => {

@@ -48,7 +48,7 @@ export function indexRuns(repository: Repository) {
  * A sandbox's own runs: not those of an earlier sandbox of its name, nor those started in place from inside its
  * folder.
  */
-export function runsIn(sandbox: Sandbox, runs: readonly IndexedRun[]): IndexedRun[] {
+export function runsOfSandbox(sandbox: Sandbox, runs: readonly IndexedRun[]): IndexedRun[] {
   return runs.filter(
     ({ worktree, inPlace, createdAt }) =>
       worktree === sandbox.worktree && !inPlace && createdAt >= sandbox.createdAt,
@@ -68,7 +68,7 @@ export function decidingRun(runs: readonly IndexedRun[]): IndexedRun | undefined
 }
 
 export function loadRunsIn(repository: Repository, sandbox: Sandbox): Run[] {
-  return runsIn(sandbox, indexRuns(repository).runs).map(({ id }) => loadRun(repository, id));
+  return runsOfSandbox(sandbox, indexRuns(repository).runs).map(({ id }) => loadRun(repository, id));
 }
 
 function entryOf(run: Run): IndexedRun {

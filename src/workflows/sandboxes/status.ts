@@ -8,7 +8,7 @@ import { type Sandbox, userSide } from "../../sandbox/record.js";
 import { conditionOf } from "../../sandbox/worktrees.js";
 import { lineCounts, workSpan } from "./changes.js";
 import { summariseSandbox } from "./list.js";
-import { decidingRun, indexRuns, runsIn } from "./run-index.js";
+import { decidingRun, indexRuns, runsOfSandbox } from "./run-index.js";
 
 export type Status = Awaited<ReturnType<typeof sandboxStatus>>;
 
@@ -26,7 +26,7 @@ export async function sandboxStatus(opened: Repository, sandbox: Sandbox) {
     !summary.problem && (condition === "present" || (condition === "missing" && summary.commit));
   const span = readable ? await workSpan(repository, sandbox, branches) : undefined;
   const log = span && span.from !== span.head ? await listCommits(root, `${span.from}..${span.head}`) : [];
-  const own = runsIn(sandbox, runs);
+  const own = runsOfSandbox(sandbox, runs);
   const last = summary.state === "running" ? own[0] : decidingRun(own);
   const [lastRun = null] = await currentReceipts(repository, last ? [loadRun(repository, last.id)] : []);
   let events: RunEvent[] = [];

@@ -42,7 +42,7 @@ export async function startBatch(
   // Locked before earlier results are read, so that the same command started twice runs no task twice.
   const lock = await claim(repository, file, [resolve(file), shard, flags.name, flags.base]);
   try {
-    await attendBatch(context, await openBatch(repository, request), file);
+    await watchBatch(context, await openBatch(repository, request), file);
   } finally {
     lock.release();
   }
@@ -72,7 +72,7 @@ async function claim({ stateDir }: Repository, file: string, identity: unknown) 
   throw new CstError("batch-live", `The batch ${file} is already working.`, "See its runs: cst compose list");
 }
 
-async function attendBatch(context: Context, batch: Batch, file: string): Promise<void> {
+async function watchBatch(context: Context, batch: Batch, file: string): Promise<void> {
   await announce(context, batch, file);
   const interrupts = watchInterrupts();
   const view = batchView(batch);

@@ -30,7 +30,7 @@ export function renderReceipts(receipts: Summarised[]): string {
     )
     // The bar keeps a model's text from starting a line, where a CI system would take `::` as a command.
     .map((text) => text.replaceAll("\n", "\n  │ "));
-  // When one cause paused every task, such as the budget, it is printed once and not for each.
+  // An account problem or extra usage pauses every task, so it is printed once and not for each.
   const pause = receipts.find(
     ({ outcome, code }) => outcome === "paused" && (code === "account" || code === "extra-usage"),
   );

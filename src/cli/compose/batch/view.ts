@@ -19,7 +19,7 @@ interface Row {
   earlierUsd: number;
 }
 
-/** On a terminal, endings scroll by above a table of the working tasks. Elsewhere, each step is a line. */
+/** On a terminal, finished tasks scroll by above a table of the working ones. Elsewhere, each step is a line. */
 export function batchView(batch: Batch): Omit<BatchFrontend, "signal"> & { close(): void } {
   const live = canRedraw();
   const rows = new Map<string, Row>();

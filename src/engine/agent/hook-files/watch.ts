@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { type Call, type CallEvent, callClaude } from "../../../claude/call.js";
+import { type CallEvent, type ClaudeCall, callClaude } from "../../../claude/call.js";
 import type { CallEnding } from "../../../claude/ending.js";
 import type { Session } from "../../../claude/session.js";
 import { writeScratch } from "../../../platform/files.js";
@@ -15,7 +15,11 @@ type HookEvent = Extract<CallEvent, { type: "hook" }>;
 const EDITING_TOOLS = ["Edit", "Write", "NotebookEdit"];
 
 /** Makes a call of Claude Code, then takes out of the sandbox whatever only the user's hooks wrote during it. */
-export async function callWithoutHookFiles(run: ActiveRun, role: Role, call: Call): Promise<CallEnding> {
+export async function callWithoutHookFiles(
+  run: ActiveRun,
+  role: Role,
+  call: ClaudeCall,
+): Promise<CallEnding> {
   const { state, signal } = run;
   if (state.inPlace) return callClaude(call);
   await setAsideHookFiles(run);

@@ -68,7 +68,7 @@ export function Chart({ label, height, source, draw, tip, onPick }: Props) {
   );
 }
 
-/** Whole steps along the bottom, and an amount up the side. */
+/** An x axis of whole numbers, labelled by `step`, and a y axis labelled by `amount`. */
 export function axes(step: (index: number) => string, amount: (value: number) => string): uPlot.Axis[] {
   const shared = { stroke: colour("muted"), font: `11px ${colour("sans")}`, ticks: { show: false } };
   const incrs = [

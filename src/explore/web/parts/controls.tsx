@@ -4,7 +4,7 @@ import { useAnswer } from "../client.js";
 import { linkWith } from "../route.js";
 
 const TYPING_MS = 200;
-/** A change of filter starts again at the top. */
+/** Merged into a link that changes a filter, to go back to the first page. */
 const TOP = { page: undefined, at: undefined };
 
 export function Choice({

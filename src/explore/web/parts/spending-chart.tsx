@@ -8,7 +8,7 @@ import { axes, Chart, FROM_ZERO } from "./chart.js";
 type Spending = Answer<"spending">;
 
 const COLOURS = 6;
-/** One line with a wild date must not make a chart of a century. */
+/** Keeps one transcript line with a wrong date from stretching the chart over a century. */
 const MOST_BARS = 1100;
 
 /** Cost over time, stacked by model. */

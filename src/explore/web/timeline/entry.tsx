@@ -22,7 +22,7 @@ interface Props {
 export function TimelineEntry({ item: preview, session, thread, focused, expanded }: Props) {
   const [whole, setWhole] = useState<Item>();
   const [failure, setFailure] = useState("");
-  // A call that was read whole while it ran has since got its result.
+  // If the tool's result came after its whole text was fetched, that copy is out of date and the preview is shown.
   const item = whole && Boolean(whole.result) === Boolean(preview.result) ? whole : preview;
   const { n, kind, name, body, diff, result, failed, imageCount } = item;
   const cut = [body, diff, result].reduce(

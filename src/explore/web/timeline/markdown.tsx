@@ -3,7 +3,7 @@ import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { Diff, Marked } from "./text.js";
 
-/** Some input takes the parser quadratic time. */
+/** Longer text is not parsed as Markdown, since some input takes the parser quadratic time. */
 const LONGEST = 30_000;
 
 /** Markdown as elements. Nothing is ever set as HTML, so markup in the text shows as it was typed. */

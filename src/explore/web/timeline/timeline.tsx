@@ -19,7 +19,7 @@ const FILTERS = {
   edits: "Edits",
   errors: "Errors",
 };
-/** A reader who has scrolled further up than this is left in peace. */
+/** While following a session, the page scrolls to new entries only if the reader is this close to the end. */
 const NEAR_END_PX = 200;
 
 export function Timeline({ session, query }: { session: Overview; query: Query }) {

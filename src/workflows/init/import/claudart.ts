@@ -16,13 +16,13 @@ import { listedLines, plural, someOf } from "../../../text/text.js";
 import { lessonsIn } from "./claudart-skills.js";
 import type { Workspace } from "./claudart-workspace.js";
 import {
-  collect,
   type FoundImports,
   fileItem,
   type ImportItem,
   listItem,
   MOST_BYTES,
   readObject,
+  tryCollect,
 } from "./item.js";
 
 /** Reads one of the workspace's files, with real names in place of claudart's aliases. */
@@ -40,7 +40,7 @@ export function collectFromClaudart(found: FoundImports, repository: Repository,
     const real = valueAt(entry, ["r"]);
     if (typeof real === "string") names.set(alias, real);
   }
-  collect(found, () => termItems(found, root, workspace, [...new Set(names.values())]));
+  tryCollect(found, () => termItems(found, root, workspace, [...new Set(names.values())]));
   const kinds = new Set([...names.keys()].map((alias) => alias.split(":")[0]));
   const unknown = new Set<string>();
   const read: Read = (path, maxBytes) =>
@@ -49,7 +49,7 @@ export function collectFromClaudart(found: FoundImports, repository: Repository,
       return names.get(alias) ?? alias;
     });
 
-  collect(found, () => {
+  tryCollect(found, () => {
     const command = readObject(at("config.json")).afterFixCommand;
     // claudart writes this default for every project, to rebuild itself.
     const isOwn = typeof command === "string" && command.trim() && command !== "make rebuild";
@@ -57,16 +57,16 @@ export function collectFromClaudart(found: FoundImports, repository: Repository,
       ? [{ ...listItem(at("config.json"), root, "checks", [command]), names: [`the check ${command}`] }]
       : [];
   });
-  collect(found, () => {
+  tryCollect(found, () => {
     const file = join(root, ".claudartignore");
     const patterns = listedLines(read(file));
     return patterns.length > 0 ? [listItem(file, root, "privacy.ignore", patterns)] : [];
   });
   const archive = onFirstCall(() => archiver(repository));
-  collect(found, () => handoffItems(repository, archive, at("handoff.md"), read));
+  tryCollect(found, () => handoffItems(repository, archive, at("handoff.md"), read));
   for (const name of listFolder(at("archive")).filter((file) => /^(handoff|checkpoint)_.*\.md$/.test(file)))
-    collect(found, () => [archiveItem(archive, at("archive"), name, read)]);
-  collect(found, () => skillItems(found, root, at("skills.md"), read));
+    tryCollect(found, () => [archiveItem(archive, at("archive"), name, read)]);
+  tryCollect(found, () => skillItems(found, root, at("skills.md"), read));
   collectNotes(found, root, workspace, read);
 
   if (unknown.size > 0)
@@ -143,7 +143,7 @@ function collectNotes(found: FoundImports, root: string, workspace: Workspace, r
   const chosen = settingIn(workspace, "workspace.json", "session", "knowledge");
   const find = (cwd: string) => fastGlob.sync("**/*.md", { cwd, suppressErrors: true }).sort();
   const add = (from: string, file: string, target: string, edit = (text: string) => text) =>
-    collect(found, () => {
+    tryCollect(found, () => {
       const text = edit(read(join(from, file)));
       return text.trim() ? [fileItem("note", from, root, target, text)] : [];
     });

@@ -6,7 +6,7 @@ import { readState, writeState } from "../../../platform/state.js";
 import { CstError } from "../../../text/errors.js";
 import { collectFromClaudart } from "./claudart.js";
 import { findWorkspace, refuseOtherFolder } from "./claudart-workspace.js";
-import { collect, type FoundImports, type ImportItem } from "./item.js";
+import { type FoundImports, type ImportItem, tryCollect } from "./item.js";
 import { collectFromSkillTools } from "./skill-tools.js";
 
 /**
@@ -25,7 +25,7 @@ export function findImports(repository: Repository, workspaceFolder: string | un
   if (workspaceFolder !== undefined) refuseOtherFolder(workspaceFolder);
   const found: FoundImports = { items: [], left: [], problems: [] };
   collectFromSkillTools(found, repository.root);
-  collect(found, () => {
+  tryCollect(found, () => {
     const workspace = findWorkspace(repository.root, workspaceFolder);
     if (workspace) collectFromClaudart(found, repository, workspace);
     return [];

@@ -36,7 +36,7 @@ export interface FoundImports {
 }
 
 /** Adds what `read` finds. A damaged file is named, and hides no other. */
-export function collect(found: FoundImports, read: () => ImportItem[]): void {
+export function tryCollect(found: FoundImports, read: () => ImportItem[]): void {
   try {
     for (const item of read()) found.items.push(item);
   } catch (error) {

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { listFolder } from "../../../platform/folders.js";
 import { readText } from "../../../platform/read-text.js";
-import { collect, type FoundImports, fileItem, readObject, settingItem } from "./item.js";
+import { type FoundImports, fileItem, readObject, settingItem, tryCollect } from "./item.js";
 
 /** What claude-skill-tools keeps for the repository at `root`, and for the user. */
 export function collectFromSkillTools(found: FoundImports, root: string): void {
@@ -16,7 +16,7 @@ export function collectFromSkillTools(found: FoundImports, root: string): void {
     [join(state, "config.json"), root],
   ]) {
     if (!file) continue;
-    collect(found, () =>
+    tryCollect(found, () =>
       Object.entries(readObject(file))
         .filter(([key, value]) => (key === "adoOrg" || key === "adoFields") && value)
         .map(([key, value]) => settingItem(file, scope, key, value)),
@@ -25,14 +25,14 @@ export function collectFromSkillTools(found: FoundImports, root: string): void {
 
   const prompts = join(root, ".claude", "prompts");
   for (const name of listFolder(prompts).filter((file) => /^(?!readme\.)[^.]+\.md$/i.test(file))) {
-    collect(found, () => {
+    tryCollect(found, () => {
       const text = readText(join(prompts, name));
       return text?.trim() ? [fileItem("role", prompts, root, name.toLowerCase(), text)] : [];
     });
   }
 
   for (const name of listFolder(join(state, "composer")).filter((file) => file.endsWith(".json"))) {
-    collect(found, () => {
+    tryCollect(found, () => {
       const { status, branch } = readObject(join(state, "composer", name));
       if (status !== "completed" && typeof branch === "string" && branch)
         found.left.push(

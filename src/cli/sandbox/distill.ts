@@ -2,7 +2,7 @@ import { continueIn, withImplementation } from "../../workflows/sandbox-runs/req
 import { type RunFlags, runOptions } from "../compose/run-flags.js";
 import { launch } from "../compose/start.js";
 import type { Context } from "../context.js";
-import { openSandbox } from "./agent-open.js";
+import { openSandbox } from "./open.js";
 
 export async function run(
   context: Context,

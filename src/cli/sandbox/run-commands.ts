@@ -5,7 +5,7 @@ import { withRoleOptions, withRunOptions, withStartOptions } from "../compose/op
 const SANDBOX = "its name, branch or a unique prefix (default: the one you are in, else the newest)";
 
 /** The sandbox commands that call a model. Each is a run, so `cst compose` can show, stop and resume it. */
-export function agentCommands(): Command[] {
+export function runCommands(): Command[] {
   return [
     withStartOptions(
       withRoleOptions(
@@ -17,7 +17,7 @@ export function agentCommands(): Command[] {
           .argument("[sandbox]", "the one to open or create (default: the one you are in, else a new one)")
           .argument("[task]", "what to begin with"),
       ),
-    ).action(lazy(() => import("./agent-start.js"))),
+    ).action(lazy(() => import("./start.js"))),
     withStartOptions(
       command("ralph", "Develop, check and review in a sandbox until its work is verified", [
         'cst sandbox ralph login "Lock the account after five tries"',
@@ -26,7 +26,7 @@ export function agentCommands(): Command[] {
         .argument("[sandbox]", SANDBOX)
         .argument("[task]", "what to do (default: the sandbox's last task)")
         .option("--review", "begin by checking and reviewing the work that is there"),
-    ).action(lazy(() => import("./agent-ralph.js"))),
+    ).action(lazy(() => import("./ralph.js"))),
     withRunOptions(
       command("distill", "Write the request that would get this work right the first time", [
         "cst sandbox distill login",
@@ -34,15 +34,15 @@ export function agentCommands(): Command[] {
       ])
         .argument("[sandbox]", SANDBOX)
         .option("--from-impl", "go by the code, not by the task and its documents"),
-    ).action(lazy(() => import("./agent-distill.js"))),
+    ).action(lazy(() => import("./distill.js"))),
     withRunOptions(
       command("retro", "Turn a sandbox's failed checks and reviews into skills", [
         "cst sandbox retro login",
       ]).argument("[sandbox]", SANDBOX),
-    ).action(lazy(() => import("./agent-retro.js"))),
+    ).action(lazy(() => import("./retro.js"))),
     prCommand(),
     command("roles", "List the roles and where each comes from", ["cst sandbox roles"]).action(
-      lazy(() => import("./agent-roles.js")),
+      lazy(() => import("./roles.js")),
     ),
   ];
 }
@@ -60,5 +60,5 @@ function prCommand(): Command {
     .option("--allow-unfinished", "publish work whose last run failed or has not finished")
     .option("--with-base", "also publish your own unpushed commits that the work starts from")
     .option("--dry-run", "show the pull request, and push nothing")
-    .action(lazy(() => import("./agent-pr.js")));
+    .action(lazy(() => import("./pr.js")));
 }

@@ -9,7 +9,7 @@ import { type RunFlags, runOptions } from "../compose/run-flags.js";
 import type { Context } from "../context.js";
 import { askYesNo } from "../prompts.js";
 import { printable, style } from "../style.js";
-import { openSandbox } from "./agent-open.js";
+import { openSandbox } from "./open.js";
 
 export async function run(context: Context, name: string | undefined, flags: RunFlags): Promise<void> {
   const { repository, sandbox } = await openSandbox(context, name);

@@ -2,7 +2,7 @@ import { continueIn } from "../../workflows/sandbox-runs/requests.js";
 import { launch, requestOf, type StartFlags } from "../compose/start.js";
 import { readOptionalTask } from "../compose/task.js";
 import type { Context } from "../context.js";
-import { openSandbox } from "./agent-open.js";
+import { openSandbox } from "./open.js";
 
 export async function run(
   context: Context,

@@ -43,7 +43,7 @@ export function framesOf(error: unknown): string[] {
     .slice(0, 6);
 }
 
-/** Only words that the program itself declares. */
+/** The names of the command and its flags. Nothing else that the user typed is logged. */
 function describeCall(program: Command) {
   const path: string[] = [];
   const flags = new Set<string>();
