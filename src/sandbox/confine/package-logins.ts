@@ -59,9 +59,13 @@ export function loginFiles(paths: string[], checkout: string, ecosystems: Ecosys
   return paths.filter((path) => settings.includes(path) || isRegistryNetrc(path));
 }
 
+/** The lines of an .npmrc that say where packages come from, and how to reach and log in to that place. */
+const REGISTRY_SETTING =
+  /^\s*(\/\/[^=]+|(@[\w.-]+:)?registry|_auth(Token)?|_password|username|email|always-auth|(ca|cert|key)(file|\[\])?|strict-ssl|(https-|no)?proxy)\s*=/i;
+
 /**
  * The user's npm settings as lines of one file. `more` are those that would not reach a tree by themselves:
- * an ignored .npmrc in the checkout, and variables such as `npm_config_//host/:_authToken`, which `sh` drops.
+ * the registries of an ignored .npmrc in the checkout, and variables such as `npm_config_//host/:_authToken`, which `sh` drops.
  */
 export function npmSettings(
   checkout: string,
@@ -72,7 +76,10 @@ export function npmSettings(
   const variables = Object.entries(env)
     .filter(([name]) => /^npm_config_/i.test(name) && !isShellName(name))
     .map(([name, value]) => `${name.slice("npm_config_".length)}=${value}`);
-  const ignored = treeHasNpmrc ? [] : lines(join(checkout, ".npmrc"));
+  // The file may be the work that is being verified, and a line such as `script-shell=true` passes any check.
+  const ignored = (treeHasNpmrc ? [] : lines(join(checkout, ".npmrc"))).filter((line) =>
+    REGISTRY_SETTING.test(line),
+  );
   return { own: lines(npmrcFiles(checkout)[1]), more: [...ignored, ...variables] };
 }
 
