@@ -48,12 +48,7 @@ const PRICES: readonly (readonly [string[], PriceOverrides[string] & Partial<Pri
   [["3-5-haiku"], { input: 0.8, output: 4 }],
 ];
 
-/** The list price of one request, or undefined for a model that cst does not know. */
-export function requestCost(model: string, tokens: Tokens): number | undefined {
-  const price = priceOf(model);
-  return price && costAt(price, tokens);
-}
-
+/** Undefined for a model that cst does not know. */
 export function priceOf(model: string, overrides: PriceOverrides = {}): Price | undefined {
   const name = shortModelName(model);
   const price = overrideFor(model, overrides) ?? PRICES.find(([models]) => models.includes(name))?.[1];

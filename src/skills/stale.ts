@@ -1,7 +1,9 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import fastGlob from "fast-glob";
 import { loadConfig } from "../platform/config/load.js";
+import { unusedPath, writeAtomic } from "../platform/files.js";
+import { userPath } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
 import { plural, someOf } from "../text/text.js";
 import { findDuplicates } from "./duplicates.js";
@@ -66,4 +68,17 @@ function goneFiles(root: string, { path }: Skill): string[] {
     existsSync(resolve(root, file)) ||
     (file.includes("*") && fastGlob.sync(file, { cwd: root, dot: true, suppressErrors: true }).length > 0);
   return named.some(exists) ? [] : [...new Set(named)];
+}
+
+/** Takes a skill out of use, and gives the path of its copy in the archive. */
+export function archiveSkill(
+  repository: Repository | undefined,
+  { scope, path }: { scope: Scope; path: string },
+): string {
+  const home = repository && scope === "repository" ? repository.stateDir : userPath();
+  const archived = unusedPath(join(home, "archive", "skills", basename(path)));
+  // Copied and then deleted, since a rename fails when git's directory is on another disk.
+  writeAtomic(archived, readFileSync(path));
+  rmSync(path);
+  return archived;
 }

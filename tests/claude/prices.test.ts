@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { priceOf, requestCost } from "../../src/claude/prices.js";
+import { costAt, priceOf } from "../../src/claude/prices.js";
 
 const NONE = { input: 0, output: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0 };
 
@@ -37,7 +37,7 @@ test.each(["claude-opus-4-9", "claude-opus-9", "gpt-5", "constructor", ""])(
 
 test("a prompt above 100,000 tokens makes a whole haiku-5-5 request five times dearer", () => {
   const at = (cacheRead) =>
-    requestCost("claude-haiku-5-5", { ...NONE, input: 1000, output: 1000, cacheRead });
+    costAt(priceOf("claude-haiku-5-5"), { ...NONE, input: 1000, output: 1000, cacheRead });
   expect(at(99_000)).toBeCloseTo(0.00159, 10);
   expect(at(100_000)).toBeCloseTo(0.008, 10);
 });

@@ -1,7 +1,6 @@
 import { CstError } from "../../text/errors.js";
-import { configRoot } from "../../workflows/config/checkout.js";
 import { findSetting, type Setting } from "../../workflows/config/fields.js";
-import { openSettings } from "../../workflows/config/read.js";
+import { configRoot, openSettings } from "../../workflows/config/read.js";
 import { changeSetting, type SettingChange, settingToUnset } from "../../workflows/config/write.js";
 import type { Context } from "../context.js";
 import { valueText } from "./value.js";

@@ -1,6 +1,5 @@
-import { configRoot } from "../../workflows/config/checkout.js";
 import { findSetting } from "../../workflows/config/fields.js";
-import { openSettings } from "../../workflows/config/read.js";
+import { configRoot, openSettings } from "../../workflows/config/read.js";
 import type { Context } from "../context.js";
 import { valueText } from "./value.js";
 

@@ -1,5 +1,4 @@
-import { configRoot } from "../../workflows/config/checkout.js";
-import { openSettings } from "../../workflows/config/read.js";
+import { configRoot, openSettings } from "../../workflows/config/read.js";
 import type { Context } from "../context.js";
 import { style } from "../style.js";
 import { table } from "../table.js";

@@ -1,6 +1,5 @@
 import type { Repository } from "../../platform/repository.js";
-import { archiveSkill } from "../../skills/archive.js";
-import { type StaleSkill, staleSkills } from "../../skills/stale.js";
+import { archiveSkill, type StaleSkill, staleSkills } from "../../skills/stale.js";
 import { plural, someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { askSome } from "../prompts.js";

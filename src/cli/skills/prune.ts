@@ -1,5 +1,4 @@
-import { archiveSkill } from "../../skills/archive.js";
-import { type StaleSkill, staleSkills } from "../../skills/stale.js";
+import { archiveSkill, type StaleSkill, staleSkills } from "../../skills/stale.js";
 import { CstError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
 import type { Context } from "../context.js";

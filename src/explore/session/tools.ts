@@ -57,7 +57,7 @@ function inputText(input: Fields): string {
     .join("\n");
 }
 
-/** The input as a reader wants it: a command or a brief alone, a to-do list as a list. */
+/** The input as a reader wants it: a command or a subagent's prompt alone, a to-do list as a list. */
 export function callText({ name = "", input = {} }: Part): string {
   if (name === "Bash") return text(input.command);
   if (AGENT_TOOLS.includes(name)) return text(input.prompt);

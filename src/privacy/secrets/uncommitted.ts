@@ -26,14 +26,14 @@ export async function withoutCredentialFiles(repository: Repository, { head, com
   if (commit === head) return { commit, leftOut: [] };
   const { root } = repository;
   const { files, opaque } = learnFolder(root);
-  const [added, holding] = await Promise.all([
+  const [added, withSecrets] = await Promise.all([
     gitList(root, ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", head, commit]),
     filesWithSecrets(repository, { head, commit }),
   ]);
   const leftOut = added.filter(
     (path) =>
       opaque.includes(join(root, path)) ||
-      (holding.includes(path) && (isEnvFile(path) || files.includes(join(root, path)))),
+      (withSecrets.includes(path) && (isEnvFile(path) || files.includes(join(root, path)))),
   );
   return { commit: await withoutChangesTo(root, { head, commit }, leftOut), leftOut };
 }
@@ -43,10 +43,10 @@ export async function withoutCredentialFiles(repository: Repository, { head, com
  * refused.
  */
 export async function withoutSecrets(repository: Repository, work: UncommittedWork) {
-  const holding = await filesWithSecrets(repository, work);
-  const leftOut = holding.filter((path) => isEnvFile(path) || NOT_CODE.test(path));
+  const withSecrets = await filesWithSecrets(repository, work);
+  const leftOut = withSecrets.filter((path) => isEnvFile(path) || NOT_CODE.test(path));
   const commit = await withoutChangesTo(repository.root, work, leftOut);
-  if (holding.length > leftOut.length) await refuseSecrets(repository, { head: work.head, commit });
+  if (withSecrets.length > leftOut.length) await refuseSecrets(repository, { head: work.head, commit });
   return { commit, leftOut };
 }
 

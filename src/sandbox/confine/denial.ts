@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import { withTilde } from "../../platform/paths.js";
 import { isInside, realTarget, statsOf } from "../../platform/real-path.js";
 import { homeCredentialPaths, isCredentialFile } from "../../privacy/secrets/credential-files.js";
-import { allowingLine } from "../guard/advice.js";
+import { allowingLine } from "../guard/policy.js";
 
 const REFUSED_WRITE = /read-only file system|\bEROFS\b|operation not permitted/i;
 const REFUSED_READ = /permission denied|\bEACCES\b|operation not permitted/i;

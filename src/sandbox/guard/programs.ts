@@ -65,13 +65,7 @@ export function writesOf([program = "", ...args]: string[]): Write[] {
     case "uniq":
       return all("content", operandsOf(args, ["-f", "-s", "-w"]).slice(1));
     case "find": {
-      const roots = args.slice(
-        0,
-        Math.max(
-          0,
-          args.findIndex((arg) => /^[-(!]/.test(arg)),
-        ),
-      );
+      const roots = findRoots(args);
       return args.includes("-delete") ? all("folder", roots.length > 0 ? roots : ["."]) : [];
     }
     default:
@@ -92,6 +86,12 @@ export function valuesOf(args: string[], options: string[]): string[] {
     if (options.includes(args[index - 1] ?? "")) return arg;
     return options.some((option) => arg.startsWith(`${option}=`)) ? arg.slice(arg.indexOf("=") + 1) : [];
   });
+}
+
+/** The folders that `find` is given, which stand before its first test. */
+export function findRoots(args: string[]): string[] {
+  const end = args.findIndex((arg) => /^[-(!]/.test(arg));
+  return end === -1 ? args : args.slice(0, end);
 }
 
 function transfers(name: string, args: string[]): Write[] {

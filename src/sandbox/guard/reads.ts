@@ -4,7 +4,7 @@ import { isInside, realTarget } from "../../platform/real-path.js";
 import { literally } from "../../text/text.js";
 import { refuseRead } from "./paths.js";
 import type { Policy } from "./policy.js";
-import { operandsOf, valuesOf } from "./programs.js";
+import { findRoots, operandsOf, valuesOf } from "./programs.js";
 import { locate } from "./shell-words.js";
 
 /** These show at most a file's name. */
@@ -92,11 +92,7 @@ function readsFolders(name: string, args: string[]): boolean {
 }
 
 function filesOf(name: string, args: string[]): string[] {
-  if (name === "find")
-    return args.slice(
-      0,
-      args.findIndex((arg) => /^[-(!]/.test(arg)),
-    );
+  if (name === "find") return findRoots(args);
   if (name === "git") return operandsOf(args).slice(args.includes("grep") ? 2 : 1);
   if (["cp", "mv", "rsync"].includes(name) && !args.includes("-t")) return operandsOf(args).slice(0, -1);
   if (!SEARCHERS.has(name)) return operandsOf(args);

@@ -1,7 +1,8 @@
-import { accessSync, constants, readdirSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
+import { peekFolder } from "../../platform/folders.js";
 import { isInside } from "../../platform/real-path.js";
 import { expandPath, home, settingsIn } from "../../platform/user-settings.js";
 import { orNothing } from "../../text/errors.js";
@@ -44,7 +45,7 @@ export function hostSockets(tree: string, config: SandboxConfig): string[] {
 function usualSockets(): string[] {
   const runtime = process.env.XDG_RUNTIME_DIR || `/run/user/${process.getuid?.()}`;
   const entries = (folder: string, pattern = /./) =>
-    (orNothing(() => readdirSync(folder)) ?? [])
+    peekFolder(folder)
       .filter((name) => pattern.test(name))
       .map((name) => join(folder, name));
   const folders = [

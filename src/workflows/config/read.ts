@@ -1,6 +1,9 @@
 import { configFile } from "../../platform/config/files.js";
 import { loadConfig, readConfigFile } from "../../platform/config/load.js";
 import { USER_ONLY } from "../../platform/config/schema.js";
+import { findRoot } from "../../platform/find-root.js";
+import { openRepository } from "../../platform/repository.js";
+import { userSide } from "../../sandbox/record.js";
 import { isRecord, valueAt } from "../../text/json.js";
 import { entryOf, type Setting, settingFields } from "./fields.js";
 
@@ -62,4 +65,9 @@ export function openSettings(root: string | undefined) {
   }
 
   return { read, list: () => settingFields().flatMap(leaves).map(read) };
+}
+
+/** The checkout whose config counts in `cwd`: from inside a sandbox, the user's own. Undefined outside git. */
+export async function configRoot(cwd: string): Promise<string | undefined> {
+  return findRoot(cwd) === undefined ? undefined : userSide(await openRepository(cwd)).root;
 }

@@ -81,7 +81,10 @@ export async function buildMerge(
   };
 }
 
-/** `target`, merged with what lies beneath the inherited commits and does come along, such as an upstream's newer ones. */
+/**
+ * `target`, merged with any commits that should land but are parents of inherited ones, such as newer commits from
+ * its upstream.
+ */
 async function withCommitsBeneath(root: string, target: string, { own, inherited }: Work): Promise<string> {
   const parents = new Set(inherited.flatMap((commit) => commit.parents));
   let onto = target;

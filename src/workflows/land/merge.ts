@@ -26,7 +26,7 @@ import { decidingRun, indexRuns, runsOfSandbox } from "../sandboxes/run-index.js
 import { type CheckOptions, checkMerge } from "./checks.js";
 import { type Built, buildMerge, type MergeShape } from "./commit.js";
 import { land, readyToLand } from "./move-base.js";
-import { mergeTargetOf, type SourceOptions, settleSource } from "./sides.js";
+import { mergeTargetOf, type SourceOptions, settleSource } from "./source-and-target.js";
 import { carrySubmodules } from "./submodules.js";
 
 export interface MergeOptions extends CheckOptions, SourceOptions, Omit<MergeShape, "title"> {

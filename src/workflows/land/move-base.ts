@@ -54,8 +54,8 @@ export async function readyToLand(
 }
 
 /**
- * Moves `target` to `commit`, with its working tree. Either way it is one git process, which goes on to its
- * end if cst is killed.
+ * Moves `target` to `commit`, and its working tree if it is checked out. That is one git process, which finishes
+ * even if cst is killed.
  */
 export async function land(repository: Repository, target: Branch, commit: string, reason: string) {
   const checkout = await readyToLand(repository, target, commit);
@@ -101,7 +101,7 @@ export async function land(repository: Repository, target: Branch, commit: strin
   );
 }
 
-/** The paths that the landing changes and that hold something else of the user's, tracked or not. */
+/** The paths that the merge changes and where the user has uncommitted content of their own, tracked or not. */
 async function overlapping(checkout: string, from: string, to: string): Promise<string[]> {
   const names = (...args: string[]) => changedPaths(checkout, ...args);
   const [landing, added, edited, staged, different] = await Promise.all([

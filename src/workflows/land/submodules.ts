@@ -5,8 +5,8 @@ import { fetchInto } from "../../sandbox/rescue.js";
 import { listChanges, SUBMODULE } from "../../verify/changes.js";
 
 /**
- * Gives the submodules in `checkout` the commits that a merge points them at and that were made in `worktree`.
- * Checks get their submodules from the checkout, and the sandbox's go with it. Returns those that the merge moves.
+ * Copies submodule commits that were made in the sandbox into the user's own submodules: the checks take submodules
+ * from there, and the sandbox's are deleted with it. Returns the submodules that the merge moves.
  */
 export async function carrySubmodules(
   checkout: string,

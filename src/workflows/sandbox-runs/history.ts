@@ -6,20 +6,20 @@ import type { Repository } from "../../platform/repository.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { loadRunsIn, RETROSPECTIVE_COMPOSITIONS } from "../sandboxes/run-index.js";
 
-/** What a sandbox was for, and how its work has been judged. Its runs come newest first. */
+/** A sandbox's runs, newest first, with the task, checks and protected paths that they used. */
 export function historyOf(repository: Repository, sandbox: Sandbox) {
   const runs = loadRunsIn(repository, sandbox).filter(
     ({ composition }) => !RETROSPECTIVE_COMPOSITIONS.includes(composition),
   );
   const plans = runs.map(({ id }) => loadPlan(repository, id));
-  const judged = plans.find(judges);
+  const checked = plans.find(judges);
   return {
     runs,
     task:
       plans.find(({ task }) => task)?.task ??
       readText(documentPath(sandbox.worktree, "feature-request.md"))?.trim(),
-    checks: judged && chosenChecks(repository, judged),
-    protect: judged?.protect,
+    checks: checked && chosenChecks(repository, checked),
+    protect: checked?.protect,
   };
 }
 
