@@ -1,4 +1,5 @@
 import { quote } from "shlex";
+import { quotingAt } from "./shell.js";
 
 /** `{name}` is a placeholder, `{{name}}` the same text taken literally. `${name}` belongs to the shell. */
 const PLACEHOLDER = /\{\{([a-z_]+)\}\}|(?<!\$)\{([a-z_]+)\}/g;
@@ -21,33 +22,17 @@ export function fillCommand(template: string, values: Record<string, string | { 
     const value = values[name] ?? "";
     return `cst_${name}=${typeof value === "string" ? quote(value) : `$(cat ${quote(value.file)})`}; `;
   });
-  const script = fill(template, (name, before) => {
+  const script = fill(template, (name, offset) => {
     const variable = `\${cst_${name}}`;
-    return { "'": `'"${variable}"'`, '"': variable, none: `"${variable}"` }[openQuote(before)];
+    return { single: `'"${variable}"'`, double: variable, none: `"${variable}"` }[
+      quotingAt(template, offset)
+    ];
   });
   return assignments.join("") + script;
 }
 
-function fill(template: string, replace: (name: string, before: string) => string): string {
+function fill(template: string, replace: (name: string, offset: number) => string): string {
   return template.replace(PLACEHOLDER, (_, literal: string | undefined, name: string, offset: number) =>
-    literal === undefined ? replace(name, template.slice(0, offset)) : `{${literal}}`,
+    literal === undefined ? replace(name, offset) : `{${literal}}`,
   );
-}
-
-/** The quote that is open at the end of a piece of shell script. */
-function openQuote(script: string): "'" | '"' | "none" {
-  const open: string[] = [];
-  for (let at = 0; at < script.length; at++) {
-    const character = script.charAt(at);
-    const inside = open.at(-1);
-    if (character === inside) open.pop();
-    else if (inside === "'") continue;
-    else if (character === "\\") at++;
-    else if (character === "(" && (inside !== '"' || script[at - 1] === "$")) open.push(")");
-    else if (inside === '"') continue;
-    else if (character === "'" || character === '"') open.push(character);
-    else if (character === "#" && /^\s?$/.test(script.charAt(at - 1))) at = `${script}\n`.indexOf("\n", at);
-  }
-  const inside = open.at(-1);
-  return inside === "'" || inside === '"' ? inside : "none";
 }

@@ -13,6 +13,9 @@ test.each([
   'printf %s "{task}"',
   "printf %s '{task}'",
   'printf %s "$(printf %s {task})"',
+  'printf %s "`printf %s {task}`"',
+  'printf %s "$(case a in a) printf %s {task};; esac)"',
+  ": <<E\nit's text\nE\nprintf %s {task}",
   "# it's a comment\nprintf %s {task}",
 ])("any value comes through %j as text", (template) => {
   fc.assert(

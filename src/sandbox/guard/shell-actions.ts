@@ -1,5 +1,6 @@
 import { basename, normalize } from "node:path";
 import { type Command, parse, type Redirection, type SyntaxNode } from "unbash";
+import { childrenOf } from "../../text/shell.js";
 import { expand, expandAll, locate, type ShellState, UNKNOWN } from "./shell-words.js";
 
 /** One thing that a command line does: start a program, or open a file for a redirection. */
@@ -65,14 +66,6 @@ function walk(node: SyntaxNode, state: ShellState): ShellAction[] {
     default:
       return children(state);
   }
-}
-
-/** Read from the node's JSON form, so that no kind of syntax can hide a command from the walk. */
-function childrenOf(node: SyntaxNode): SyntaxNode[] {
-  const fields: object = "toJSON" in node && typeof node.toJSON === "function" ? node.toJSON() : node;
-  return Object.values(fields)
-    .flat()
-    .filter((value) => typeof value?.type === "string");
 }
 
 function opened(redirect: Redirection, state: ShellState): ShellAction[] {

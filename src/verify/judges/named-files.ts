@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { readPackage } from "../../ecosystems/node/package-json.js";
+import { commandsIn } from "../../text/shell.js";
 
 /** What the checks run, found by following commands through package scripts, Makefiles and shell scripts. */
 export interface Named {
@@ -19,8 +20,7 @@ const INTERPRETER =
   /^(node|nodejs|tsx|ts-node|deno|bun|(ba|da|z|k)?sh|source|\.|python[\d.]*|ruby|perl|php|lua|pwsh|Rscript|\$.*)$/;
 /** Every operand of these is a test. */
 const RUNNER = /^(pytest|mocha|jest|vitest|ava|tap|tape|bats|jasmine|uvu)$/;
-const WRAPPER =
-  /^(\w+=.*|env|exec|time|command|npx|bunx|cross-env|c8|nyc|if|then|else|do|while|!|\{|timeout|\d+)$/;
+const WRAPPER = /^(\w+=.*|env|exec|time|command|npx|bunx|cross-env|c8|nyc|timeout|\d+|-.*)$/;
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|turbo|lerna|nx|run-[sp]|npm-run-all2?|concurrently|--run)$/;
 const LOADS = /^(-r|-c|-f|--(require|import|loader|config|env-file|test-reporter|settings|rcfile|project))$/;
 const HOLDS_OUTPUT = /(?<![2=-])>\s*[^&\s]|=["']?\$\(|\|\s*(tail|grep|head)\b|\b(docker|podman|chronic)\s/;
@@ -40,11 +40,12 @@ export async function namedByChecks(
     if (seen.has(`${start}\0${script}`)) return;
     seen.add(`${start}\0${script}`);
     named.quiet ||= HOLDS_OUTPUT.test(script);
-    let folder = start;
-    for (const [first = "", ...args] of commandsIn(script)) {
+    for (const command of commandsIn(script, start)) {
+      const folder = posix.join(command.folder, ".");
+      const [first, ...args] = unwrapped(command.words);
+      if (first === undefined) continue;
       const program = posix.basename(first);
       named.programs.add(program);
-      if (program === "cd" && args[0] && !args[0].includes("$")) folder = posix.join(folder, args[0]);
       if (/sh$/.test(program) && args[0] === "-c") await follow(args[1] ?? "", folder);
       if (SCRIPT_RUNNER.test(program) || args[0] === "--run") {
         for (const each of new Set([folder, ...folders])) {
@@ -59,7 +60,7 @@ export async function namedByChecks(
         await follow(recipes(makefile, args), folder);
       }
       for (const word of filesIn(first, args)) {
-        const path = posix.join(folder, word.replace(/^.*\$[^/]*\//, ""));
+        const path = posix.join(folder, word.replace(/^.*[$`](\(.*\))?[^/]*\//, ""));
         if (PRODUCT.test(path)) named.started.add(path);
         if (PRODUCT.test(path) || path.startsWith("..")) continue;
         named.files.add(path);
@@ -73,26 +74,13 @@ export async function namedByChecks(
   return named;
 }
 
-/** Each simple command's words. Tolerant by design: a Makefile's recipes are not yet valid shell. */
-function commandsIn(script: string): string[][] {
-  const commands: string[][] = [[]];
-  const text = script
-    .replace(/\\\r?\n/g, " ")
-    .replace(/^\s*#.*/gm, "")
-    .replace(/"?\$\(dirname [^)]*\)"?/g, "$$HERE");
-  for (const [token] of text.matchAll(/(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|()<>`"'])+|[;&|()`\n]/g)) {
-    const current = commands.at(-1) ?? [];
-    if (/^[;&|()`\n]$/.test(token)) commands.push([]);
-    else if (current.length > 0 || !(WRAPPER.test(token) || token.startsWith("-")))
-      current.push(token.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
-  }
-  return commands
-    .map((words) =>
-      /^(uv|poetry|pipenv|pdm) run$|^(pnpm|npm) exec$/.test(`${words[0]} ${words[1]}`)
-        ? words.slice(2)
-        : words,
-    )
-    .filter((words) => words.length > 0);
+/** A command without the programs that only start it, as in `timeout 60 uv run pytest`. */
+function unwrapped(words: string[]): string[] {
+  const start = words.findIndex((word) => !WRAPPER.test(word));
+  const inner = start === -1 ? [] : words.slice(start);
+  return /^(uv|poetry|pipenv|pdm) run$|^(pnpm|npm) exec$/.test(`${inner[0]} ${inner[1]}`)
+    ? inner.slice(2)
+    : inner;
 }
 
 function filesIn(first: string, args: string[]): string[] {
@@ -140,7 +128,7 @@ function recipes(makefile: string, targets: string[]): string {
     for (const [, names = "", needs = "", recipe = ""] of rules) {
       if (!names.split(/\s+/).includes(target)) continue;
       for (const need of needs.match(/\S+/g) ?? []) wanted.add(need);
-      found.push(recipe.replace(/^\s*[@+-]+/gm, ""));
+      found.push(recipe.replace(/^\s*[@+-]+/gm, "").replaceAll("$$", "$"));
     }
   }
   return found.join("\n");
