@@ -4,7 +4,7 @@ import { supervise } from "../platform/process.js";
 import { findProgram } from "../platform/programs.js";
 import { CstError } from "../text/errors.js";
 import { parseJson } from "../text/json.js";
-import { clip } from "../text/text.js";
+import { clip, oneLine } from "../text/text.js";
 
 /** A forge's own command-line tool, aimed at one site. */
 export interface Cli {
@@ -14,6 +14,8 @@ export interface Cli {
   /** What to tell a user who lacks it, and one who is logged out. */
   install: string;
   login: string;
+  /** Its own words for a failure, beyond the HTTP statuses that all of them print. */
+  says: { loggedOut: RegExp; notFound?: RegExp; noExtension?: { words: RegExp; name: string } };
   signal: AbortSignal | undefined;
 }
 
@@ -25,10 +27,8 @@ export interface Call {
 }
 
 const IDLE_MS = 120_000;
-const LOGGED_OUT =
-  /HTTP 401|401 Unauthorized|auth login|_TOKEN environment variable|run the login command|requires user authentication|TF400813|invalid_(token|grant)/i;
-const NOT_FOUND = /HTTP 404|Could not resolve to a|TF401232|TF401019|TF401180|TF200016/;
-const NO_EXTENSION = /misspelled or not recognized|requires the extension/;
+const LOGGED_OUT = /HTTP 401|401 Unauthorized|invalid_(token|grant)/i;
+const NOT_FOUND = /HTTP 404/;
 
 const problemSchema = z.object({ errors: z.array(z.object({ message: z.string() })) });
 
@@ -71,30 +71,34 @@ export async function readJson<Schema extends z.ZodType>(
   throw failure(cli, call, `the answer has an unexpected form (${issue?.path.join(".")}: ${issue?.message})`);
 }
 
-function failure({ program, site, install, login }: Cli, { purpose }: Call, said: string): CstError {
-  if (NO_EXTENSION.test(said))
-    return new CstError("forge-cli-missing", `${program} lacks its azure-devops extension.`, install);
-  if (LOGGED_OUT.test(said))
+/** A call that failed for a cause that only the tool's own words tell. */
+class CallError extends CstError {
+  constructor(
+    message: string,
+    site: string,
+    readonly said: string,
+  ) {
+    super("forge-failed", message, `Check your connection and your rights on ${site}, then try again.`, 1);
+  }
+}
+
+/** Whether a call failed with the tool printing `words`. */
+export function cliSaid(error: unknown, words: string): boolean {
+  return error instanceof CallError && error.said.includes(words);
+}
+
+function failure({ program, site, install, login, says }: Cli, { purpose }: Call, said: string): CstError {
+  if (says.noExtension?.words.test(said))
+    return new CstError(
+      "forge-cli-missing",
+      `${program} lacks its ${says.noExtension.name} extension.`,
+      install,
+    );
+  if (LOGGED_OUT.test(said) || says.loggedOut.test(said))
     return new CstError("forge-logged-out", `${program} is not logged in to ${site}.`, login);
-  const cause = clip(
-    said
-      .replace(/Traceback \(most recent[\s\S]*|^WARNING:.*|^(gh|glab|ERROR): /gm, "")
-      .replace(/\s+/g, " ")
-      .trim(),
-    400,
-  );
-  const message = `${program} could not ${purpose}: ${cause}`;
-  return NOT_FOUND.test(said)
-    ? new CstError(
-        "forge-not-found",
-        message,
-        `Check that it exists, and that your login to ${site} may see it.`,
-        1,
-      )
-    : new CstError(
-        "forge-failed",
-        message,
-        `Check your connection and your rights on ${site}, then try again.`,
-        1,
-      );
+  const noise = new RegExp(`Traceback \\(most recent[^]*|^WARNING:.*|^(${program}|ERROR): `, "gm");
+  const message = `${program} could not ${purpose}: ${clip(oneLine(said.replace(noise, "")), 400)}`;
+  if (!NOT_FOUND.test(said) && !says.notFound?.test(said)) return new CallError(message, site, said);
+  const hint = `Check that it exists, and that your login to ${site} may see it.`;
+  return new CstError("forge-not-found", message, hint, 1);
 }

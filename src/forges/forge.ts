@@ -1,5 +1,70 @@
 import type { ForgeKind } from "../platform/config/forge.js";
+import type { Config } from "../platform/config/schema.js";
+import type { CstError } from "../text/errors.js";
+import type { Address } from "./address.js";
 import type { PullRequestRef, Ticket } from "./ticket.js";
+
+/**
+ * All that cst knows of one forge. Each folder here exports one, and `index.ts` lists them. Every part is
+ * required. `open` and `readTicket` load their code when called, as the rest is needed without it.
+ */
+export interface ForgeDefinition {
+  /** As in "a GitHub repository". */
+  name: string;
+  /** Its service that is open to the whole world, where a login may be sent without a remote there. */
+  publicSite: RegExp;
+  /** Variables that name the host of a server of one's own. */
+  hostVariables: string[];
+  /** Hosts that stand for another, such as an ssh gateway. */
+  hostAliases: Record<string, string>;
+  /** Whether the address alone gives this forge away. */
+  recognises(address: Address): boolean;
+  /** One spelling for a site that has several. It comes in lower case, without its scheme. */
+  siteKey(site: string): string;
+  repositoryAt(address: Address): Omit<HostedRepository, "kind"> | undefined;
+  ticketAt(address: Address, url: string): Omit<TicketAddress, "kind"> | undefined;
+  tickets: TicketRules;
+  /** Whether a pull request can come from a fork. */
+  takesForks: boolean;
+  /** Git settings that lend it the login of the forge's CLI, after git was refused; none if there is no way. */
+  lendLogin(remote: Remote, wasForbidden: boolean): string[];
+  /** What makes this forge act on a description, beyond what `inert.ts` breaks for all. */
+  triggers: RegExp[];
+  jobLog: JobLogFormat;
+  open(remotes: Remotes, signal?: AbortSignal): Promise<ForgeApi>;
+  readTicket(address: TicketAddress, config: Config, signal?: AbortSignal): Promise<TicketContent>;
+}
+
+export interface TicketRules {
+  /** As in "Issue 12". */
+  noun: string;
+  /** Set where tickets are numbered for a whole site, and may be about code on another forge. */
+  board: Board | undefined;
+  /** Whether all who read the repository at `path`, on the ticket's own site, can read the ticket. */
+  isReadableFrom(ticket: Ticket, path: string): boolean;
+  /** The line by which a pull request links the ticket, and closes it where it can. */
+  link(ticket: Ticket, from: { kind: ForgeKind; isSameSite: boolean; isSameRepository: boolean }): string;
+}
+
+export interface Board {
+  /** As in `AB#12`. */
+  prefix: string;
+  /** The setting that names its site. */
+  setting: keyof Config;
+  site(config: Config): string | undefined;
+  /** For a reference with the prefix while the setting is absent. */
+  siteMissing(ref: string): CstError;
+}
+
+/** How a CI job's log marks its steps. Without the optional parts, a log is one step. */
+export interface JobLogFormat {
+  stepStart?: RegExp;
+  stepFailed?: RegExp;
+  /** After a failure, ends what is worth reading. */
+  nextStep?: RegExp;
+  /** Removed from each line: markup, and the runner's folder in paths. */
+  noise: RegExp;
+}
 
 /** A repository on a forge. */
 export interface HostedRepository {
@@ -8,6 +73,10 @@ export interface HostedRepository {
   site: string;
   /** `owner/repository`, `group/subgroup/project` or `project/repository`. */
   path: string;
+}
+
+export interface TicketAddress extends HostedRepository {
+  number: number;
 }
 
 export interface Remote extends HostedRepository {
@@ -87,7 +156,7 @@ export interface Proposal {
 /** Any of the comments that open cst's part of a description. */
 export const MARKER = /<!-- cst \w+ -->/;
 
-/** What differs between GitHub, GitLab and Azure DevOps. */
+/** One repository's pull requests. */
 export interface ForgeApi {
   url: string;
   defaultBranch: string;
@@ -110,6 +179,7 @@ export interface ForgeApi {
   mayWrite(account: Account, pullRequest: number): Promise<boolean>;
 }
 
+/** The forge that a checkout's pull requests go to, proven to answer. */
 export interface Forge extends ForgeApi, Remotes {
   signal: AbortSignal | undefined;
 }

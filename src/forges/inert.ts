@@ -1,3 +1,5 @@
+import { ALL_FORGES } from "./index.js";
+
 const BREAK = "\u200b";
 
 /** Each pattern matches the text after which a break goes. */
@@ -9,10 +11,9 @@ const TRIGGERS = new RegExp(
     /#(?=\d)|&(?=#x|commat;|num;)/,
     // A closing word, where something that could name an issue follows
     /(?<![a-z])(?:c(?=los)|f(?=ix)|r(?=esolv)|i(?=mplement))(?=[a-z]{2,11}[^a-z\n]{1,20}(?:issues?\W{1,20})?(?:https?:|\d|[\w./-]{1,200}(?:#|-\d)))/,
-    // GitLab's quick actions, such as /merge
-    /^[ \t]*\/(?=[a-z])/,
     // HTML, which could hide the receipt or forge cst's own comments
     /<(?=[a-z!/?])/,
+    ...ALL_FORGES.flatMap(({ triggers }) => triggers),
   ]
     .map(({ source }) => source)
     .join("|"),

@@ -5,8 +5,10 @@ import { tryGit } from "../platform/git.js";
 import { remoteNames } from "../platform/git-queries.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
+import type { Address } from "./address.js";
 import type { HostedRepository, Remote, Remotes } from "./forge.js";
-import { type Address, kindOf, parseAddress, placeOf, sameRepository, sameSite } from "./sites.js";
+import { ALL_FORGES, anyForge, FORGES } from "./index.js";
+import { kindOf, readAddress, repositoryAt, sameRepository, sameSite } from "./sites.js";
 
 /**
  * The remotes that get the pull request and its branch. A fork's parent is never chosen unasked: a
@@ -34,16 +36,15 @@ export async function chooseRemotes({ root }: Repository, { forge }: Config): Pr
   const base = await readRemote(root, name, forge.kind);
   if (!base) {
     throw unknownForge(
-      `cst cannot tell which GitHub, GitLab or Azure DevOps repository the remote ${name} is.`,
-      'Check its URL with git remote -v. For a server of your own, set "forge": { "kind": "github", "gitlab" or "azure" } in .cst/config.json.',
+      `cst cannot tell which ${anyForge()} repository the remote ${name} is.`,
+      `Check its URL with git remote -v. For a server of your own, set "forge": { "kind": ${anyForge(({ kind }) => `"${kind}"`)} } in .cst/config.json.`,
     );
   }
 
   const pushDefault = (await tryGit(root, ["config", "--get", "remote.pushDefault"])).stdout;
   for (const candidate of forge.pushRemote ? [forge.pushRemote] : [pushDefault, "origin", name]) {
     const head = names.includes(candidate) && (await readPushRemote(root, candidate, base.kind));
-    // az cannot open a pull request from a fork.
-    if (head && (base.kind === "azure" ? sameRepository : sameSite)(base, head)) return { base, head };
+    if (head && (FORGES[base.kind].takesForks ? sameSite : sameRepository)(base, head)) return { base, head };
   }
   throw new CstError(
     "remote-mismatch",
@@ -65,16 +66,16 @@ function unknownForge(message: string, hint: string): CstError {
 }
 
 async function readRemote(root: string, name: string, kind?: ForgeKind): Promise<Remote | undefined> {
-  const place = await identify([await setting(root, name, "url"), await expandedUrl(root, name)], kind);
-  return place && { ...place, name, source: name };
+  const found = await identify([await setting(root, name, "url"), await expandedUrl(root, name)], kind);
+  return found && { ...found, name, source: name };
 }
 
 async function readPushRemote(root: string, name: string, kind: ForgeKind): Promise<Remote | undefined> {
   const [remote, written] = await Promise.all([readRemote(root, name, kind), setting(root, name, "pushurl")]);
   if (!written) return remote;
   const source = await expandedUrl(root, name, "--push");
-  const place = await identify([written, source], kind);
-  return place && (remote && sameRepository(remote, place) ? remote : { ...place, name, source });
+  const found = await identify([written, source], kind);
+  return found && (remote && sameRepository(remote, found) ? remote : { ...found, name, source });
 }
 
 async function setting(root: string, name: string, key: string): Promise<string> {
@@ -90,25 +91,26 @@ async function identify(
   urls: string[],
   fallback: ForgeKind | undefined,
 ): Promise<HostedRepository | undefined> {
-  const addresses = await Promise.all(urls.flatMap((url) => parseAddress(url) ?? []).map(withoutAlias));
+  const addresses = await Promise.all(urls.flatMap((url) => readAddress(url) ?? []).map(withoutAlias));
   for (const address of addresses) {
     const kind = kindOf(address);
-    const place = kind && placeOf(address, kind);
-    if (place) return place;
+    const found = kind && repositoryAt(address, kind);
+    if (found) return found;
   }
   const last = addresses.at(-1);
-  return fallback && last && placeOf(last, fallback);
+  return fallback && last && repositoryAt(last, fallback);
 }
 
 /** People with two accounts write `git@github-work:…` or `git@github.com-work:…`, and map it in ssh's config. */
 async function withoutAlias(address: Address): Promise<Address> {
-  if (address.scheme !== "ssh" || /^git(hub|lab)\.com$/.test(address.host)) return address;
+  const isPublic = ALL_FORGES.some(({ publicSite }) => publicSite.test(`https://${address.host}`));
+  if (address.scheme !== "ssh" || isPublic) return address;
   const { stdout } = await execa("ssh", ["-G", "--", address.host], {
     stdin: "ignore",
     reject: false,
     timeout: 5000,
   });
-  const real = parseAddress(`ssh://${/^hostname (\S+)$/m.exec(stdout ?? "")?.[1] ?? address.host}`);
+  const real = readAddress(`ssh://${/^hostname (\S+)$/m.exec(stdout ?? "")?.[1] ?? address.host}`);
   // A real name that ssh maps to a bare IP address is still the better name for the web server.
   const isBetter = real && (!address.host.includes(".") || kindOf(real));
   return isBetter ? { ...address, host: real.host } : address;

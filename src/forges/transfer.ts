@@ -1,4 +1,3 @@
-import { quote } from "shlex";
 import { gitArguments, gitEnvironment, resolveCommit, tryGit } from "../platform/git.js";
 import { supervise } from "../platform/process.js";
 import { findProgram } from "../platform/programs.js";
@@ -6,6 +5,7 @@ import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
 import { clip } from "../text/text.js";
 import type { Remote } from "./forge.js";
+import { FORGES } from "./index.js";
 
 const IDLE_MS = 180_000;
 const FETCH = [
@@ -93,7 +93,8 @@ export class Transfer {
     const refused = NO_LOGIN.test(output);
     const isForbidden = FORBIDDEN.test(output);
     if ((refused || isForbidden) && !login) {
-      const lent = loginOfCli(this.remote, isForbidden);
+      // On a CI runner, the login of the forge's CLI is often the only one.
+      const lent = FORGES[this.remote.kind].lendLogin(this.remote, isForbidden);
       logins.set(this.remote, lent);
       if (lent.length > 0) return this.#git(verb, args, settings);
     }
@@ -106,23 +107,6 @@ export class Transfer {
       1,
     );
   }
-}
-
-/** Git settings that lend it the login of gh or glab, which is often the only one, as on a runner. */
-function loginOfCli({ kind, site, path, name }: Remote, isForbidden: boolean): string[] {
-  const cli = kind === "azure" ? undefined : findProgram(kind === "github" ? "gh" : "glab");
-  if (!cli) return [];
-  // glab takes the user's name from USER, and GitLab refuses an empty one.
-  const helper = `${kind === "gitlab" ? "USER=oauth2 " : ""}${quote(cli)} auth git-credential`;
-  return [
-    // The user's own helpers are dropped, so that none of them stores it.
-    "credential.helper=",
-    `credential.${new URL(site).origin}.helper=!${helper}`,
-    // A GitLab runner puts its job's token, which may not push, into the remote's URL.
-    ...(kind === "gitlab" && isForbidden
-      ? [`remote.${name}.pushurl=${site.replace("://", "://oauth2@")}/${path}.git`]
-      : []),
-  ];
 }
 
 async function usesLfs({ root }: Repository, commit: string): Promise<boolean> {

@@ -74,3 +74,11 @@ test.each([
 ])("%j is refused as %s", async (ref, code) => {
   await expect(cloneOf(GITHUB).ticket(ref)).rejects.toMatchObject({ code });
 });
+
+test("the site decides which forge's issue a URL names", async () => {
+  const own = cloneOf("https://code.example.com/acme/shop.git", { forge: { kind: "gitlab" } });
+  expect((await own.ticket("https://code.example.com/acme/shop/issues/12")).kind).toBe("gitlab");
+  // Read as GitLab's by its form, this would have glab send its token to GitHub.
+  await expect(own.ticket(`${GITHUB}/-/issues/12`)).rejects.toMatchObject({ code: "ticket-elsewhere" });
+  await expect(own.ticket("XY#12")).rejects.toMatchObject({ code: "ticket-invalid" });
+});

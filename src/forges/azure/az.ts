@@ -18,6 +18,11 @@ export class Az {
       env: { AZURE_EXTENSION_USE_DYNAMIC_INSTALL: "no", PYTHONUTF8: "1" },
       install: "Install the Azure CLI (https://aka.ms/azure-cli), then: az extension add --name azure-devops",
       login: `Log in: az login, or with a token: az devops login --organization ${site}\nOn a CI runner, set AZURE_DEVOPS_EXT_PAT.`,
+      says: {
+        loggedOut: /run the login command|requires user authentication|TF400813/i,
+        notFound: /TF401232|TF401019|TF401180|TF200016/,
+        noExtension: { words: /misspelled or not recognized|requires the extension/, name: "azure-devops" },
+      },
       signal,
     };
   }

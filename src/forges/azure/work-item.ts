@@ -2,9 +2,8 @@ import { NodeHtmlMarkdown } from "node-html-markdown";
 import * as z from "zod";
 import type { Config } from "../../platform/config/schema.js";
 import { isRecord } from "../../text/json.js";
-import type { Comment, TicketContent } from "../forge.js";
+import type { Comment, TicketAddress, TicketContent } from "../forge.js";
 import { textOrNone } from "../rest.js";
-import type { TicketAddress } from "../ticket-address.js";
 import { Az } from "./az.js";
 
 const METADATA = [

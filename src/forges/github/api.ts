@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { messageOf } from "../../text/errors.js";
+import { cliSaid } from "../cli.js";
 import type { Account, Comment } from "../forge.js";
 import { Rest, textOrNone } from "../rest.js";
 
@@ -13,6 +13,7 @@ export function githubApi(site: string, signal: AbortSignal | undefined): Rest {
     env: { GH_HOST: host, GH_FORCE_TTY: undefined, GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1" },
     install: "Install the GitHub CLI (https://cli.github.com), then: gh auth login",
     login: `Log in: gh auth login --hostname ${host}\nOn a CI runner, set ${token}.`,
+    says: { loggedOut: /auth login|_TOKEN environment variable/i, notFound: /Could not resolve to a/ },
     signal,
   });
 }
@@ -27,9 +28,9 @@ export async function graphql<Schema extends z.ZodType>(
   return api.send(purpose, ["POST", "graphql"], request, data);
 }
 
-/** Whether the token lacks a permission. That of a workflow, and a fine-grained one, get each singly. */
+/** Whether the token lacks a permission. A workflow's token, like a fine-grained one, has only those it was granted. */
 export function isForbidden(error: unknown): boolean {
-  return messageOf(error).includes("HTTP 403");
+  return cliSaid(error, "HTTP 403");
 }
 
 /** Null for a deleted account. */

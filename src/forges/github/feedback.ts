@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { messageOf } from "../../text/errors.js";
+import { cliSaid } from "../cli.js";
 import type { FailedJob, Feedback, Thread } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
 import { commentSchema, graphql, isForbidden, toComment, userSchema } from "./api.js";
@@ -184,7 +184,7 @@ async function readLog(api: Rest, path: string, onLine: (line: string) => void):
   try {
     await api.lines("read the log", path, onLine, ["--allow-escape-sequences"]);
   } catch (error) {
-    if (!messageOf(error).includes("unknown flag")) throw error;
+    if (!cliSaid(error, "unknown flag")) throw error;
     await api.lines("read the log", path, onLine);
   }
 }

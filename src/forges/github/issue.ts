@@ -1,9 +1,8 @@
 import * as z from "zod";
 import { CstError } from "../../text/errors.js";
-import type { Comment, TicketContent } from "../forge.js";
+import { parseAddress } from "../address.js";
+import type { Comment, TicketAddress, TicketContent } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
-import { parseAddress } from "../sites.js";
-import type { TicketAddress } from "../ticket-address.js";
 import { commentSchema, githubApi, toComment } from "./api.js";
 
 const issueSchema = z.object({

@@ -11,6 +11,7 @@ export function gitlabApi(site: string, signal: AbortSignal | undefined): Rest {
     env: { GITLAB_HOST: host, GLAB_CHECK_UPDATE: "false" },
     install: "Install the GitLab CLI (https://gitlab.com/gitlab-org/cli), then: glab auth login",
     login: `Log in: glab auth login --hostname ${host}\nOn a CI runner, set GITLAB_TOKEN to a token with the api scope.`,
+    says: { loggedOut: /auth login|_TOKEN environment variable/i },
     signal,
   });
 }

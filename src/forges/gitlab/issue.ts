@@ -1,7 +1,6 @@
 import * as z from "zod";
-import type { TicketContent } from "../forge.js";
+import type { TicketAddress, TicketContent } from "../forge.js";
 import { textOrNone } from "../rest.js";
-import type { TicketAddress } from "../ticket-address.js";
 import { gitlabApi, noteSchema, projectPath, toComment } from "./api.js";
 
 const issueSchema = z.object({

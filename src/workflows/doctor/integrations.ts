@@ -1,4 +1,5 @@
 import { refuseUnshielded } from "../../claude/shield.js";
+import { anyForge } from "../../forges/index.js";
 import { openForge } from "../../forges/open.js";
 import { knownRemotes } from "../../forges/remotes.js";
 import type { Config } from "../../platform/config/schema.js";
@@ -15,7 +16,7 @@ export async function checkForge(repository: Repository, config: Config): Promis
   if ((await knownRemotes(repository, config)).length === 0)
     return {
       status: "skip",
-      detail: "No remote is on GitHub, GitLab or Azure DevOps; only --issue and --pr need one",
+      detail: `No remote is on ${anyForge()}; only --issue and --pr need one`,
     };
   const signal = AbortSignal.timeout(FORGE_WAIT_MS);
   try {

@@ -1,8 +1,7 @@
 import type { Forge, Remotes } from "../../forges/forge.js";
-import { readTicket } from "../../forges/open.js";
-import { azureOrganisation, parseAddress, sameRepository, sameSite } from "../../forges/sites.js";
+import { FORGES } from "../../forges/index.js";
+import { isPublicSite, sameRepository, sameSite } from "../../forges/sites.js";
 import type { Ticket } from "../../forges/ticket.js";
-import { PUBLIC_SITES } from "../../forges/ticket-address.js";
 import { loadConfig } from "../../platform/config/load.js";
 import type { Repository } from "../../platform/repository.js";
 import { CstError } from "../../text/errors.js";
@@ -14,13 +13,13 @@ import { oneLine } from "../../text/text.js";
  */
 export function isShared(ticket: Ticket, remotes: Remotes | undefined): boolean {
   if (ticket.confidential || ticket.withheld) return false;
-  if (ticket.public && PUBLIC_SITES.test(ticket.site)) return true;
+  if (ticket.public && isPublicSite(ticket)) return true;
   if (!remotes || !sameSite(ticket, remotes.base)) return false;
   if (ticket.public) return true;
   const { base, head } = remotes;
   // A fork has readers of its own.
   if (!sameRepository(base, head)) return false;
-  return ticket.kind === "azure" ? isInProjectOf(ticket, base.path) : sameRepository(ticket, base);
+  return FORGES[ticket.kind].tickets.isReadableFrom(ticket, base.path);
 }
 
 /**
@@ -33,11 +32,13 @@ export async function readAgain(
   ticket: Ticket,
 ): Promise<Ticket | undefined> {
   // A saved run may name any server, and the CLI would send its token there.
-  const mayAsk = sameSite(ticket, forge.base) || PUBLIC_SITES.test(ticket.site);
+  const mayAsk = sameSite(ticket, forge.base) || isPublicSite(ticket);
   if (ticket.confidential || ticket.withheld || !mayAsk) return undefined;
   const { kind, site, path, number } = ticket;
   try {
-    return (await readTicket({ kind, site, path, number }, loadConfig(repository.root), forge.signal)).ticket;
+    return (
+      await FORGES[kind].readTicket({ kind, site, path, number }, loadConfig(repository.root), forge.signal)
+    ).ticket;
   } catch (error) {
     if (!(error instanceof CstError)) throw error;
     // A token that publishes need have no right to issues. What was known at the start then stands.
@@ -47,17 +48,10 @@ export async function readAgain(
 
 /** The ticket as it may be named to people who cannot read it. */
 export function withheld(ticket: Ticket): Ticket {
-  const noun = ticket.confidential ? "Confidential issue" : ticket.kind === "azure" ? "Work item" : "Issue";
+  const noun = ticket.confidential ? "Confidential issue" : FORGES[ticket.kind].tickets.noun;
   return { ...ticket, title: `${noun} ${ticket.number}`, withheld: true };
 }
 
 export function shared(ticket: Ticket): Ticket {
   return { ...ticket, title: oneLine(ticket.title), withheld: false };
-}
-
-/** Only a work item's URL names its project. */
-function isInProjectOf({ url }: Ticket, repositoryPath: string): boolean {
-  const address = parseAddress(url);
-  const project = address && azureOrganisation(address).rest[0];
-  return project?.toLowerCase() === repositoryPath.split("/")[0]?.toLowerCase();
 }

@@ -1,4 +1,5 @@
 import type { FailedJob, Forge, Thread } from "../../forges/forge.js";
+import { FORGES } from "../../forges/index.js";
 import type { PullRequestRef } from "../../forges/ticket.js";
 import { Transfer } from "../../forges/transfer.js";
 import { commitTime } from "../../platform/git-queries.js";
@@ -85,7 +86,7 @@ export async function collectFeedback(
       ),
       [`Failed CI jobs at ${head.slice(0, 7)}`]: within(
         "failed job",
-        await Promise.all(jobs.map(describeJob)),
+        await Promise.all(jobs.map((job, index) => describeJob(job, index, forge))),
         24_000,
       ),
     },
@@ -105,12 +106,16 @@ function describeThread({ file, line, comments }: Thread, warnings: string[]): s
   return [`### ${place}`, first, ...(skipped > 0 ? ["…"] : []), ...latest].join("\n\n");
 }
 
-async function describeJob({ name, summary, readLog }: FailedJob, index: number): Promise<string> {
+async function describeJob(
+  { name, summary, readLog }: FailedJob,
+  index: number,
+  { base }: Forge,
+): Promise<string> {
   const parts = [`### ${clip(oneLine(name), 200)}`];
   if (summary?.trim()) parts.push(quoted(clip(summary, 1000)));
   if (readLog && index < MOST_LOGS) {
     try {
-      parts.push(fenced(await logExcerpt(readLog)));
+      parts.push(fenced(await logExcerpt(readLog, FORGES[base.kind].jobLog)));
     } catch (error) {
       // Logs expire, and a token may have no right to them. That the job failed is still worth saying.
       if (!(error instanceof CstError)) throw error;

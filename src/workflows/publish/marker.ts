@@ -9,7 +9,7 @@ const OURS = new RegExp(`${MARKER.source}.*?${END}`, "s");
 
 /** The opening comment, by which a later run finds the pull request for the same work and target. */
 export function beginning({ ticket, task }: { ticket?: Ticket; task: string }, target: string): string {
-  const work = ticket ? `${siteKey(ticket.site)}/${ticket.path.toLowerCase()}#${ticket.number}` : task;
+  const work = ticket ? `${siteKey(ticket)}/${ticket.path.toLowerCase()}#${ticket.number}` : task;
   return `<!-- cst ${digest(`${target}\n${work}`, 16)} -->`;
 }
 

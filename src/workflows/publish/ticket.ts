@@ -1,6 +1,7 @@
 import type { StartRequest } from "../../engine/new-run.js";
 import type { TicketContent } from "../../forges/forge.js";
-import { asSetUp, readTicket } from "../../forges/open.js";
+import { FORGES } from "../../forges/index.js";
+import { asSetUp } from "../../forges/open.js";
 import { chooseRemotes } from "../../forges/remotes.js";
 import type { Ticket } from "../../forges/ticket.js";
 import { locateTicket } from "../../forges/ticket-address.js";
@@ -55,7 +56,8 @@ export async function fetchTicket(
   signal?: AbortSignal,
 ): Promise<TicketContent> {
   const config = loadConfig(repository.root);
-  const content = await asSetUp(readTicket(await locateTicket(repository, config, ref), config, signal));
+  const address = await locateTicket(repository, config, ref);
+  const content = await asSetUp(FORGES[address.kind].readTicket(address, config, signal));
   return {
     ...content,
     ticket: { ...content.ticket, title: redactSecrets(withoutTerminalCodes(content.ticket.title)) },
