@@ -108,6 +108,38 @@ export function defineGate<Found, Code extends string = never>(gate: Gate<Found,
   return gate;
 }
 
+/** What a commit changes. */
+export interface Diff {
+  paths: string[];
+  /** The lists of .gitignore patterns that protect paths: the config's and the task's. */
+  protectLists: (readonly string[])[];
+  /** A changed file's text; undefined on the side where it does not exist. */
+  read(path: string, side: "before" | "after"): Promise<string | undefined>;
+}
+
+type DiffGate<Found, Code extends string> = Gate<Found, Code> & {
+  readDiff(diff: Diff): NoInfer<Found | Promise<Found>>;
+};
+
+/** A gate that runs nothing needs no half in src/verify: the verifier hands it the diff. */
+export function defineDiffGate<Found, Code extends string = never>(
+  gate: DiffGate<Found, Code>,
+): DiffGate<Found, Code> {
+  return gate;
+}
+
+/** A row on one line. `code` and `plain` mark up its parts. */
+export function describeRow(row: Row, code = (text: string) => text, plain = (text: string) => text): string {
+  const { text, literal = "", tag, detail } = row;
+  const at = !literal ? -1 : text.endsWith(literal) ? text.length - literal.length : text.indexOf(literal);
+  const parts =
+    at < 0
+      ? [plain(text)]
+      : [plain(text.slice(0, at).trim()), code(literal), plain(text.slice(at + literal.length).trim())];
+  const more = tag ? `(${tag})${detail ? `: ${plain(detail)}` : ""}` : detail && `(${plain(detail)})`;
+  return [...parts, more].filter(Boolean).join(" ");
+}
+
 export function standsAgainst({ level }: Pick<Row, "level">): boolean {
   return level === "fail" || level === "decide";
 }

@@ -1,9 +1,10 @@
 import { networkOf } from "../evidence/gates/checks.js";
 import { succeeded } from "../evidence/outcome.js";
+import { rowsOf } from "../evidence/verdict.js";
 import { documentPath } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
 import { redactSecrets, redactStrings } from "../privacy/secrets/redact.js";
-import { openFindings, testChangeReason, unacceptedChanges } from "./evidence.js";
+import { acceptancesOf, evidenceOf, openFindings, testChangeReason, unacceptedChanges } from "./evidence.js";
 import { isLive } from "./liveness.js";
 import { nextCommand } from "./next-command.js";
 import { payerOf } from "./payer.js";
@@ -30,6 +31,15 @@ function wholeReceipt(repository: Repository, run: Run) {
   const open = new Set(round && unacceptedChanges(run, round));
   const replaced = (what: "names" | "secrets") =>
     run.calls.reduce((total, { replacements }) => total + (replacements?.[what] ?? 0), 0);
+  // A command may well set a token.
+  const checks = redactStrings([
+    ...(verification?.checks ?? []),
+    ...run.steps.flatMap(({ check }) => (check?.commit === run.head ? check : [])),
+  ]);
+  const largeFiles = run.rounds.at(-1)?.largeFiles ?? verification?.largeFiles ?? [];
+  const evidence = { ...(round && evidenceOf(round)), largeFiles, leftOut: run.leftOut };
+  // With no commit, that no check was run is not worth a row.
+  if (checks.length > 0 || run.head !== run.base.commit) evidence.checks = checks;
   return {
     run: run.id,
     outcome,
@@ -52,18 +62,15 @@ function wholeReceipt(repository: Repository, run: Run) {
       run.steps.findLast(({ summary }) => summary)?.summary ??
       null,
     steps: run.steps.map(({ name, status, answer }) => ({ name, status, answer })),
-    // A command may well set a token.
-    checks: redactStrings([
-      ...(verification?.checks ?? []),
-      ...run.steps.flatMap(({ check }) => (check?.commit === run.head ? check : [])),
-    ]),
+    rows: rowsOf(evidence, "run", acceptancesOf(run)),
+    checks,
     baseChecks: redactStrings(run.baseline?.map(({ command, exitCode }) => ({ command, exitCode })) ?? []),
     testChanges:
       verification?.testChanges.map((change) => ({ ...change, accepted: !open.has(change) })) ?? [],
     testChangeReason: (verification?.testChanges.length && testChangeReason(run)) || null,
     protectedPaths: verification?.protectedPaths ?? [],
     secrets: verification?.secrets ?? [],
-    largeFiles: run.rounds.at(-1)?.largeFiles ?? [],
+    largeFiles,
     leftOut: run.leftOut ?? [],
     hookFiles: run.hookFiles ?? null,
     newTestsFailOnBase: verification?.newTestsFailOnBase ?? null,

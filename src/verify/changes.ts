@@ -71,6 +71,10 @@ export async function readBlobs(
   return texts;
 }
 
+export async function readBlob(root: string, entry: Entry | undefined): Promise<string | undefined> {
+  return (await readBlobs(root, [entry])).get(entry?.id ?? "");
+}
+
 export function unixText(text: string): string {
   return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 }

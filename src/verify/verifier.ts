@@ -3,7 +3,7 @@ import type { Verification } from "../evidence/evidence.js";
 import type { CheckResult } from "../evidence/gates/checks.js";
 import { type Needs, rememberAnswer, withAnswers } from "../sandbox/network/needs.js";
 import { Baseline } from "./baseline.js";
-import { judge } from "./gates/checks/run-checks.js";
+import { collectEvidence } from "./gates/index.js";
 import { NeedsFinder } from "./needs/finder.js";
 import { type CheckRun, Runner, type RunnerOptions } from "./runner.js";
 
@@ -25,7 +25,7 @@ export interface Verifier {
   needs(): Promise<Needs | undefined>;
   /** Remembers the user's decision for the repository, and goes by it from here on. */
   answer(needs: Needs, allowed: boolean): Promise<void>;
-  /** Conditions 1 to 3 of "verified". Throws `host-needed` when tests fell short for an undecided need. */
+  /** The evidence of every commit gate. Throws `host-needed` when tests fell short for an undecided need. */
   verify(commit: string): Promise<Verification>;
   runChecks(commit: string, commands: string[]): Promise<CheckResult[]>;
   /** Waits for what is in flight, then removes the tree. */
@@ -61,7 +61,7 @@ export function createVerifier(given: VerifierOptions): Verifier {
         config.sandbox = withAnswers(repository, config.sandbox);
         if (allowed) baseline.forget();
       }),
-    verify: (commit) => queue(() => judge({ ...options, runner, baseline, needs }, commit)),
+    verify: (commit) => queue(() => collectEvidence({ ...options, runner, baseline, needs }, commit)),
     runChecks: (commit, commands) => queue(() => runner.runOn(commit, commands)).then(results),
     dispose: () => inTurn(() => runner.tree.remove()),
   };

@@ -1,12 +1,14 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "shlex";
 import { detectChecks } from "../ecosystems/detect.js";
-import { isAccepted } from "../evidence/accept.js";
 import type { Verification } from "../evidence/evidence.js";
-import { failedChecks } from "../evidence/gates/checks.js";
+import type { Row } from "../evidence/gate.js";
 import type { LargeFile } from "../evidence/gates/large-files.js";
-import { describeLeftOut, type LeftOut } from "../evidence/gates/left-out.js";
+import { describeLeftOut, isInSubmodule, type LeftOut } from "../evidence/gates/left-out.js";
 import type { TestChange } from "../evidence/gates/test-changes.js";
+import { openTestChanges } from "../evidence/gates/test-changes.js";
+import { type Objection, type Verdict, verdict } from "../evidence/verdict.js";
 import { haveSameFiles } from "../platform/commits.js";
 import { loadConfig } from "../platform/config/load.js";
 import { checkSettings } from "../platform/config/no-effect.js";
@@ -25,7 +27,7 @@ import { leftOutOf } from "../sandbox/left-out.js";
 import { treePath } from "../sandbox/record.js";
 import { parseDuration } from "../text/duration.js";
 import { CstError } from "../text/errors.js";
-import { plural, someOf } from "../text/text.js";
+import { someOf } from "../text/text.js";
 import { CheckTree } from "./check-tree.js";
 import { findBase, snapshot } from "./checkout.js";
 import { createVerifier, type Verifier } from "./verifier.js";
@@ -34,7 +36,7 @@ export interface VerifyOptions {
   cwd: string;
   /** A name, whose fork point counts, or the very commit that the work began from. */
   base?: string | { commit: string; name: string };
-  /** Runs the checks even when there is no change to judge. */
+  /** Runs the checks even when there is no change. */
   evenUnchanged?: boolean;
   /** Takes new env and credential files for the user's own, as a handoff does, and not for part of the work. */
   withoutCredentialFiles?: boolean;
@@ -49,8 +51,11 @@ export interface VerifyOptions {
 
 /** `testChanges` holds only those that are not accepted. */
 export interface CheckoutVerdict extends Verification {
-  outcome: "verified" | "failed" | "blocked";
+  outcome: Verdict["outcome"];
   reason: string;
+  /** How to read and accept what awaits a decision. */
+  hint: string | null;
+  rows: Row[];
   base: string;
   baseName: string;
   acceptedTestChanges: TestChange[];
@@ -59,13 +64,13 @@ export interface CheckoutVerdict extends Verification {
 
 const CONFIG = ".cst/config.json";
 
-/** Judges the work in a checkout, committed or not, leaving its files, index and refs alone. */
+/** Verifies the work in a checkout, committed or not, leaving its files, index and refs alone. */
 export async function verifyCheckout(options: VerifyOptions): Promise<CheckoutVerdict> {
   if (options.checks?.some((check) => !check.trim()))
     throw new CstError("usage", "--check is empty.", 'Give it a command, such as --check "npm test".');
   const repository = await openRepository(options.cwd);
   const id = digest(repository.commonDir, 12);
-  // Numbered places let several calls run at once, and the next call clear up after one that was killed.
+  // Numbered slots let several calls run at once, and the next call clear up after one that was killed.
   for (let slot = 1; ; slot++) {
     const logDir = join(repository.stateDir, "verify", String(slot));
     const lock = await acquireLock(`${logDir}.lock`, 0);
@@ -84,15 +89,15 @@ export async function verifyCheckout(options: VerifyOptions): Promise<CheckoutVe
   }
 }
 
-interface Place {
+interface Slot {
   repository: Repository;
   scratch: string;
   tree: CheckTree;
   logDir: string;
 }
 
-async function verifyIn(place: Place, options: VerifyOptions): Promise<CheckoutVerdict> {
-  const { repository, scratch, tree, logDir } = place;
+async function verifyIn(slot: Slot, options: VerifyOptions): Promise<CheckoutVerdict> {
+  const { repository, scratch, tree, logDir } = slot;
   const { root } = repository;
   const head = await resolveCommit(root, "HEAD");
   if (!head)
@@ -102,7 +107,7 @@ async function verifyIn(place: Place, options: VerifyOptions): Promise<CheckoutV
       "Commit a starting point first.",
     );
   const base = typeof options.base === "object" ? options.base : await findBase(root, head, options.base);
-  const config = await configAt(place, base.commit);
+  const config = await configAt(slot, base.commit);
   let tooLarge: LargeFile[] = [];
   const [whole, leftOut] = await Promise.all([
     snapshot(root, head, join(scratch, "index"), async (paths) => {
@@ -147,16 +152,28 @@ async function verifyIn(place: Place, options: VerifyOptions): Promise<CheckoutV
   });
   const verification = await verifier.verify(commit);
   await refuseIfNeverStarted(verifier, verification);
-  const open = {
-    ...verification,
-    largeFiles: [...tooLarge, ...(verification.largeFiles ?? [])],
-    leftOut,
-    testChanges: verification.testChanges.filter((change) => !isAccepted(change, allowTestChanges)),
+  const evidence = { ...verification, largeFiles: [...tooLarge, ...verification.largeFiles], leftOut };
+  const accepted = { testFiles: allowTestChanges };
+  const { outcome, reason, rows, objections } = verdict({ ...evidence, review: null }, "checkout", accepted);
+  const open = openTestChanges(evidence.testChanges, accepted);
+  return {
+    outcome,
+    reason,
+    hint: outcome === "blocked" ? howToAccept(objections, base.commit) : null,
+    base: base.commit,
+    baseName: base.name,
+    ...evidence,
+    testChanges: open,
+    acceptedTestChanges: evidence.testChanges.filter((change) => !open.includes(change)),
+    rows,
   };
-  const acceptedTestChanges = verification.testChanges.filter((change) =>
-    isAccepted(change, allowTestChanges),
-  );
-  return { ...outcomeOf(open), base: base.commit, baseName: base.name, ...open, acceptedTestChanges };
+}
+
+function howToAccept(objections: readonly Objection[], base: string): string {
+  const paths = objections.flatMap(({ files = [] }) => files.map((file) => `:/${quote(file)}`));
+  const flags = objections.flatMap(({ flags = [] }) => flags).join(" ");
+  const read = `Read them:    git diff ${base.slice(0, 12)} -- ${paths.join(" ")}`;
+  return flags ? `${read}\nAccept them:  run again with ${flags}` : read;
 }
 
 async function checksAt(tree: CheckTree, base: string): Promise<string[]> {
@@ -165,7 +182,7 @@ async function checksAt(tree: CheckTree, base: string): Promise<string[]> {
 }
 
 /** The settings as the base has them, since the work may have edited them. A file that git does not track is the user's. */
-async function configAt({ repository: { root }, scratch }: Place, base: string): Promise<Config> {
+async function configAt({ repository: { root }, scratch }: Slot, base: string): Promise<Config> {
   const committed = await tryGit(root, ["cat-file", "blob", `${base}:${CONFIG}`]);
   const isAsAtBase = (await tryGit(root, ["diff", "--quiet", base, "--", CONFIG])).ok;
   if (isAsAtBase) await checkSettings(root, base);
@@ -201,33 +218,4 @@ async function refuseIfNeverStarted(verifier: Verifier, { checks }: Verification
       'Install what it needs, or name another with --check "COMMAND".',
     );
   }
-}
-
-function isInSubmodule({ why }: LeftOut): boolean {
-  return why === "submodule";
-}
-
-function outcomeOf({
-  checks,
-  protectedPaths,
-  secrets,
-  largeFiles = [],
-  leftOut,
-  testChanges,
-}: Verification & { leftOut: LeftOut[] }): Pick<CheckoutVerdict, "outcome" | "reason"> {
-  const failed = failedChecks(checks).map(({ command }) => command);
-  if (failed.length > 0) return { outcome: "failed", reason: `${someOf(failed)} failed` };
-  if (protectedPaths.length > 0)
-    return { outcome: "failed", reason: `${plural(protectedPaths.length, "protected path")} changed` };
-  if (secrets.length > 0) return { outcome: "failed", reason: `${plural(secrets.length, "secret")} added` };
-  if (largeFiles.length > 0)
-    return { outcome: "failed", reason: `${plural(largeFiles.length, "very large file")} added` };
-  if (leftOut.some(isInSubmodule))
-    return { outcome: "failed", reason: "the checks ran without the uncommitted edits in a submodule" };
-  if (testChanges.length > 0)
-    return {
-      outcome: "blocked",
-      reason: `${plural(testChanges.length, "test change needs", "test changes need")} your decision`,
-    };
-  return { outcome: "verified", reason: `${plural(checks.length, "check")} passed` };
 }

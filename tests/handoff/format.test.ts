@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { STATES, transition } from "../../src/core/handoff-status.js";
+import { protectedAmong } from "../../src/evidence/gates/protected-paths.js";
 import { addedLines } from "../../src/handoff/format/added.js";
 import { commitMessage } from "../../src/handoff/format/lesson.js";
 import { SECTION_NAMES } from "../../src/handoff/format/outline.js";
 import { everythingBut, parsePaths, patternFor } from "../../src/handoff/format/paths.js";
 import { openIssues, parseHandoff } from "../../src/handoff/format/read.js";
 import { editHandoff, renderHandoff } from "../../src/handoff/format/write.js";
-import { protectedAmong } from "../../src/verify/judges/patterns.js";
 
 const CLEAN = renderHandoff("shop", "main", "2026-03-17", {
   status: "ready-for-debug",

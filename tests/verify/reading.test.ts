@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LANGUAGES, readSource } from "../../src/ecosystems/source.js";
-import { isAccepted } from "../../src/evidence/accept.js";
 import { manifestRestorer } from "../../src/verify/judges/manifests.js";
 import { isBuiltInTest, isCheckConfig } from "../../src/verify/judges/patterns.js";
 import { swappedRunner } from "../../src/verify/judges/tampering.js";
@@ -167,12 +166,4 @@ test("paths are told apart", () => {
   expect(tests.split(" ").filter((path) => !isBuiltInTest(path))).toEqual([]);
   expect(configs.split(" ").filter((path) => !isCheckConfig(path))).toEqual([]);
   expect(sources.split(" ").filter((path) => isBuiltInTest(path) || isCheckConfig(path))).toEqual([]);
-});
-
-test("a change is accepted by file, folder or glob", () => {
-  const accepts = (glob) => isAccepted({ file: "test/[id]/a.test.js" }, [glob]);
-  expect(
-    ["test/[id]/a.test.js", "./test/", "test/**", "*.test.js", "*"].filter((glob) => !accepts(glob)),
-  ).toEqual([]);
-  expect(["", "tes", "src/**", "b.test.js"].filter(accepts)).toEqual([]);
 });

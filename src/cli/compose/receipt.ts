@@ -1,25 +1,23 @@
 import prettyMs from "pretty-ms";
 import { describeFinding, type Finding } from "../../evidence/answers.js";
-import { failedChecks } from "../../evidence/gates/checks.js";
-import { filesOf } from "../../evidence/gates/test-changes.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { clip, formatUsd, plural, someOf } from "../../text/text.js";
+import { rowLines } from "../evidence.js";
 import { describeReplacements } from "../privacy/replacements.js";
 import { labelled, printable, style } from "../style.js";
-import { evidenceLines } from "../verify/render.js";
-
 import { paintOutcome } from "./outcome.js";
 
 const EXCERPT_LINES = 8;
 
 /** The verdict, the evidence, then the one command to run next. */
 export function renderReceipt(receipt: Receipt): string {
-  const { outcome, change, commit, review, testChanges, inPlace, pullRequest } = receipt;
+  const { outcome, change, commit, rows, inPlace, pullRequest } = receipt;
   const size = change ? `, ${plural(change.files, "file")} +${change.insertions} −${change.deletions}` : "";
   const models = [...new Set(Object.values(receipt.models))].join(", ");
-  const accepted = filesOf(testChanges.filter((entry) => entry.accepted));
-  const [failure] = failedChecks(receipt.checks);
-  const rows = {
+  const failure = rows.find(({ output }) => output !== undefined);
+  // What a model said stands apart from what cst saw.
+  const said = rows.filter(({ byModel }) => byModel);
+  const facts = {
     Task: printable(clip(receipt.task, 100)),
     Ticket: printable(receipt.ticket ?? ""),
     Branch: inPlace
@@ -28,10 +26,10 @@ export function renderReceipt(receipt: Receipt): string {
     PR: pullRequest
       ? `${printable(pullRequest.url)}${pullRequest.commit === commit ? "" : style.dim(" (without the latest commit)")}`
       : "",
-    Evidence: commit ? evidenceLines({ ...receipt, commit }).join("\n") : "",
+    Evidence: rowLines(rows.filter(({ byModel }) => !byModel)).join("\n"),
     Output: failure
       ? [
-          printable(failure.excerpt.split("\n").slice(0, EXCERPT_LINES).join("\n")),
+          printable((failure.output ?? "").split("\n").slice(0, EXCERPT_LINES).join("\n")),
           style.dim(failure.log ?? ""),
         ]
           .filter(Boolean)
@@ -39,14 +37,7 @@ export function renderReceipt(receipt: Receipt): string {
       : "",
     Summary: commit ? "" : printable(clip(receipt.outcome === "done" ? (receipt.summary ?? "") : "", 2000)),
     Reason: printable(clip(receipt.testChangeReason ?? "", 600)),
-    Accepted: printable(accepted.join(", ")),
-    Review: review
-      ? [
-          `${review.verdict === "approve" ? style.green("✓") : style.red("✗")} ${printable(clip(review.summary, 300))}`,
-          ...receipt.openFindings.map((finding, index) => `${index + 1}. ${findingLine(finding)}`),
-          ...review.findings.filter(({ severity }) => severity === "nit").map(findingLine),
-        ].join("\n")
-      : "",
+    [said[0]?.title ?? ""]: rowLines(said, said.length).join("\n"),
     "Set aside": receipt.hookFiles
       ? printable(`what your hooks wrote to ${someOf(receipt.hookFiles.files)}\n${receipt.hookFiles.keptIn}`)
       : "",
@@ -74,7 +65,7 @@ export function renderReceipt(receipt: Receipt): string {
   return [
     `${paintOutcome(style.bold(outcome.toUpperCase()), outcome)}  ${printable(receipt.reason)}`,
     // The values were made printable before they were coloured.
-    ...labelled(rows, { clean: (value) => value }),
+    ...labelled(facts, { clean: (value) => value }),
     "",
     ...(receipt.hint ? [printable(receipt.hint)] : []),
     `Next: ${style.bold(printable(receipt.next))}`,

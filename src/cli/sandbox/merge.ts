@@ -1,4 +1,3 @@
-import { failedChecks } from "../../evidence/gates/checks.js";
 import { EXIT_CODES } from "../../evidence/outcome.js";
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
@@ -7,9 +6,9 @@ import { describeFiles } from "../../sandbox/rescue.js";
 import { someOf } from "../../text/text.js";
 import { type Merge, type MergeOptions, mergeSandbox } from "../../workflows/land/merge.js";
 import type { Context } from "../context.js";
+import { outputLines, rowLines } from "../evidence.js";
 import { interruptible } from "../interrupts.js";
 import { printable, style } from "../style.js";
-import { evidenceLines } from "../verify/render.js";
 import { renderRemoval } from "./removal.js";
 
 interface Options extends Omit<MergeOptions, "repository" | "sandbox"> {
@@ -38,33 +37,18 @@ export async function run(context: Context, query: string | undefined, options: 
 }
 
 function render(merge: Merge, cwd: string): string {
-  const {
-    outcome,
-    reason,
-    hint,
-    how,
-    before,
-    commit,
-    verification,
-    checkout,
-    leftOut,
-    removal,
-    keptBecause,
-  } = merge;
+  const { outcome, reason, hint, how, before, commit, rows, checkout, leftOut, removal, keptBecause } = merge;
   const inherited = merge.leftOutCommits.map(({ commit, subject }) =>
     describeCommit({ id: commit, subject }),
   );
   const paint = { merged: style.green, failed: style.red, blocked: style.yellow }[outcome];
   const moved = commit ? style.dim(` (${how}, ${before.slice(0, 7)}..${commit.slice(0, 7)})`) : "";
   return [
-    ...failedChecks(verification?.checks ?? []).map(
-      ({ excerpt, log }) => `${printable(excerpt)}\n${log ? style.dim(`Output: ${log}\n`) : ""}`,
-    ),
+    ...outputLines(rows),
     outcome === "merged"
       ? `${paint(printable(reason))}${moved}`
       : `${paint.bold(outcome)}: ${printable(reason)} Nothing was merged.`,
-    ...(verification ? evidenceLines(verification) : []).map((line) => `  ${line}`),
-    verification?.checks.length === 0 && `  ${style.yellow("!")} no check was run`,
+    ...rowLines(rows).map((line) => `  ${line}`),
     checkout && printable(`Updated ${checkout}`),
     leftOut.length > 0 && printable(`Left out, uncommitted: ${someOf(leftOut)}`),
     !removal &&
@@ -75,6 +59,6 @@ function render(merge: Merge, cwd: string): string {
     keptBecause && printable(`Kept: ${keptBecause}`),
     hint && printable(hint),
   ]
-    .filter(Boolean)
+    .filter((line) => typeof line === "string")
     .join("\n");
 }

@@ -1,8 +1,11 @@
 import { EXIT_CODES } from "../../evidence/outcome.js";
+import type { CheckoutVerdict } from "../../verify/verify-checkout.js";
 import { verifyWithHandoff } from "../../workflows/handoff/verify.js";
+import { paintOutcome } from "../compose/outcome.js";
 import type { Context } from "../context.js";
+import { inLine, outputLines, rowLines } from "../evidence.js";
 import { interruptible } from "../interrupts.js";
-import { renderVerdict } from "./render.js";
+import { printable, style } from "../style.js";
 
 interface Options {
   base?: string;
@@ -28,4 +31,14 @@ export async function run(context: Context, { base, check, allowTestChanges }: O
         .join("\n"),
     );
   });
+}
+
+function renderVerdict({ outcome, reason, hint, base, baseName, rows }: CheckoutVerdict): string {
+  const against = style.dim(`(against ${inLine(baseName)}, ${base.slice(0, 7)})`);
+  return [
+    ...outputLines(rows),
+    `${paintOutcome(style.bold(outcome), outcome)}: ${inLine(reason)} ${against}`,
+    ...rowLines(rows).map((line) => `  ${line}`),
+    ...(hint ? ["", printable(hint)] : []),
+  ].join("\n");
 }

@@ -1,12 +1,16 @@
 import * as z from "zod";
 import { bullets } from "../../text/markdown.js";
+import { matcher } from "../../text/patterns.js";
 import { plural, someOf } from "../../text/text.js";
-import { defineGate, howToRestore } from "../gate.js";
+import { defineDiffGate, howToRestore } from "../gate.js";
+
+const ALWAYS_PROTECTED = ["/.cst", "**/.claude/settings*.json"];
 
 /** The changed paths that the config, the task or the handoff protects. */
-export const protectedPaths = defineGate({
+export const protectedPaths = defineDiffGate({
   title: "Protected paths",
   schema: z.array(z.string()),
+  readDiff: ({ paths, protectLists }) => protectedAmong(paths, ...protectLists),
   rows(found, { purpose, accepted }) {
     if (found.length === 0) return [];
     const paths = someOf(found, 10);
@@ -29,3 +33,9 @@ export const protectedPaths = defineGate({
     nextSubject: "Restore the protected paths",
   },
 });
+
+export function protectedAmong(paths: readonly string[], ...lists: (readonly string[])[]): string[] {
+  // Each list by itself, so that no negation in one can lift another. Case is ignored, as on a Mac.
+  const matchers = [ALWAYS_PROTECTED, ...lists].map((patterns) => matcher(patterns, true));
+  return paths.filter((path) => !path.startsWith(".cst/work/") && matchers.some((matches) => matches(path)));
+}

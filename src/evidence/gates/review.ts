@@ -47,8 +47,14 @@ export function findingsLeftOpen(
 }
 
 /** `number` is what `resume --ignore` takes. */
-function rowOf({ severity, file, line, text }: Finding, level: GateRow["level"], number = ""): GateRow {
-  return { level, tag: `${number}[${severity}]`, text, file, line, byModel: true };
+function rowOf(finding: Finding, level: GateRow["level"], number = ""): GateRow {
+  return {
+    level,
+    text: number + describeFinding(finding),
+    file: finding.file,
+    line: finding.line,
+    byModel: true,
+  };
 }
 
 /** Lines move and reviewers reword, so neither has to match exactly. */

@@ -13,7 +13,7 @@ const addedSecretSchema = z.object({
 });
 export type AddedSecret = z.infer<typeof addedSecretSchema>;
 
-export const SECRETS_ADVICE =
+const SECRETS_ADVICE =
   "Take them out of the branch and its history. If one is no secret, list its path under privacy.allowSecrets in .cst/config.json.";
 
 export const secrets = defineGate({

@@ -32,17 +32,9 @@ const CONFIG = `
   Makefile makefile GNUmakefile *.mk justfile Justfile Taskfile.yml Taskfile.yaml .rspec phpunit.xml*
 `;
 
-const ALWAYS_PROTECTED = ["/.cst", "**/.claude/settings*.json"];
-
 export const TEST_PATTERNS = words(TESTS);
 export const isBuiltInTest = matcher(TEST_PATTERNS);
 export const isCheckConfig = matcher(words(CONFIG));
-
-export function protectedAmong(paths: readonly string[], ...lists: (readonly string[])[]): string[] {
-  // Each list by itself, so that no negation in one can lift another. Case is ignored, as on a Mac.
-  const matchers = [ALWAYS_PROTECTED, ...lists].map((patterns) => matcher(patterns, true));
-  return paths.filter((path) => !path.startsWith(".cst/work/") && matchers.some((matches) => matches(path)));
-}
 
 /** The installed-dependency folder that holds `path`, if any. */
 export function dependencyFolder(path: string): string | undefined {

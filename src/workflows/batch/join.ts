@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import glob from "fast-glob";
 import * as z from "zod";
-import { findingSchema } from "../../evidence/answers.js";
+import { LEVELS } from "../../evidence/gate.js";
 import { asEndingCode, OUTCOMES, succeeded } from "../../evidence/outcome.js";
 import { MB, readText } from "../../platform/read-text.js";
 import { publicReason } from "../../runs/private-ticket.js";
@@ -30,7 +30,18 @@ const receiptSchema = z.looseObject({
   hint: z.string().nullable(),
   next: z.string(),
   privateTicket: z.boolean().optional(),
-  openFindings: z.array(findingSchema).optional(),
+  rows: z
+    .array(
+      z.looseObject({
+        gate: z.string(),
+        level: z.enum(LEVELS),
+        text: z.string(),
+        file: z.string().optional(),
+        line: z.number().optional(),
+        byModel: z.boolean().optional(),
+      }),
+    )
+    .optional(),
 });
 const errorSchema = z.object({
   error: z.object({ code: z.string(), message: z.string(), hint: z.string() }),
@@ -113,7 +124,8 @@ function receiptsIn(file: string): Joined[] {
 /** A report is for a job's page, whose readers may have no right to a task's ticket. */
 function fitToShare(receipt: Joined): Joined {
   if (!receipt.privateTicket) return receipt;
-  return { ...receipt, reason: publicReason(receipt), openFindings: [] };
+  const rows = receipt.rows?.filter(({ byModel }) => !byModel);
+  return { ...receipt, reason: publicReason(receipt), rows, openFindings: [] };
 }
 
 function failure(name: string, code: string, reason: string, hint: string | null): Joined {

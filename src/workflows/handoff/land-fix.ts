@@ -92,7 +92,7 @@ async function applyFix(options: CheckOptions, run: Run): Promise<string> {
   if (tree !== now.tree) {
     if (now.tree !== run.base.tree) {
       const sides = { base: now.commit, tip: run.head, commit: await looseCommit(root, tree, [now.commit]) };
-      const [failed] = failedChecks((await checkMerge(options, [run], sides)).checks);
+      const [failed] = failedChecks((await checkMerge(options, [run], sides)).verification.checks);
       if (failed)
         throw refusal(
           "checks-failed",

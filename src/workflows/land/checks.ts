@@ -2,10 +2,11 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { detectChecks } from "../../ecosystems/detect.js";
 import { loadPlan } from "../../engine/plan/plan.js";
-import { isAccepted } from "../../evidence/accept.js";
 import type { Verification } from "../../evidence/evidence.js";
 import type { TestChange } from "../../evidence/gates/test-changes.js";
+import { openTestChanges } from "../../evidence/gates/test-changes.js";
 import { succeeded } from "../../evidence/outcome.js";
+import { type Verdict, verdict } from "../../evidence/verdict.js";
 import { haveSameFiles } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { checkSettings } from "../../platform/config/no-effect.js";
@@ -22,23 +23,24 @@ export interface CheckOptions {
   /** In place of the usual ones; empty for none at all. */
   checks?: string[];
   allowTestChanges?: string[];
+  allowProtected?: boolean;
   signal?: AbortSignal;
   onProgress?(text: string): void;
   /** Sees the tree in which the checks ran, before it is deleted. */
   afterChecks?(tree: string): Promise<void>;
 }
 
-/** Judges a merge's result against the tip that it is to replace. Accepted test changes are left out. */
+/** Verifies a merge's result against the tip that it is to replace. `verification` omits accepted test changes. */
 export async function checkMerge(
   options: CheckOptions,
   runs: readonly Run[],
   { base, tip, commit }: { base: string; tip: string; commit: string },
-): Promise<Verification> {
+): Promise<Verdict & { verification: Verification }> {
   const { repository, signal, onProgress, allowTestChanges = [] } = options;
   await checkSettings(repository.root, base);
   const config = loadConfig(repository.root);
-  const judged = runs.find(({ rounds }) => rounds.length > 0) ?? runs[0];
-  const plan = judged && loadPlan(repository, judged.id);
+  const withRounds = runs.find(({ rounds }) => rounds.length > 0) ?? runs[0];
+  const plan = withRounds && loadPlan(repository, withRounds.id);
   const checks =
     options.checks ?? config.checks ?? (plan?.checks.length ? plan.checks : detectChecks(repository.root));
   if (checks.length === 0 && !options.checks) {
@@ -71,12 +73,18 @@ export async function checkMerge(
   } finally {
     await verifier.dispose();
   }
-  const testChanges: TestChange[] = [];
-  for (const change of verification.testChanges) {
-    if (!isAccepted(change, allowTestChanges) && !(await acceptedInRun(repository, runs, change, tip)))
-      testChanges.push(change);
-  }
-  return { ...verification, testChanges };
+  const accepted = {
+    testFiles: allowTestChanges,
+    testChanges: [] as TestChange[],
+    protectedPaths: options.allowProtected,
+  };
+  for (const change of openTestChanges(verification.testChanges, accepted))
+    if (await acceptedInRun(repository, runs, change, tip)) accepted.testChanges.push(change);
+  return {
+    // Uncommitted edits were settled before the merge was built, and a review is the run's business.
+    ...verdict({ ...verification, leftOut: [], review: null }, "merge", accepted),
+    verification: { ...verification, testChanges: openTestChanges(verification.testChanges, accepted) },
+  };
 }
 
 /** An acceptance covers a file as it was then, not whatever has been done to it since. */

@@ -1,11 +1,9 @@
 import { join } from "node:path";
 import { quote } from "shlex";
 import type { Verification } from "../../evidence/evidence.js";
-import { failedChecks } from "../../evidence/gates/checks.js";
-import { describeLargeFile, LARGE_FILES_ADVICE } from "../../evidence/gates/large-files.js";
-import { describeSecret, SECRETS_ADVICE } from "../../evidence/gates/secrets.js";
-import { filesOf } from "../../evidence/gates/test-changes.js";
+import type { Row } from "../../evidence/gate.js";
 import { succeeded } from "../../evidence/outcome.js";
+import type { Verdict } from "../../evidence/verdict.js";
 import { withLease } from "../../platform/lease.js";
 import { acquireLock } from "../../platform/lock.js";
 import type { Repository } from "../../platform/repository.js";
@@ -19,7 +17,7 @@ import { type Sandbox, sandboxNames, saveSandbox, userSide } from "../../sandbox
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
 import { conditionOf } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
-import { plural, slugify, someOf } from "../../text/text.js";
+import { sentence, slugify } from "../../text/text.js";
 import { type Removal, removeOwned } from "../cleanup/remove-sandbox.js";
 import { ownSandbox } from "../sandboxes/locks.js";
 import { decidingRun, indexRuns, runsOfSandbox } from "../sandboxes/run-index.js";
@@ -33,12 +31,11 @@ export interface MergeOptions extends CheckOptions, SourceOptions, Omit<MergeSha
   sandbox: Pick<Sandbox, "name">;
   into?: string;
   keep?: boolean;
-  allowProtected?: boolean;
   /** Lands the work though its last run did not end verified or done. */
   allowUnfinished?: boolean;
 }
 
-interface Verdict {
+interface MergeEnding {
   /** Only `merged` has changed a branch. */
   outcome: "merged" | "failed" | "blocked";
   code: string;
@@ -46,7 +43,7 @@ interface Verdict {
   hint: string | null;
 }
 
-export interface Merge extends Verdict {
+export interface Merge extends MergeEnding {
   name: string;
   branch: string;
   into: string;
@@ -55,6 +52,7 @@ export interface Merge extends Verdict {
   before: string;
   commit: string | null;
   verification: Verification | null;
+  rows: Row[];
   /** The working tree that was updated. */
   checkout: string | null;
   leftOut: string[];
@@ -106,6 +104,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
     how: null,
     commit: null,
     verification: null,
+    rows: [],
     checkout: null,
     leftOut: [],
     leftOutIgnored: [],
@@ -146,19 +145,21 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
     noteReproduced(worktree, [...twins]);
     ignored = ignored.filter((path) => !twins.has(path));
   };
-  const verification = await checkMerge({ ...options, afterChecks }, runs, {
+  const checked = await checkMerge({ ...options, afterChecks }, runs, {
     base: target.commit,
     tip,
     commit: built.commit,
   });
-  const objection = objectionTo(verification, options);
-  if (objection) return { ...objection, ...merge, ...built, verification };
+  const { verification, rows } = checked;
+  if (!succeeded(checked.outcome))
+    return { ...refusal(checked, name), ...merge, ...built, verification, rows };
   options.signal?.throwIfAborted();
   const checkout = (await land(repository, target, built.commit, `cst sandbox merge ${name}`)) ?? null;
   return {
     ...merged("merged", `Merged ${branch} into ${target.name}.`),
     ...built,
     verification,
+    rows,
     checkout,
     leftOut,
     leftOutIgnored: ignored,
@@ -183,7 +184,7 @@ async function inTurn<T>(
   }
 }
 
-function unfinishedRun(run: Run | undefined): Verdict | undefined {
+function unfinishedRun(run: Run | undefined): MergeEnding | undefined {
   if (!run || succeeded(run.ending?.outcome)) return undefined;
   return {
     outcome: "blocked",
@@ -194,7 +195,7 @@ function unfinishedRun(run: Run | undefined): Verdict | undefined {
 }
 
 /** A damaged run cannot say where it worked or how it ended, but its id comes from its sandbox's name. */
-function unreadableRun(repository: Repository, name: string, damaged: string[]): Verdict | undefined {
+function unreadableRun(repository: Repository, name: string, damaged: string[]): MergeEnding | undefined {
   const id = damaged.find(
     (each) =>
       each === name ||
@@ -209,54 +210,15 @@ function unreadableRun(repository: Repository, name: string, damaged: string[]):
   };
 }
 
-function objectionTo(
-  { checks, protectedPaths, secrets, testChanges, largeFiles = [] }: Verification,
-  options: MergeOptions,
-): Verdict | undefined {
-  const { name } = options.sandbox;
-  const failed = failedChecks(checks).map(({ command }) => `\`${command}\``);
-  if (failed.length > 0) {
-    const hint = `Fix it in the sandbox, commit, then merge again: cd "$(cst sandbox path ${name})"`;
-    return {
-      outcome: "failed",
-      code: "checks-failed",
-      reason: `${someOf(failed)} failed on the merged result.`,
-      hint,
-    };
-  }
-  if (secrets.length > 0) {
-    return {
-      outcome: "failed",
-      code: "secrets-added",
-      reason: `The work adds secrets: ${someOf(secrets.map(describeSecret))}.`,
-      hint: SECRETS_ADVICE,
-    };
-  }
-  if (largeFiles.length > 0) {
-    return {
-      outcome: "failed",
-      code: "large-files",
-      reason: `Very large files are added: ${someOf(largeFiles.map(describeLargeFile))}.`,
-      hint: LARGE_FILES_ADVICE,
-    };
-  }
-  const flags = [
-    ...(protectedPaths.length > 0 && !options.allowProtected ? ["--allow-protected"] : []),
-    ...filesOf(testChanges).map((file) => `--allow-test-changes ${quote(file)}`),
-  ];
-  if (flags.length === 0) return undefined;
-  const hint = `Read the change: cst sandbox diff ${name}\nTo accept it, merge again with ${flags.join(" ")}`;
-  return flags[0] === "--allow-protected"
-    ? {
-        outcome: "blocked",
-        code: "protected",
-        reason: `${plural(protectedPaths.length, "protected path")} changed.`,
-        hint,
-      }
-    : {
-        outcome: "blocked",
-        code: "tests-changed",
-        reason: "Tests were changed, and nobody has accepted that.",
-        hint,
-      };
+function refusal({ outcome, code, reason, hint, objections }: Verdict, name: string): MergeEnding {
+  const fix = `Fix it in the sandbox, commit, then merge again: cd "$(cst sandbox path ${name})"`;
+  if (outcome === "failed") return { outcome, code, reason: sentence(reason), hint: hint ?? fix };
+  const flags = objections.flatMap(({ flags = [] }) => flags).join(" ");
+  const next = flags ? `To accept it, merge again with ${flags}` : fix;
+  return {
+    outcome: "blocked",
+    code,
+    reason: sentence(reason),
+    hint: `Read the change: cst sandbox diff ${name}\n${next}`,
+  };
 }

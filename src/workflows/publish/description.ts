@@ -1,9 +1,7 @@
-import { describeFinding } from "../../evidence/answers.js";
-import type { CheckResult } from "../../evidence/gates/checks.js";
-import { filesOf } from "../../evidence/gates/test-changes.js";
+import { describeRow, firstOfEachGate, LEVELS, type Row } from "../../evidence/gate.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { code, sections } from "../../text/markdown.js";
-import { clip, formatUsd, oneLine, plural, someOf } from "../../text/text.js";
+import { clip, formatUsd, oneLine, plural } from "../../text/text.js";
 import { END } from "./marker.js";
 import { fitting, quoted } from "./quote.js";
 
@@ -11,8 +9,9 @@ import { fitting, quoted } from "./quote.js";
 export interface Content {
   marker: string;
   link: string;
-  /** One line for each changed test that awaits a decision, and the developer's reason. */
-  changedTests: string[];
+  /** The rows that await a person's decision, what they are about, and the developer's reason. */
+  toDecide: string[];
+  toDecideTitle: string;
   reason: string;
   request: string;
   plan: string;
@@ -24,15 +23,16 @@ export interface Content {
 /** Nobody reads more than this, whatever the forge allows. */
 const READABLE = 30_000;
 const HEADINGS = 150;
+const FIRST_OF_A_GATE = 6;
 const CUT = "\n>\n> … (cut to fit)";
 
-/** The receipt and the changed tests take their room first; the prose shares what is left. */
+/** The receipt and what awaits a decision take their room first; the prose shares what is left. */
 export function describe(content: Content, limit: number): string {
-  const { marker, link, changedTests, receipt } = content;
+  const { marker, link, toDecide, toDecideTitle, receipt } = content;
   let room = Math.min(limit, READABLE) - marker.length - link.length - END.length - HEADINGS;
-  const evidence = listWithin(receipt, room * (changedTests.length > 0 ? 0.4 : 0.6));
-  const tests = listWithin(changedTests, room * 0.35);
-  room -= evidence.length + tests.length;
+  const evidence = listWithin(receipt, room * (toDecide.length > 0 ? 0.4 : 0.6));
+  const decisions = listWithin(toDecide, room * 0.35);
+  room -= evidence.length + decisions.length;
 
   const prose = { reason: "", request: "", plan: "", summary: "" };
   const names = (["reason", "request", "plan", "summary"] as const)
@@ -44,8 +44,8 @@ export function describe(content: Content, limit: number): string {
   }
   const body = sections(
     {
-      "Changed tests: check these first":
-        tests && `${tests}${prose.reason && `\n\nThe developer says:\n${prose.reason}`}`,
+      [`${toDecideTitle}: check these first`]:
+        decisions && `${decisions}${prose.reason && `\n\nThe developer says:\n${prose.reason}`}`,
       Request: prose.request,
       Plan: prose.plan,
       Summary: prose.summary,
@@ -56,35 +56,46 @@ export function describe(content: Content, limit: number): string {
   return [marker, body, link, END].filter(Boolean).join("\n\n");
 }
 
-/** The receipt as a list. `safe` makes other people's text fit to publish. */
-export function receiptLines(receipt: Receipt, safe: (text: string) => string): string[] {
-  const { outcome, commit, change, review, protectedPaths, newTestsFailOnBase } = receipt;
-  const brief = (text: string, limit = 240) => clip(oneLine(safe(text)), limit);
-  const accepted = filesOf(receipt.testChanges.filter((each) => each.accepted));
+/** The description's parts that come from a receipt. `safe` makes other people's text fit to publish. */
+export function contentFrom(receipt: Receipt | undefined, safe: (text: string) => string) {
+  const brief = (text: string) => clip(oneLine(safe(text)), 240);
+  const line = (row: Row) =>
+    `${row.byModel ? `${row.title} by a model: ` : ""}${describeRow(row, (text) => code(brief(text)), brief)}`;
+  const undecided = receipt?.rows.filter(({ level }) => level === "decide") ?? [];
+  return {
+    toDecide: undecided.map(line),
+    toDecideTitle: [...new Set(undecided.map(({ title }) => title))].join(", "),
+    reason: undecided.length > 0 ? safe(receipt?.testChangeReason ?? "") : "",
+    summary: safe(receipt?.summary ?? ""),
+    receipt: receipt
+      ? receiptLines(receipt, brief, line)
+      : ["**Not verified.** cst has no run for this commit."],
+  };
+}
+
+function receiptLines(
+  receipt: Receipt,
+  brief: (text: string) => string,
+  line: (row: Row) => string,
+): string[] {
+  const { outcome, commit, change } = receipt;
   const size = change ? `, ${plural(change.files, "file")}, +${change.insertions} −${change.deletions}` : "";
   const models = [...new Set(Object.values(receipt.models))].join(", ");
-  const checks = receipt.checks.toSorted(
-    (a, b) => Number(a.status === "passed") - Number(b.status === "passed"),
-  );
+  const rows = receipt.rows
+    .filter(({ level }) => level !== "decide")
+    .sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+  // A long list is cut from its end, so each gate's first rows and the cost go before the rest.
+  const first = firstOfEachGate(rows, FIRST_OF_A_GATE);
+  const marked = (row: Row) =>
+    `${row.level === "note" ? "" : row.level === "pass" ? "✓ " : "✗ "}${line(row)}`;
   return [
     `**${outcome[0]?.toUpperCase()}${outcome.slice(1)}**${commit ? ` at ${commit.slice(0, 12)}` : ""}${size}. ${brief(receipt.reason)}`,
-    protectedPaths.length > 0 && `✗ Protected paths changed: ${code(brief(someOf(protectedPaths)))}`,
-    checks.length === 0 && "No check was run on this commit.",
-    ...checks.map((check) => checkLine(check, brief(check.command, 120))),
-    review && `${review.verdict === "approve" ? "✓" : "✗"} Review by a model: ${brief(review.summary)}`,
-    accepted.length > 0 && `Accepted changes to tests: ${code(brief(someOf(accepted)))}`,
-    newTestsFailOnBase === true && "✓ The new tests fail without the change.",
-    newTestsFailOnBase === false && "The new tests also pass without the change.",
+    ...first.map(marked),
     [formatUsd(receipt.costUsd), plural(receipt.rounds, "round"), brief(models), `cst run ${receipt.run}`]
       .filter(Boolean)
       .join(" · "),
-    ...(review?.findings.map((finding) => brief(describeFinding(finding))) ?? []),
-  ].filter((line) => typeof line === "string");
-}
-
-function checkLine({ status, exitCode }: CheckResult, command: string): string {
-  if (status === "passed") return `✓ ${code(command)}`;
-  return `✗ ${code(command)} (${status === "failed" && exitCode ? `exit ${exitCode}` : status})`;
+    ...rows.filter((row) => !first.includes(row)).map(marked),
+  ];
 }
 
 /** The first line stays, however little room there is. */

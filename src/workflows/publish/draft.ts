@@ -13,10 +13,9 @@ import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { withoutModelWords } from "../../runs/private-ticket.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { checkTreesFolder } from "../../sandbox/record.js";
-import { code } from "../../text/markdown.js";
 import { clip, firstLine, oneLine } from "../../text/text.js";
 import { shared, withheld } from "./audience.js";
-import { type Content, describe, receiptLines } from "./description.js";
+import { type Content, contentFrom, describe } from "./description.js";
 import { beginning } from "./marker.js";
 import { recallPublication } from "./record.js";
 import { type Start, targetOf } from "./target.js";
@@ -73,19 +72,12 @@ export async function draftPullRequest(
   const safe = (text: string) =>
     inert(withoutLocalPaths(redactSecrets(text), [sandbox.worktree, repository.root]));
   const brief = (text: string, limit: number) => clip(oneLine(safe(text)), limit);
-  const changed = receipt?.testChanges.filter(({ accepted }) => !accepted) ?? [];
   const content: Content = {
     marker: beginning(input, target),
     link: ticket ? linkTo(ticket, forge) : "",
-    changedTests: changed.map(
-      ({ file, test, kind, detail }) =>
-        `${code(brief(file, 150))}${test ? ` › ${brief(test, 100)}` : ""} (${kind}): ${brief(detail, 150)}`,
-    ),
-    reason: changed.length > 0 ? safe(receipt?.testChangeReason ?? "") : "",
     request: isShared ? safe(requestIn(task)) : "",
     plan: isShared ? safe(readPlan(sandbox.worktree)) : "",
-    summary: safe(receipt?.summary ?? ""),
-    receipt: receipt ? receiptLines(receipt, safe) : ["**Not verified.** cst has no run for this commit."],
+    ...contentFrom(receipt, safe),
   };
   const subject = isShared ? (input.ticket?.title ?? firstLine(task)) : (ticket?.title ?? name);
   const title = brief(input.title ?? subject.replace(/^#+\s+/, ""), 200);

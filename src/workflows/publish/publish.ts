@@ -1,4 +1,4 @@
-import { describeSecret, SECRETS_ADVICE } from "../../evidence/gates/secrets.js";
+import { verdict } from "../../evidence/verdict.js";
 import type { Forge, PullRequest } from "../../forges/forge.js";
 import { sameSite } from "../../forges/sites.js";
 import type { Publication } from "../../forges/ticket.js";
@@ -7,10 +7,9 @@ import { containsCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { withLock } from "../../platform/lock.js";
 import type { Repository } from "../../platform/repository.js";
-import { addedSecrets } from "../../privacy/secrets/added.js";
-import { addedLargeFiles, largeFilesError } from "../../sandbox/large-files.js";
 import { CstError, hasCode } from "../../text/errors.js";
-import { someOf } from "../../text/text.js";
+import { sentence } from "../../text/text.js";
+import { collectBeforePush } from "../../verify/gates/before-push.js";
 import { describe } from "./description.js";
 import type { Draft } from "./draft.js";
 import { refuseInherited } from "./inherited.js";
@@ -90,32 +89,18 @@ async function pushWork(repository: Repository, forge: Forge, draft: Draft, with
       1,
     );
   }
-  await refuseSecrets(repository, draft);
+  await refuseUnsafePush(repository, draft);
   await refuseTicketWords(repository, draft, tip);
-  await refuseLargeFiles(repository, draft);
   await transfer.push(commit, branch);
 }
 
 /** Unfinished work can be published too, and a push cannot be taken back. */
-async function refuseSecrets(repository: Repository, { base, commit }: Draft): Promise<void> {
-  const secrets = await addedSecrets({
-    repository,
-    base: base.commit,
-    commit,
-    config: loadConfig(repository.root),
-  });
-  if (secrets.length === 0) return;
-  throw new CstError(
-    "secrets-added",
-    `Nothing was pushed, as the work adds secrets: ${someOf(secrets.map(describeSecret))}.`,
-    SECRETS_ADVICE,
-    1,
-  );
-}
-
-async function refuseLargeFiles({ root }: Repository, { base, commit }: Draft): Promise<void> {
-  const large = await addedLargeFiles(root, base.commit, commit, loadConfig(root).allowLargeFiles);
-  if (large.length > 0) throw largeFilesError(large);
+async function refuseUnsafePush(repository: Repository, { base, commit }: Draft): Promise<void> {
+  const config = loadConfig(repository.root);
+  const evidence = await collectBeforePush({ repository, base: base.commit, commit, config });
+  const { code, reason, hint, objections } = verdict(evidence, "push");
+  if (objections.length > 0)
+    throw new CstError(code, sentence(reason), hint ?? "Mend that, then publish again.", 1);
 }
 
 /** The description with cst's part replaced, cut further if people's additions need the room. */

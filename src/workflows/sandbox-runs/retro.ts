@@ -2,16 +2,16 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { currentReceipts } from "../../engine/current-receipts.js";
 import type { StartRequest } from "../../engine/new-run.js";
-import { describeFinding } from "../../evidence/answers.js";
-import { failedChecks } from "../../evidence/gates/checks.js";
-import { describeTestChange } from "../../evidence/gates/test-changes.js";
+import { describeRow, standsAgainst } from "../../evidence/gate.js";
+import { rowsOf } from "../../evidence/verdict.js";
 import { writeDocument } from "../../platform/documents.js";
 import { documentPath } from "../../platform/paths.js";
 import type { Repository } from "../../platform/repository.js";
+import { evidenceOf } from "../../runs/evidence.js";
 import type { Round, Run } from "../../runs/schema.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { writeSkill } from "../../skills/write.js";
-import { bullets, sections } from "../../text/markdown.js";
+import { bullets, code, sections } from "../../text/markdown.js";
 import { clip, firstLine } from "../../text/text.js";
 import { historyOf } from "./history.js";
 
@@ -65,14 +65,15 @@ export function appendToGuidance({ root }: Repository, lessons: RetroLesson[]): 
   appendFileSync(join(root, "CLAUDE.md"), `\n${render(lessons)}`);
 }
 
-function setbacksOf({ verification, review }: Round): string {
-  return bullets([
-    ...failedChecks(verification?.checks ?? []).map(
-      ({ command, excerpt }) => `\`${command}\` failed:\n${clip(excerpt, 2000)}`,
-    ),
-    ...(verification?.testChanges.map(describeTestChange) ?? []),
-    ...(review?.findings.map(describeFinding) ?? []),
-  ]);
+/** What stood against the round, accepted since or not, and a model's remarks on it. */
+function setbacksOf(round: Round): string {
+  return bullets(
+    rowsOf(evidenceOf(round), "run")
+      .filter((row) => standsAgainst(row) || (row.byModel && row.level === "note"))
+      .map((row) =>
+        row.output ? `${code(row.text)} failed:\n${clip(row.output, 2000)}` : describeRow(row, code),
+      ),
+  );
 }
 
 function toLesson(text: string): RetroLesson {

@@ -13,7 +13,8 @@ const lines = fc.array(fc.string({ minLength: 1, maxLength: 300, size: "max" }),
   size: "max",
 });
 const contents = fc.record({
-  changedTests: lines,
+  toDecide: lines,
+  toDecideTitle: fc.constant("Changed tests"),
   receipt: lines,
   reason: prose,
   request: prose,
@@ -29,7 +30,7 @@ test("a description fits its limit, in whole characters, and keeps its verdict a
       expect(text.length).toBeLessThanOrEqual(limit);
       expect(text.isWellFormed()).toBe(true);
       expect(text).toMatch(/## Receipt\n\n- \*\*Blocked\*\*[\s\S]*\nCloses #12\n/);
-      expect(text.startsWith(`${marker}\n\n## Changed tests`)).toBe(content.changedTests.length > 0);
+      expect(text.startsWith(`${marker}\n\n## Changed tests`)).toBe(content.toDecide.length > 0);
     }),
   );
 });
@@ -39,7 +40,7 @@ test("what people wrote around cst's part stays, whatever the request holds", ()
   const content = {
     marker,
     link: "",
-    changedTests: [],
+    toDecide: [],
     reason: "",
     request,
     plan: "",

@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { standsAgainst } from "../../../evidence/gate.js";
 import { succeeded } from "../../../evidence/outcome.js";
 import { CstError } from "../../../text/errors.js";
 import { clip, oneLine } from "../../../text/text.js";
@@ -31,15 +32,15 @@ export function tellGitHub(receipts: Joined[]): void {
   appendFileSync(GITHUB_OUTPUT, lines.join(""));
   appendFileSync(GITHUB_STEP_SUMMARY, markdownReport(receipts));
   // The runner reads commands from both streams, and stdout may be JSON.
-  for (const { name, outcome, reason, hint, openFindings = [] } of receipts) {
+  for (const { name, outcome, reason, hint, rows = [] } of receipts) {
     if (succeeded(outcome)) continue;
     annotate(
       outcome === "failed" ? "error" : "warning",
       { title: `${name}: ${outcome}` },
       `${reason}\n${hint ?? ""}`,
     );
-    for (const { file, line, text } of openFindings)
-      annotate("notice", { title: `${name}: review`, file, line }, text);
+    for (const { gate, file, line, text } of rows.filter(standsAgainst))
+      annotate("notice", { title: `${name}: ${gate}`, file, line }, text);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { shortModelName } from "../../../claude/prices.js";
+import type { Row } from "../../../evidence/gate.js";
 import type { Receipt } from "../../../runs/receipt.js";
 import { formatUsd, plural } from "../../../text/text.js";
 import { describeTools, runLines } from "../../api/run-lines.js";
@@ -12,6 +13,12 @@ import { linkTo } from "../route.js";
 import { Markdown } from "../timeline/markdown.js";
 
 const REFRESH_MS = 3000;
+const MARKS = {
+  pass: ["✓", "good", "passed"],
+  note: ["!", "muted", "note"],
+  decide: ["!", "warn", "for you to decide"],
+  fail: ["✗", "bad", "failed"],
+};
 
 export function RunPage({ query }: { query: Query }) {
   const answer = usePolled("run", { id: query.id, project: query.in }, REFRESH_MS);
@@ -86,12 +93,8 @@ export function RunPage({ query }: { query: Query }) {
 }
 
 function Evidence({ receipt }: { receipt: Receipt }) {
-  const { review, commit, checks, testChanges, newTestsFailOnBase } = receipt;
-  const mark = (good: boolean) => (
-    <span class={good ? "good" : "bad"} role="img" aria-label={good ? "passed" : "failed"}>
-      {good ? "✓ " : "✗ "}
-    </span>
-  );
+  const { commit, rows } = receipt;
+  const titles = [...new Set(rows.map(({ title }) => title))];
   const facts: Record<string, ComponentChildren> = {
     Outcome: [receipt.reason, receipt.hint].filter(Boolean).join(" "),
     Branch: (
@@ -101,53 +104,10 @@ function Evidence({ receipt }: { receipt: Receipt }) {
       </code>
     ),
     Summary: receipt.summary && <Markdown text={receipt.summary} />,
-    Checks: checks.map(({ command, status, durationMs, excerpt }) => (
-      <div key={command}>
-        {mark(status === "passed")}
-        <code>{command}</code> <span class="muted">{formatSpan(durationMs)}</span>
-        {excerpt && <pre>{excerpt}</pre>}
-      </div>
-    )),
-    "New tests":
-      newTestsFailOnBase !== null &&
-      (newTestsFailOnBase ? "Fail without the change" : "Pass without the change too"),
-    "Changed tests": testChanges.map(({ file, test, kind, detail, accepted }) => (
-      <div key={file + test}>
-        {mark(accepted)}
-        <code>{file}</code> {test}{" "}
-        <span class="muted">
-          {kind}
-          {accepted && ", accepted"}: {detail}
-        </span>
-      </div>
-    )),
-    "Their reason": receipt.testChangeReason,
-    "Protected paths": receipt.protectedPaths.map((path) => (
-      <div key={path}>
-        {mark(false)}
-        <code>{path}</code>
-      </div>
-    )),
-    Review: review && (
-      <>
-        <div>
-          {mark(review.verdict === "approve")}
-          {review.summary}
-        </div>
-        {review.findings.map(({ severity, file, line, text }) => (
-          <div key={text}>
-            <Badge name={severity} />{" "}
-            {file && (
-              <code>
-                {file}
-                {line ? `:${line}` : ""}
-              </code>
-            )}{" "}
-            {text}
-          </div>
-        ))}
-      </>
+    ...Object.fromEntries(
+      titles.map((title) => [title, rows.filter((row) => row.title === title).map(EvidenceRow)]),
     ),
+    "The developer's reason": receipt.testChangeReason,
     Confinement:
       receipt.confinement && (receipt.confinement === "os" ? "OS sandbox" : "Rules only, no OS sandbox"),
     Next: receipt.next && <code>{receipt.next}</code>,
@@ -163,5 +123,19 @@ function Evidence({ receipt }: { receipt: Receipt }) {
           </div>
         ))}
     </dl>
+  );
+}
+
+function EvidenceRow({ level, text, literal, tag, detail, advice, output }: Row) {
+  const [mark, colour, label] = MARKS[level];
+  return (
+    <div>
+      <span class={colour} role="img" aria-label={label}>
+        {`${mark} `}
+      </span>
+      {text === literal ? <code>{text}</code> : text}{" "}
+      <span class="muted">{[tag, detail, advice].filter(Boolean).join(": ")}</span>
+      {output && <pre>{output}</pre>}
+    </div>
   );
 }

@@ -1,10 +1,9 @@
-import { describeFinding } from "../../../evidence/answers.js";
-import { failedChecks } from "../../../evidence/gates/checks.js";
-import { describeTestChange } from "../../../evidence/gates/test-changes.js";
+import { describeRow, standsAgainst } from "../../../evidence/gate.js";
 import { succeeded } from "../../../evidence/outcome.js";
-import { openFindings, unacceptedChanges } from "../../../runs/evidence.js";
+import { rowsOf } from "../../../evidence/verdict.js";
+import { acceptancesOf, evidenceOf } from "../../../runs/evidence.js";
 import type { Ending, Run } from "../../../runs/schema.js";
-import { bullets, fenced } from "../../../text/markdown.js";
+import { bullets, code, fenced } from "../../../text/markdown.js";
 import { clip, someLines } from "../../../text/text.js";
 
 const MOST_LINES = 100;
@@ -26,18 +25,13 @@ export function attempts({ id, rounds }: Run, recorded = ""): string {
 /** What stands between a run and its goal, for two sections of Debug Progress. */
 export function obstacles(state: Run, ending: Ending): { unresolved: string; question: string } {
   if (ending.outcome === "verified") return { unresolved: "", question: "" };
-  const round = state.rounds.findLast(({ verification }) => verification);
-  const { checks = [], protectedPaths = [] } = round?.verification ?? {};
+  const round = state.rounds.findLast(({ verification, largeFiles }) => verification ?? largeFiles);
+  const evidence = { ...(round && evidenceOf(round)), leftOut: state.leftOut };
+  const rows = rowsOf(evidence, "run", acceptancesOf(state)).filter(standsAgainst);
   const unresolved = [
     `Run ${state.id} ended ${ending.outcome}: ${clip(ending.reason, 2000)}`,
-    ...failedChecks(checks).map(
-      ({ command, excerpt }) => `\`${command}\` fails:\n\n${fenced(clip(excerpt, 2000))}`,
-    ),
-    someBullets([
-      ...protectedPaths.map((path) => `\`${path}\` was changed, but is protected or out of scope`),
-      ...(round ? unacceptedChanges(state, round).map(describeTestChange) : []),
-      ...openFindings(state, round?.review).map(describeFinding),
-    ]),
+    ...rows.map(({ text, output }) => output && `${code(text)} fails:\n\n${fenced(clip(output, 2000))}`),
+    someBullets(rows.filter(({ output }) => !output).map((row) => describeRow(row, code))),
     !succeeded(ending.outcome) && `Its work is on the branch ${state.sandbox.branch}.`,
   ];
   const question = ending.code === "question" ? (state.rounds.at(-1)?.report?.summary ?? ending.reason) : "";
