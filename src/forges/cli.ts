@@ -33,7 +33,7 @@ const NOT_FOUND = /HTTP 404/;
 const problemSchema = z.object({ errors: z.array(z.object({ message: z.string() })) });
 
 /** Runs the tool, with no shell and no terminal, handing over each line that it prints. */
-export async function stream(cli: Cli, call: Call, onLine: (line: string) => void): Promise<void> {
+export async function callForLines(cli: Cli, call: Call, onLine: (line: string) => void): Promise<void> {
   const { program, signal } = cli;
   const path = findProgram(program);
   if (!path) throw new CstError("forge-cli-missing", `${program} is not on PATH.`, cli.install);
@@ -58,13 +58,13 @@ export async function stream(cli: Cli, call: Call, onLine: (line: string) => voi
   throw failure(cli, call, ended === "idle" ? `no answer for ${IDLE_MS / 1000} seconds` : said);
 }
 
-export async function readJson<Schema extends z.ZodType>(
+export async function callForJson<Schema extends z.ZodType>(
   cli: Cli,
   call: Call,
   schema: Schema,
 ): Promise<z.infer<Schema>> {
   const lines: string[] = [];
-  await stream(cli, call, (line) => lines.push(line));
+  await callForLines(cli, call, (line) => lines.push(line));
   const parsed = schema.safeParse(parseJson(lines.join("\n")));
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -8,7 +8,7 @@ import { CstError } from "../text/errors.js";
 import type { Address } from "./address.js";
 import type { HostedRepository, Remote, Remotes } from "./forge.js";
 import { ALL_FORGES, anyForge, FORGES } from "./index.js";
-import { kindOf, readAddress, repositoryAt, sameRepository, sameSite } from "./sites.js";
+import { forgeKindOf, readAddress, repositoryAt, sameRepository, sameSite } from "./sites.js";
 
 /**
  * The remotes that get the pull request and its branch. A fork's parent is never chosen unasked: a
@@ -93,7 +93,7 @@ async function identify(
 ): Promise<HostedRepository | undefined> {
   const addresses = await Promise.all(urls.flatMap((url) => readAddress(url) ?? []).map(withoutAlias));
   for (const address of addresses) {
-    const kind = kindOf(address);
+    const kind = forgeKindOf(address);
     const found = kind && repositoryAt(address, kind);
     if (found) return found;
   }
@@ -112,6 +112,6 @@ async function withoutAlias(address: Address): Promise<Address> {
   });
   const real = readAddress(`ssh://${/^hostname (\S+)$/m.exec(stdout ?? "")?.[1] ?? address.host}`);
   // A real name that ssh maps to a bare IP address is still the better name for the web server.
-  const isBetter = real && (!address.host.includes(".") || kindOf(real));
+  const isBetter = real && (!address.host.includes(".") || forgeKindOf(real));
   return isBetter ? { ...address, host: real.host } : address;
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CstError } from "../text/errors.js";
-import { type Cli, readJson, stream } from "./cli.js";
+import { type Cli, callForJson, callForLines } from "./cli.js";
 
 const PAGE_SIZE = 100;
 const MOST_PAGES = 200;
@@ -10,13 +10,13 @@ export class Rest {
   constructor(private readonly cli: Cli) {}
 
   get<Schema extends z.ZodType>(purpose: string, path: string, schema: Schema) {
-    return readJson(this.cli, { purpose, args: ["api", path] }, schema);
+    return callForJson(this.cli, { purpose, args: ["api", path] }, schema);
   }
 
   send<Schema extends z.ZodType>(purpose: string, route: [string, string], body: object, schema: Schema) {
     const [method, path] = route;
     const args = ["api", path, `--method=${method}`, "--header=Content-Type: application/json", "--input=-"];
-    return readJson(this.cli, { purpose, args, input: JSON.stringify(body) }, schema);
+    return callForJson(this.cli, { purpose, args, input: JSON.stringify(body) }, schema);
   }
 
   /** Every page of a list; `key` names the field that holds it, where it is wrapped. */
@@ -31,7 +31,7 @@ export class Rest {
   }
 
   lines(purpose: string, path: string, onLine: (line: string) => void, flags: string[] = []): Promise<void> {
-    return stream(this.cli, { purpose, args: ["api", path, ...flags] }, onLine);
+    return callForLines(this.cli, { purpose, args: ["api", path, ...flags] }, onLine);
   }
 
   /** Reads on until a page has fewer than `least` items. */

@@ -13,7 +13,7 @@ export function readAddress(text: string): Address | undefined {
 }
 
 /** The forge that the environment says an address's host is, or else that the address gives away. */
-export function kindOf(address: Address): ForgeKind | undefined {
+export function forgeKindOf(address: Address): ForgeKind | undefined {
   const namesHost = (name: string) =>
     process.env[name]?.toLowerCase().replace(/^https?:\/\/|\/$/g, "") === address.host;
   const named = ALL_FORGES.find(({ hostVariables }) => hostVariables.some(namesHost));

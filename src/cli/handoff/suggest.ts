@@ -1,5 +1,5 @@
 import { openRepository } from "../../platform/repository.js";
-import { recordDiagnosis } from "../../workflows/handoff/in-place.js";
+import { adoptDiagnosis } from "../../workflows/handoff/in-place.js";
 import { saveHandoff } from "../../workflows/handoff/keep.js";
 import type { Context } from "../context.js";
 import { type DiagnosisFlags, watchDiagnosis } from "./diagnose.js";
@@ -8,7 +8,7 @@ import { renderHandoffProgress } from "./render.js";
 export async function run(context: Context, flags: DiagnosisFlags & { record?: boolean }): Promise<void> {
   const repository = await openRepository(context.cwd);
   if (flags.record) {
-    const recorded = await recordDiagnosis(repository);
+    const recorded = await adoptDiagnosis(repository);
     return context.result(flags.yes ? await saveHandoff(repository) : recorded, (now) =>
       renderHandoffProgress(now),
     );

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod";
 import { inScratch } from "../../platform/scratch.js";
-import { type Cli, readJson } from "../cli.js";
+import { type Cli, callForJson } from "../cli.js";
 
 type Options = Record<string, string | number | undefined>;
 
@@ -48,7 +48,7 @@ export class Az {
         "--output=json",
         "--only-show-errors",
       ];
-      return readJson(this.#cli, { purpose, args: [...words, ...flags, ...shared] }, schema);
+      return callForJson(this.#cli, { purpose, args: [...words, ...flags, ...shared] }, schema);
     });
   }
 

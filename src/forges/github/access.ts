@@ -2,7 +2,7 @@ import * as z from "zod";
 import { hasCode } from "../../text/errors.js";
 import type { Account } from "../forge.js";
 import type { Rest } from "../rest.js";
-import { graphql, isForbidden, userSchema } from "./api.js";
+import { githubUserSchema, graphql, isForbidden } from "./api.js";
 
 const REVIEWERS = `query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
@@ -14,7 +14,7 @@ const reviewersSchema = z.object({
   repository: z.object({
     pullRequest: z.object({
       reviews: z.object({
-        nodes: z.array(z.object({ author: userSchema, authorCanPushToRepository: z.boolean() })),
+        nodes: z.array(z.object({ author: githubUserSchema, authorCanPushToRepository: z.boolean() })),
       }),
     }),
   }),

@@ -34,16 +34,16 @@ export function isForbidden(error: unknown): boolean {
 }
 
 /** Null for a deleted account. */
-export const userSchema = z.object({ login: z.string(), type: z.string().optional() }).nullable();
+export const githubUserSchema = z.object({ login: z.string(), type: z.string().optional() }).nullable();
 
 export const commentSchema = z.object({
-  user: userSchema,
+  user: githubUserSchema,
   author_association: z.string().optional(),
   body: textOrNone,
   created_at: z.string(),
 });
 
-export function toComment({ user, body, created_at }: z.infer<typeof commentSchema>): Comment {
+export function githubComment({ user, body, created_at }: z.infer<typeof commentSchema>): Comment {
   return {
     author: user?.login ?? "ghost",
     account: user ? accountOf(user) : undefined,
@@ -53,7 +53,7 @@ export function toComment({ user, body, created_at }: z.infer<typeof commentSche
 }
 
 /** GraphQL gives an app's login without its "[bot]", and a person may have that very name. */
-function accountOf({ login, type }: NonNullable<z.infer<typeof userSchema>>): Account {
+function accountOf({ login, type }: NonNullable<z.infer<typeof githubUserSchema>>): Account {
   const isApp = type === "Bot";
   return { id: isApp && !login.endsWith("[bot]") ? `${login}[bot]` : login, isApp };
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { cliSaid } from "../cli.js";
 import type { FailedJob, Feedback, Thread } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
-import { commentSchema, graphql, isForbidden, toComment, userSchema } from "./api.js";
+import { commentSchema, githubComment, githubUserSchema, graphql, isForbidden } from "./api.js";
 
 const COMMENT_PAGE = `pageInfo { hasNextPage endCursor }
   nodes { author { login type: __typename } body createdAt state }`;
@@ -28,7 +28,7 @@ const pageInfoSchema = z.object({ hasNextPage: z.boolean(), endCursor: z.string(
 const commentPageSchema = z.object({
   pageInfo: pageInfoSchema.optional(),
   nodes: z.array(
-    z.object({ author: userSchema, body: z.string(), createdAt: z.string(), state: z.string() }),
+    z.object({ author: githubUserSchema, body: z.string(), createdAt: z.string(), state: z.string() }),
   ),
 });
 
@@ -82,11 +82,13 @@ export async function githubFeedback(
   const verdicts = reviews.filter(({ state }) => /^(APPROVED|CHANGES_REQUESTED|DISMISSED)$/.test(state));
   const latest = new Map(verdicts.map((review) => [review.user?.login, review]));
   return {
-    changeRequests: [...latest.values()].filter(({ state }) => state === "CHANGES_REQUESTED").map(toComment),
+    changeRequests: [...latest.values()]
+      .filter(({ state }) => state === "CHANGES_REQUESTED")
+      .map(githubComment),
     threads,
     remarks: [...comments, ...reviews.filter(({ state }) => state === "COMMENTED")]
       .filter(({ user }) => user?.type !== "Bot")
-      .map(toComment),
+      .map(githubComment),
     jobs,
   };
 }
@@ -125,7 +127,7 @@ async function readThread(api: Rest, thread: z.infer<typeof threadSchema>): Prom
     line: line ?? originalLine ?? undefined,
     comments: nodes
       .filter(({ state }) => state !== "PENDING")
-      .map(({ author, body, createdAt }) => toComment({ user: author, body, created_at: createdAt })),
+      .map(({ author, body, createdAt }) => githubComment({ user: author, body, created_at: createdAt })),
   };
 }
 

@@ -3,7 +3,7 @@ import { CstError } from "../../text/errors.js";
 import { parseAddress } from "../address.js";
 import type { Comment, TicketAddress, TicketContent } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
-import { commentSchema, githubApi, toComment } from "./api.js";
+import { commentSchema, githubApi, githubComment } from "./api.js";
 
 const issueSchema = z.object({
   html_url: z.string(),
@@ -59,7 +59,7 @@ async function readersOf(api: Rest, asked: string, issueUrl: string) {
 
 /** Anyone can comment in a public repository, so the reader is told who has no part in it. */
 function toMarkedComment(given: z.infer<typeof commentSchema>): Comment {
-  const comment = toComment(given);
+  const comment = githubComment(given);
   const isOutsider = /^(NONE|FIRST_TIME)/.test(given.author_association ?? "") && !comment.account?.isApp;
   return isOutsider ? { ...comment, author: `${comment.author} (outside the project)` } : comment;
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { ForgeApi, PullRequest, Remotes } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
 import { mayWriteOnGithub } from "./access.js";
-import { githubApi, graphql, isForbidden, userSchema } from "./api.js";
+import { githubApi, githubUserSchema, graphql, isForbidden } from "./api.js";
 import { githubFeedback } from "./feedback.js";
 
 const pullSchema = z.object({
@@ -19,7 +19,7 @@ const pullSchema = z.object({
 const listedSchema = z.object({
   number: z.number(),
   body: textOrNone,
-  user: userSchema,
+  user: githubUserSchema,
   pull_request: z.unknown().optional(),
 });
 

@@ -20,17 +20,20 @@ export function projectPath(project: string | number): string {
   return `projects/${encodeURIComponent(project)}`;
 }
 
-export const userSchema = z.object({ id: z.number(), username: z.string() });
+export const gitlabUserSchema = z.object({ id: z.number(), username: z.string() });
 
 /** The names that GitLab gives to the users of access tokens and to service accounts. */
 const BOT = /^((project|group)_\d+_bot|service_account_)/;
 
-export function authorOf({ id, username }: z.infer<typeof userSchema>): Pick<Comment, "author" | "account"> {
+export function authorOf({
+  id,
+  username,
+}: z.infer<typeof gitlabUserSchema>): Pick<Comment, "author" | "account"> {
   return { author: username, account: { id: String(id), isApp: BOT.test(username) } };
 }
 
 export const noteSchema = z.object({
-  author: userSchema,
+  author: gitlabUserSchema,
   body: textOrNone,
   created_at: z.string(),
   /** GitLab's own notes, such as "changed the description". */
@@ -45,7 +48,7 @@ export const noteSchema = z.object({
     .nullish(),
 });
 
-export function toComment(note: z.infer<typeof noteSchema>): Comment {
+export function gitlabComment(note: z.infer<typeof noteSchema>): Comment {
   const internal = Boolean(note.internal || note.confidential);
   return { ...authorOf(note.author), at: note.created_at, text: note.body, internal };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { FailedJob, Feedback } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
-import { authorOf, noteSchema, projectPath, toComment, userSchema } from "./api.js";
+import { authorOf, gitlabComment, gitlabUserSchema, noteSchema, projectPath } from "./api.js";
 
 const pipelineSchema = z.object({ id: z.number(), project_id: z.number() });
 const jobSchema = z.object({
@@ -11,7 +11,7 @@ const jobSchema = z.object({
   failure_reason: textOrNone,
 });
 const bridgeSchema = jobSchema.extend({ downstream_pipeline: pipelineSchema.nullish() });
-const reviewerSchema = z.object({ user: userSchema, state: z.string() });
+const reviewerSchema = z.object({ user: gitlabUserSchema, state: z.string() });
 
 /** GitLab nests child pipelines two deep. */
 const MOST_NESTING = 2;
@@ -34,13 +34,13 @@ export async function gitlabFeedback(api: Rest, request: string): Promise<Feedba
         return {
           file: position?.new_path,
           line: position?.new_line ?? position?.old_line ?? undefined,
-          comments: notes.map(toComment),
+          comments: notes.map(gitlabComment),
         };
       }),
     remarks: talks
       .flat()
       .filter(({ resolvable }) => !resolvable)
-      .map(toComment)
+      .map(gitlabComment)
       .filter(({ account }) => !account?.isApp),
     jobs: head_pipeline ? await failedJobs(api, head_pipeline) : [],
   };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { TicketAddress, TicketContent } from "../forge.js";
 import { textOrNone } from "../rest.js";
-import { gitlabApi, noteSchema, projectPath, toComment } from "./api.js";
+import { gitlabApi, gitlabComment, noteSchema, projectPath } from "./api.js";
 
 const issueSchema = z.object({
   web_url: z.string(),
@@ -38,6 +38,6 @@ export async function readGitlabIssue(address: TicketAddress, signal?: AbortSign
     ticket: { ...address, url: issue.web_url, title: issue.title, ...readers },
     facts: { State: issue.state, Labels: issue.labels.join(", ") },
     parts: [["Description", issue.description]],
-    comments: notes.filter(({ system }) => !system).map(toComment),
+    comments: notes.filter(({ system }) => !system).map(gitlabComment),
   };
 }

@@ -15,7 +15,7 @@ import { CstError } from "../../text/errors.js";
 import type { Task } from "./tasks.js";
 
 /** Where a task stood before this command. */
-export interface Earlier {
+export interface EarlierRun {
   receipt: Receipt;
   /** Whether its run and its sandbox are still there. */
   resumable: boolean;
@@ -39,7 +39,7 @@ interface Today {
  * Finds each task's latest run, archived or not, whose work is still there. A run carries its task's key from
  * before its first call, so a batch keeps no record of its own that a kill could leave behind the truth.
  */
-export async function findEarlier(repository: Repository, tasks: Pick<Task, "key">[], base: Base) {
+export async function findEarlierRuns(repository: Repository, tasks: Pick<Task, "key">[], base: Base) {
   const found = new Map(tasks.map(({ key }): [string, Found[]] => [key, []]));
   const problems: string[] = [];
   for (const archived of [true, false]) {
@@ -50,7 +50,7 @@ export async function findEarlier(repository: Repository, tasks: Pick<Task, "key
     }
   }
   const today = { repository, base, branches: await readBranches(repository) };
-  const earlier = new Map<string, Earlier>();
+  const earlier = new Map<string, EarlierRun>();
   await pLimit(availableParallelism()).map(found, async ([key, candidates]) => {
     for (const candidate of candidates.sort(bestFirst)) {
       const standing = await branchStatusOf(today, candidate);
@@ -78,7 +78,7 @@ function bestFirst({ run: a }: Found, { run: b }: Found): number {
 }
 
 /** Undefined when the run's work is neither in today's base nor on its branch: the task then starts afresh. */
-async function branchStatusOf(today: Today, { run, archived }: Found): Promise<Earlier | undefined> {
+async function branchStatusOf(today: Today, { run, archived }: Found): Promise<EarlierRun | undefined> {
   const { repository, branches } = today;
   const receipt = receiptOf(repository, run);
   const finished = succeeded(receipt.outcome);

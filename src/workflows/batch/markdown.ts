@@ -2,7 +2,7 @@ import { Lexer, type Token, type Tokens } from "marked";
 import { warn } from "../../platform/warn.js";
 import { CstError } from "../../text/errors.js";
 import { clip, firstLine, withoutTerminalCodes } from "../../text/text.js";
-import type { Entry } from "./entry.js";
+import type { TaskEntry } from "./tasks.js";
 
 /** A list item's box, also as typed in haste: `-[ ]`, `- []`. */
 const BOX = /^([ \t>]*(?:[-*+]|\d+[.)]))[^\S\n]*\[[^\S\n]*([x✓✔]?)[^\S\n]*\](?![([])[^\S\n]*/gim;
@@ -32,7 +32,7 @@ interface Reading {
  * One task for each unticked item. What is indented below an item, boxes included, belongs to it. Any other
  * line that looks like a task is refused, or named in a warning.
  */
-export function markdownEntries(written: string, file: string): Entry[] {
+export function markdownEntries(written: string, file: string): TaskEntry[] {
   const lines = tidied(written).split("\n");
   const problemAt = (line: number, message: string, hint = "Fix that line and try again.") =>
     new CstError("file-invalid", `${file}:${line}: ${message}`, hint);

@@ -4,17 +4,17 @@ import { loadConfig } from "../../platform/config/load.js";
 import { digest } from "../../platform/digest.js";
 import type { Repository } from "../../platform/repository.js";
 import { resolveBase } from "../../sandbox/base.js";
-import { type Earlier, findEarlier } from "./earlier.js";
-import { TaskHistory } from "./former.js";
+import { type EarlierRun, findEarlierRuns } from "./earlier.js";
 import { type Shard, shardOf } from "./shard.js";
-import { type Common, parseTasks, requestFor, type Task } from "./tasks.js";
+import { TaskHistory } from "./task-history.js";
+import { type BatchOptions, parseTasks, requestFor, type Task } from "./tasks.js";
 
 export interface BatchRequest {
   file: string;
   text: string;
   shard: Shard;
   jobs: number;
-  common: Common;
+  common: BatchOptions;
 }
 
 export type Batch = Awaited<ReturnType<typeof openBatch>>;
@@ -28,7 +28,7 @@ export async function openBatch(repository: Repository, request: BatchRequest) {
   const history = new TaskHistory(repository, request.file, common.name);
   const keys = all.map(({ key }) => key);
   const gone = history.gone(keys).map((key) => ({ key }));
-  const { spentOn, ...found } = await findEarlier(repository, [...all, ...gone], base);
+  const { spentOn, ...found } = await findEarlierRuns(repository, [...all, ...gone], base);
   const former = history.former(keys, found.earlier);
   const fresh = tasks.filter(({ key }) => !found.earlier.has(key)).map((task) => requestFor(task, common));
   const kinds = new Map(fresh.map((each) => [JSON.stringify([each.composition, each.checks]), each]));
@@ -67,7 +67,7 @@ export function actionFor({ earlier, common }: Batch, { key }: Task): "start" | 
   return found.resumable && canAdvance(found, common) ? "resume" : "skip";
 }
 
-function canAdvance({ receipt }: Earlier, { pr, allowTestChanges }: Common): boolean {
+function canAdvance({ receipt }: EarlierRun, { pr, allowTestChanges }: BatchOptions): boolean {
   const unpublished = pr === true && receipt.commit !== null && receipt.pullRequest === null;
   if (succeeded(receipt.outcome)) return unpublished;
   if (receipt.code === "tests-changed") return unpublished || allowTestChanges !== undefined;

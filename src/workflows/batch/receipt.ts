@@ -38,7 +38,7 @@ export function notStarted({ entry }: Task, { outcome, code, reason, hint, reset
 }
 
 /** The worst outcome of many. */
-export function outcomeOf(receipts: readonly Pick<TaskReceipt, "outcome">[]): Outcome {
+export function worstOutcome(receipts: readonly Pick<TaskReceipt, "outcome">[]): Outcome {
   const outcomes = new Set(receipts.map(({ outcome }) => (outcome === "running" ? "paused" : outcome)));
   const order = ["failed", "paused", "blocked", "done", "verified"] as const;
   return order.find((outcome) => outcomes.has(outcome)) ?? "done";

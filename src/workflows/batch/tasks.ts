@@ -4,25 +4,24 @@ import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { CstError } from "../../text/errors.js";
 import { didYouMean } from "../../text/suggest.js";
 import { firstLine, formatCount, slugify } from "../../text/text.js";
-import type { Entry } from "./entry.js";
 import { isAllTicked, markdownEntries } from "./markdown.js";
 import { yamlEntries } from "./yaml.js";
 
 const MAX_TASKS = 1000;
 
 /** What the command line says for every task. */
-export type Common = Omit<StartRequest, "task" | "base"> & { base?: string };
+export type BatchOptions = Omit<StartRequest, "task" | "base"> & { base?: string };
 
 export interface Task {
   name: string;
   /** Stands for the work that is asked for: a run with this key is this task's, on any machine. */
   key: string;
   needs: Task[];
-  entry: Entry;
+  entry: TaskEntry;
 }
 
 /** A batch file's tasks, in its order. Refuses a repeated task, an unknown name and a cycle. */
-export function parseTasks(text: string, file: string, common: Common): Task[] {
+export function parseTasks(text: string, file: string, common: BatchOptions): Task[] {
   const isYaml = /\.(ya?ml|json)$/i.test(file) || (!/\.(md|markdown)$/i.test(file) && looksLikeYaml(text));
   const entries = isYaml ? yamlEntries(text, file) : markdownEntries(text, file);
   // A list with every box ticked is simply finished.
@@ -44,7 +43,7 @@ export function parseTasks(text: string, file: string, common: Common): Task[] {
 }
 
 /** The request that starts a task, but for its base. */
-export function requestFor({ name, key, entry }: Task, common: Common): StartRequest {
+export function requestFor({ name, key, entry }: Task, common: BatchOptions): StartRequest {
   const slug = slugify(name, 40) || `task-${key.slice(0, 6)}`;
   return {
     ...common,
@@ -64,7 +63,7 @@ function looksLikeYaml(text: string): boolean {
   return /^(tasks:|- +(name|task|issue):)/m.test(text);
 }
 
-function link(entries: Entry[], common: Common): Task[] {
+function link(entries: TaskEntry[], common: BatchOptions): Task[] {
   const byName = new Map<string, Task>();
   for (const entry of entries) {
     const name = entry.name ?? nameFor(entry);
@@ -118,7 +117,7 @@ function link(entries: Entry[], common: Common): Task[] {
 }
 
 /** From the task's own words, so that moving it in the file changes nothing. */
-function nameFor({ task, issue }: Entry): string {
+function nameFor({ task, issue }: TaskEntry): string {
   const words = issue ? `issue ${/\d+(?=\D*$)/.exec(issue) ?? ""}` : redactSecrets(firstLine(task));
   return `${slugify(words, 30) || "task"}-${keyOf([wording(task), issue]).slice(0, 8)}`;
 }
@@ -132,4 +131,18 @@ function keyOf(value: unknown): string {
   // Saved again by another editor, a finished task must not look new and be paid for twice.
   const text = JSON.stringify(value).normalize().replaceAll("\u00a0", " ");
   return digest(text, 32);
+}
+
+/** A task as a batch file gives it. */
+export interface TaskEntry {
+  name?: string;
+  task: string;
+  issue?: string;
+  needs: string[];
+  checks?: string[];
+  composition?: string;
+  model?: string;
+  maxCost?: number;
+  /** An error that names the task's line. */
+  problem(message: string, hint?: string): CstError;
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { textField } from "../../platform/config/fields.js";
 import { withoutTerminalCodes } from "../../text/text.js";
 import { COLON_HINT, parseYaml } from "../../text/yaml-document.js";
-import type { Entry } from "./entry.js";
+import type { TaskEntry } from "./tasks.js";
 
 const word = z.union([textField, z.int()], "expected text or a whole number");
 const oneOrMany = <Item extends z.ZodType>(item: Item, what: string) =>
@@ -28,7 +28,7 @@ export const batchSchema = z.union([
   fileSchema(z.union([z.array(item), z.record(z.string(), item)])),
 ]);
 
-export function yamlEntries(text: string, file: string): Entry[] {
+export function yamlEntries(text: string, file: string): TaskEntry[] {
   const { value, check, problem } = parseYaml(text, file);
   const anyTasks = z.union([z.array(z.unknown()), z.record(z.string(), z.unknown())], "expected a list");
   const tasks = Array.isArray(value) ? value : check(fileSchema(anyTasks), value ?? { tasks: [] }).tasks;

@@ -15,7 +15,7 @@ import { requireBug, requireRootCause } from "./keep.js";
 import { ownHandoff } from "./own.js";
 
 /** Takes a diagnosis that a person, or their own conversation, wrote into the handoff. */
-export function recordDiagnosis(repository: Repository) {
+export function adoptDiagnosis(repository: Repository) {
   return ownHandoff(repository, "diagnose", (handoff) => {
     requireRootCause(handoff, "The handoff has no root cause to record.");
     return handoffProgress(updateHandoff(handoff.root, "diagnose", { fields: { run: null } }));

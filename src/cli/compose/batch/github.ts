@@ -4,7 +4,7 @@ import { succeeded } from "../../../evidence/outcome.js";
 import { CstError } from "../../../text/errors.js";
 import { clip, oneLine } from "../../../text/text.js";
 import type { Joined } from "../../../workflows/batch/join.js";
-import { outcomeOf } from "../../../workflows/batch/receipt.js";
+import { worstOutcome } from "../../../workflows/batch/receipt.js";
 import { printable } from "../../style.js";
 import { markdownReport } from "./markdown.js";
 import { costOfAll } from "./summary.js";
@@ -20,7 +20,7 @@ export function tellGitHub(receipts: Joined[]): void {
     );
   const only = receipts.length === 1 ? receipts[0] : undefined;
   const outputs = {
-    outcome: outcomeOf(receipts),
+    outcome: worstOutcome(receipts),
     "cost-usd": costOfAll(receipts),
     unfinished: receipts.filter(({ outcome }) => !succeeded(outcome)).length,
     run: only?.run,

@@ -1,7 +1,7 @@
 import { EXIT_CODES } from "../../../evidence/outcome.js";
 import { writeAtomic } from "../../../platform/files.js";
 import { joinReceipts } from "../../../workflows/batch/join.js";
-import { outcomeOf } from "../../../workflows/batch/receipt.js";
+import { worstOutcome } from "../../../workflows/batch/receipt.js";
 import type { Context } from "../../context.js";
 import { tellGitHub } from "./github.js";
 import { markdownReport } from "./markdown.js";
@@ -15,6 +15,6 @@ export function run(
   const receipts = joinReceipts(paths, partial);
   if (out) writeAtomic(out, markdownReport(receipts));
   if (github) tellGitHub(receipts);
-  process.exitCode = EXIT_CODES[outcomeOf(receipts)];
+  process.exitCode = EXIT_CODES[worstOutcome(receipts)];
   context.result(receipts, renderReceipts);
 }

@@ -2,7 +2,7 @@ import { succeeded } from "../../../evidence/outcome.js";
 import { code } from "../../../text/markdown.js";
 import { clip, formatUsd, oneLine } from "../../../text/text.js";
 import type { Joined } from "../../../workflows/batch/join.js";
-import { outcomeOf } from "../../../workflows/batch/receipt.js";
+import { worstOutcome } from "../../../workflows/batch/receipt.js";
 import { totalsOf } from "./summary.js";
 
 /** A report for a job's summary page, with the unfinished tasks first. */
@@ -14,7 +14,7 @@ export function markdownReport(receipts: Joined[]): string {
       return `| ${[literal(name, 100), outcome, rounds, formatUsd(costUsd), resultOf(receipt)].join(" | ")} |`;
     });
   return [
-    `## cst: ${outcomeOf(receipts)}\n\n${totalsOf(receipts)}\n`,
+    `## cst: ${worstOutcome(receipts)}\n\n${totalsOf(receipts)}\n`,
     "| Task | Outcome | Rounds | Cost | Result |\n| --- | --- | --: | --: | --- |",
     ...rows,
     "",

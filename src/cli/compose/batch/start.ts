@@ -9,10 +9,10 @@ import { leftOutWarning } from "../../../sandbox/base.js";
 import { CstError } from "../../../text/errors.js";
 import { formatUsd, plural } from "../../../text/text.js";
 import { actionFor, type Batch, openBatch } from "../../../workflows/batch/open.js";
-import { outcomeOf } from "../../../workflows/batch/receipt.js";
+import { worstOutcome } from "../../../workflows/batch/receipt.js";
 import { runBatch } from "../../../workflows/batch/run.js";
 import { parseShard } from "../../../workflows/batch/shard.js";
-import type { Common } from "../../../workflows/batch/tasks.js";
+import type { BatchOptions } from "../../../workflows/batch/tasks.js";
 import type { Context } from "../../context.js";
 import { watchInterrupts } from "../../interrupts.js";
 import { readTaskFile } from "../../read-input.js";
@@ -28,7 +28,7 @@ export async function startBatch(
   context: Context,
   words: string[],
   flags: StartFlags,
-  given: Omit<Common, "base">,
+  given: Omit<BatchOptions, "base">,
 ) {
   const { batch: file, jobs = DEFAULT_JOBS } = flags;
   if (!file) throw new CstError("usage", "A batch needs its file.", "Give one: cst compose --batch tasks.md");
@@ -80,7 +80,7 @@ async function watchBatch(context: Context, batch: Batch, file: string): Promise
     view.close();
     interrupts.release();
   });
-  process.exitCode = interrupts.exitCode() ?? EXIT_CODES[outcomeOf(receipts)];
+  process.exitCode = interrupts.exitCode() ?? EXIT_CODES[worstOutcome(receipts)];
   context.result(receipts, () => `\n${renderReceipts(receipts)}${nextStep(batch, receipts)}`);
 }
 

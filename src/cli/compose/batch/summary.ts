@@ -2,7 +2,7 @@ import { sumUsd } from "../../../claude/prices.js";
 import { OUTCOMES, succeeded } from "../../../evidence/outcome.js";
 import { clip, firstLine, formatUsd, plural } from "../../../text/text.js";
 import type { Batch } from "../../../workflows/batch/open.js";
-import { outcomeOf, type TaskReceipt } from "../../../workflows/batch/receipt.js";
+import { type TaskReceipt, worstOutcome } from "../../../workflows/batch/receipt.js";
 import { printable, style } from "../../style.js";
 import { table } from "../../table.js";
 import { paintOutcome } from "../outcome.js";
@@ -15,7 +15,7 @@ export type Summarised = Pick<
 /** A row for each task, what each unfinished one needs, and the totals. */
 export function renderReceipts(receipts: Summarised[]): string {
   if (receipts.length === 0) return "There is no task to do.";
-  const outcome = outcomeOf(receipts);
+  const outcome = worstOutcome(receipts);
   const rows = table(receipts, [
     { title: "task", text: ({ name }) => name, shrink: true },
     { title: "outcome", text: (row) => row.outcome, paint: (text, row) => paintOutcome(text, row.outcome) },

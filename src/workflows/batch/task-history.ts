@@ -5,7 +5,7 @@ import { digest } from "../../platform/digest.js";
 import type { Repository } from "../../platform/repository.js";
 import { readState, writeState } from "../../platform/state.js";
 import { orNothing } from "../../text/errors.js";
-import type { Earlier } from "./earlier.js";
+import type { EarlierRun } from "./earlier.js";
 
 const listSchema = z.object({
   version: z.literal(1),
@@ -35,7 +35,7 @@ export class TaskHistory {
    * Those of `gone` whose cost counts. A list that was worked to its end leaves nothing to the next in the same
    * file. One that was paused does, as does one whose unfinished tasks are still there.
    */
-  former(today: string[], earlier: Map<string, Earlier>): string[] {
+  former(today: string[], earlier: Map<string, EarlierRun>): string[] {
     const goesOn = this.#last.tasks.some((key) => {
       const outcome = earlier.get(key)?.receipt.outcome ?? "paused";
       return outcome === "paused" || (!succeeded(outcome) && today.includes(key));
