@@ -4,3 +4,7 @@ import { createHash } from "node:crypto";
 export function digest(text: string, length = 64): string {
   return createHash("sha256").update(text).digest("hex").slice(0, length);
 }
+
+export function digestOf(value: unknown): string {
+  return digest(JSON.stringify(value));
+}

@@ -28,21 +28,12 @@ export function settingsIn(files: (string | undefined)[], pattern: RegExp): stri
     .flatMap((match) => match[1]?.trim() || []);
 }
 
-export function npmrcFiles(tree: string): string[] {
-  const { npm_config_userconfig, NPM_CONFIG_USERCONFIG, npm_config_globalconfig } = process.env;
-  return [
-    join(tree, ".npmrc"),
-    npm_config_userconfig ?? NPM_CONFIG_USERCONFIG ?? home(".npmrc"),
-    npm_config_globalconfig ?? resolve(process.execPath, "../../etc/npmrc"),
-  ];
+/** A `name = value` line in two, without the value's quotes. */
+export function splitSetting(line: string): [name: string, value: string] {
+  const [, name = "", , value = ""] = /^\s*(.*?)\s*=\s*(["']?)(.*?)\2\s*$/.exec(line) ?? [];
+  return [name, value];
 }
 
-/** A Go setting, from the environment or from what `go env -w` stored. */
-export function goSetting(name: string): string | undefined {
-  const stored = process.env.GOENV ?? platformFolder("config", "go/env");
-  return process.env[name] || settingsIn([stored], new RegExp(`^${name}=(.*)`, "gm"))[0];
-}
-
-export function cargoHome(...parts: string[]): string {
-  return join(process.env.CARGO_HOME || home(".cargo"), ...parts);
+export function isShellName(name: string): boolean {
+  return /^[A-Za-z_]\w*$/.test(name);
 }

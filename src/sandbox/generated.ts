@@ -8,6 +8,7 @@ import {
   type Stats,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { filePatterns } from "../ecosystems/registry.js";
 import { WORK_FOLDER } from "../platform/paths.js";
 import { MB } from "../platform/read-text.js";
 import { hasCode } from "../text/errors.js";
@@ -34,44 +35,14 @@ export const NEVER_COMMITTED = [
  * --force.
  */
 const OUTPUT = [
+  ...filePatterns("output"),
   "dist/",
   "build/",
   "out/",
-  "target/",
-  "obj/",
-  "**/bin/Debug/",
-  "**/bin/Release/",
   "_build/",
   "coverage/",
   ".cache/",
-  ".next/",
-  ".nuxt/",
-  ".svelte-kit/",
-  ".turbo/",
-  ".vite/",
-  ".parcel-cache/",
-  ".angular/",
-  ".nyc_output/",
-  ".eslintcache",
-  "*.tsbuildinfo",
-  "next-env.d.ts",
-  "**/.husky/_/",
-  "**/.yarn/cache/",
-  ".venv/",
-  "venv/",
-  ".tox/",
-  ".nox/",
-  ".hypothesis/",
-  "htmlcov/",
-  ".coverage",
-  "*.py[cod]",
-  ".gradle/",
-  ".dart_tool/",
-  "*.class",
-  "*.o",
   "Thumbs.db",
-  "*-debug.log",
-  "yarn-error.log",
 ];
 
 const COMPARED_BYTES = 64 * MB;

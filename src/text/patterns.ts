@@ -47,3 +47,13 @@ export function matcher(patterns: readonly string[], ignoreCase = false): (path:
   const rules = ignore({ ignoreCase, allowRelativePaths: true }).add([...patterns]);
   return (path) => rules.ignores(path);
 }
+
+/** The items of a list that is written with only white space between them. */
+export function words(text: string): string[] {
+  return text.match(/\S+/g) ?? [];
+}
+
+/** Matches whatever one of the patterns does. */
+export function eitherOf(patterns: readonly RegExp[], flags = ""): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), flags);
+}

@@ -133,8 +133,7 @@ export class Runner {
     signal?.throwIfAborted();
     const output = redactSecrets(ran.output);
     writeScratch(log, output);
-    reader.countNamed();
-    const { report } = reader;
+    const report = reader.finish();
     if (
       report.ran === undefined &&
       (/junit|\.xml\b|mvn|gradle/i.test(command + output) || this.#has("pom.xml"))

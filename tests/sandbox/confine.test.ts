@@ -2,10 +2,10 @@ import { chmodSync, existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { registryHosts, TOOLCHAINS } from "../../src/ecosystems/toolchains.js";
 import { sandboxConfigSchema } from "../../src/platform/config/sandbox.js";
 import { denialHint } from "../../src/sandbox/confine/denial.js";
 import { detectConfinement } from "../../src/sandbox/confine/level.js";
-import { registryHosts } from "../../src/sandbox/confine/registries.js";
 import { runConfined } from "../../src/sandbox/confine/run.js";
 import { testConfined, testWith } from "../helpers/programs.js";
 import { createWorkspace, scratchFolder, writeFiles } from "../helpers/workspace.js";
@@ -116,7 +116,7 @@ test("registries come from each package manager's own settings", () => {
     ".cargo/config.toml": '[source.mirror]\nregistry = "sparse+https://cargo.example.com/"\n',
     ".m2/settings.xml": "<mirror><id>m</id><url>https://maven.example.com/</url></mirror>",
   });
-  expect(registryHosts(root, ["npm", "go", "python", "cargo", "maven"])).toEqual(
+  expect(registryHosts(root, TOOLCHAINS)).toEqual(
     expect.arrayContaining(["npm", "a", "b", "pip", "cargo", "maven"].map((name) => `${name}.example.com`)),
   );
 });

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, symlinkSync 
 import { dirname, join } from "node:path";
 import { execaSync } from "execa";
 import { expect, test, vi } from "vitest";
+import { requirementsOf } from "../../src/ecosystems/python/requirements.js";
 import { sandboxConfigSchema } from "../../src/platform/config/sandbox.js";
 import { runConfined } from "../../src/sandbox/confine/run.js";
 import {
@@ -9,7 +10,6 @@ import {
   KEPT_PATHS,
   provideDependencies,
 } from "../../src/sandbox/dependencies/provide.js";
-import { requirementsOf } from "../../src/sandbox/dependencies/python-requirements.js";
 import { providedPaths } from "../../src/sandbox/dependencies/record.js";
 import { testConfined, testWith } from "../helpers/programs.js";
 import { createWorkspace, scratchFolder, writeFiles } from "../helpers/workspace.js";

@@ -1,20 +1,18 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { quote } from "shlex";
 import { type Env, managedEnv, settingsFilesEnv } from "../../claude/settings/files.js";
+import type { AgentLogins } from "../../ecosystems/ecosystem.js";
+import { variablesFromAll } from "../../ecosystems/registry.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
-import { npmrcFiles } from "../../platform/user-settings.js";
+import { isShellName } from "../../platform/user-settings.js";
 import { packageSettingsFiles, showsCredential } from "../../privacy/secrets/credential-files.js";
 import { isCredential } from "../../privacy/secrets/variables.js";
 import { findCredentials, removalOf } from "./credentials.js";
 import {
   isGitSettings,
   isLoginVariable,
-  isShellName,
-  npmrcVariables,
-  npmSettings,
   referencedVariables,
   withoutLogins,
   withoutUrlLogins,
@@ -76,15 +74,22 @@ export function agentAccess(agent: Agent, save: Save): AgentAccess {
     // Yarn stops, and pnpm drops a whole file of settings, if a variable that it names is not set.
     else if (referenced.includes(name)) changes[name] = "";
   }
-  const npmrc = join(tree, ".npmrc");
-  const { own, more } = npmSettings(found.checkout, existsSync(npmrc) && !denyRead.includes(npmrc), env);
-  const needsNpmCopy =
-    more.length > 0 ||
-    settings.includes(realTarget(npmrcFiles(tree)[1] ?? "")) ||
-    found.variables.some((name) => own.some((line) => line.includes(`\${${name}`)));
-  if (needsNpmCopy)
-    Object.assign(changes, npmrcVariables(save("npmrc", withoutLogins([...own, ...more]).join("\n"))));
-  Object.assign(changes, otherCopies(settings, save));
+  const logins: AgentLogins = {
+    checkout: found.checkout,
+    tree,
+    env,
+    denyRead,
+    hiddenSettings: settings,
+    removedVariables: found.variables,
+    saveWithoutLogins: (name, lines) => save(name, withoutLogins(lines).join("\n")),
+    copy(variable, ending) {
+      const files = settings.filter((path) => path.endsWith(ending));
+      const lines = files.flatMap((path) => readFileSync(path, "utf8").split(/\r?\n/));
+      const kept = withoutLogins(lines).filter((line) => !showsCredential(line));
+      return lines.length > 0 ? { [variable]: save(variable.toLowerCase(), kept.join("\n")) } : {};
+    },
+  };
+  Object.assign(changes, variablesFromAll(({ userSettings }) => userSettings?.forAgent?.(logins)));
 
   const given = secretFiles.filter((path) => isInside(tree, path)).map((path) => realTarget(path));
   const masked = settings.filter(canMask);
@@ -120,17 +125,4 @@ function canMask(path: string): boolean {
     whole.slice(0, -login.length).concat("${x}"),
   );
   return process.platform === "linux" && !showsCredential(masked);
-}
-
-/** Copies without the login, for the other tools that a variable can aim at one. */
-function otherCopies(hidden: string[], save: Save): Env {
-  const copy = (variable: string, isItsFile: (path: string) => boolean) => {
-    const lines = hidden.filter(isItsFile).flatMap((path) => readFileSync(path, "utf8").split(/\r?\n/));
-    const kept = withoutLogins(lines).filter((line) => !showsCredential(line));
-    return lines.length > 0 ? { [variable]: save(variable.toLowerCase(), kept.join("\n")) } : {};
-  };
-  return {
-    ...copy("PIP_CONFIG_FILE", (path) => path.endsWith("pip.conf")),
-    ...copy("GOENV", (path) => path.endsWith("/go/env")),
-  };
 }

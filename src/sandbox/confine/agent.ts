@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { quote } from "shlex";
 import type { ClaudeSettings } from "../../claude/session.js";
 import { type Confinement, confiningSettings } from "../../claude/settings/confine.js";
+import { registryHosts, toolchainEnv, toolchainsOf, withoutDaemons } from "../../ecosystems/toolchains.js";
 import type { ConfinementLevel } from "../../evidence/evidence.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { digest } from "../../platform/digest.js";
@@ -12,15 +13,11 @@ import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
 import { expandPath } from "../../platform/user-settings.js";
 import type { Policy } from "../guard/policy.js";
-import { withoutDaemons } from "../network/daemons.js";
 import { hostSockets } from "../network/sockets.js";
 import { agentAccess } from "./agent-access.js";
 import { writableFolders } from "./caches.js";
-import { ecosystemsOf } from "./ecosystems.js";
-import { toolchainEnv } from "./environment.js";
 import { ownLfsStorage } from "./lfs.js";
 import { hidePlaceholders } from "./placeholders.js";
-import { registryHosts } from "./registries.js";
 import { makeTemporary, sharedTemporary } from "./temporary.js";
 import { tripwire } from "./tripwire.js";
 
@@ -52,8 +49,8 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
   const { access, interactive, repository, config, level, allowTools, scratchDir } = options;
   // The guard resolves paths with the native call too: on macOS, only that one corrects their case.
   const tree = realpathSync.native(options.tree);
-  const ecosystems = access === "write" ? ecosystemsOf(tree) : [];
-  const writable = access === "write" ? writableFolders(tree, ecosystems, config) : [];
+  const toolchains = access === "write" ? toolchainsOf(tree) : [];
+  const writable = access === "write" ? writableFolders(tree, toolchains, config) : [];
   const temporary = makeTemporary(scratchDir, level);
   // Named after their content, so that calls which share the folder never overwrite each other's.
   const save = (name: string, content: string) => {
@@ -95,8 +92,8 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
 
   const mayWrite = [tree, temporary.root, ...writable];
   const toolchain = {
-    ...toolchainEnv(tree, ecosystems),
-    ...withoutDaemons(ecosystems),
+    ...toolchainEnv(tree, toolchains),
+    ...withoutDaemons(toolchains),
     ...(level === "rules" && { TMPDIR: temporary.shell }),
   };
   const prelude = [
@@ -117,7 +114,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     denyRead: [...credentials.hidden, ...hostSockets(tree, config)],
     allowRead: config.allowRead.map((path) => expandPath(path, tree)),
   };
-  const hosts = [...registryHosts(repository.root, ecosystems), ...config.allowDomains];
+  const hosts = [...registryHosts(repository.root, toolchains), ...config.allowDomains];
   return confine(prelude, await hidePlaceholders(tree, save), {
     ...write,
     osSandbox: { filesystem, masked: credentials.masked, hosts },

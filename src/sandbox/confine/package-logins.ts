@@ -1,38 +1,33 @@
 import { basename, dirname, join } from "node:path";
 import type { Env } from "../../claude/settings/files.js";
+import type { Toolchain } from "../../ecosystems/ecosystem.js";
+import { fromAll } from "../../ecosystems/registry.js";
+import { registryHosts, shallowFiles, TOOLCHAINS } from "../../ecosystems/toolchains.js";
 import { realTarget } from "../../platform/real-path.js";
-import { goSetting, npmrcFiles, settingsIn } from "../../platform/user-settings.js";
+import { settingsIn, splitSetting } from "../../platform/user-settings.js";
 import { packageSettingsFiles } from "../../privacy/secrets/credential-files.js";
 import { isCredential } from "../../privacy/secrets/variables.js";
-import { type Ecosystem, shallowFiles } from "./ecosystems.js";
-import { registryHosts } from "./registries.js";
 
-/** The variables from which package managers take a registry and its login. Those for publishing are not. */
-const LOGIN_VARIABLE =
-  /^(p?npm_config_|YARN_(NPM_|REGISTRY)|COREPACK_NPM_|BUN_CONFIG_|PIP_|PIPENV_|UV_(?!PUBLISH)|POETRY_HTTP_BASIC_|PDM_PYPI_|CARGO_REGISTRIES_|GO(PROXY|AUTH)$|ORG_GRADLE_PROJECT_(?!signing)|MVNW_|NuGetPackageSourceCredentials_|VSS_NUGET_|BUNDLE_|COMPOSER_AUTH$|PUB_HOSTED_URL$)/i;
-/** A project's own files that may take a login from a variable. */
-const PROJECT_SETTINGS = [
-  ...[".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml", "pnpm-workspace.yaml", "requirements.txt"],
-  ...["Pipfile", ".mvn/settings.xml", "nuget.config", "NuGet.config", "NuGet.Config"],
-];
+const SETTINGS = fromAll(({ userSettings }) => userSettings);
+/** Of package managers that have no ecosystem here. */
+const OTHER_LOGINS = /^(BUNDLE_|COMPOSER_AUTH$)/i;
 /** `${NPM_TOKEN}`, Bun's `$NPM_TOKEN`, Maven's `${env.TOKEN}` and NuGet's `%TOKEN%`. */
 const REFERENCE = /(?:\$\{?(?:env\.)?|%(?=\w+%)|"env": ?")(\w+)/g;
 const URL_LOGIN = /(?<=:\/\/)[^\s/"']+@/g;
 
-export function isShellName(name: string): boolean {
-  return /^[A-Za-z_]\w*$/.test(name);
-}
-
+/** Whether a package manager takes a registry or its login from this variable. */
 export function isLoginVariable(name: string): boolean {
-  return LOGIN_VARIABLE.test(name);
+  return OTHER_LOGINS.test(name) || SETTINGS.some(({ loginVariables }) => loginVariables.test(name));
 }
 
 /** The variables that package managers' settings name. They are the user's settings: an agent can edit its tree's. */
 export function referencedVariables(checkout: string): string[] {
-  const projects = shallowFiles(checkout).filter((file) => basename(file) === "package.json");
-  const local = [".", ...projects.map(dirname)].flatMap((folder) =>
-    PROJECT_SETTINGS.map((name) => join(checkout, folder, name)),
+  const projects = shallowFiles(checkout).filter((file) =>
+    TOOLCHAINS.some(({ marker }) => marker.test(basename(file))),
   );
+  const names = SETTINGS.flatMap(({ projectFiles = [] }) => projectFiles);
+  const folders = new Set([".", ...projects.map(dirname)]);
+  const local = [...folders].flatMap((folder) => names.map((name) => join(checkout, folder, name)));
   // Git's settings refer to variables only in aliases and helpers.
   const own = packageSettingsFiles().filter((path) => !isGitSettings(path));
   return settingsIn([...own, ...local], REFERENCE);
@@ -46,13 +41,13 @@ export function isGitSettings(path: string): boolean {
 }
 
 /** Those of the user's credential files that an install may need. */
-export function loginFiles(paths: string[], checkout: string, ecosystems: Ecosystem[]): string[] {
+export function loginFiles(paths: string[], checkout: string, toolchains: Toolchain[]): string[] {
   const settings = packageSettingsFiles();
-  // pip, uv and Go look for their login in a file that other programs share.
+  // Some toolchains look for their login in a file that other programs share.
   const isRegistryNetrc = (path: string) => {
     if (!/netrc$/.test(path)) return false;
-    if (ecosystems.includes("go") && goSetting("GOPRIVATE")) return true;
-    const readers = ecosystems.filter((name) => ["python", "uv", "poetry", "go"].includes(name));
+    const readers = toolchains.filter(({ netrc }) => netrc);
+    if (readers.some(({ netrc }) => netrc?.() === "any")) return true;
     const hosts = registryHosts(checkout, readers);
     return settingsIn([path], /\bmachine\s+([\w.-]+)/g).some((host) => hosts.includes(host));
   };
@@ -62,37 +57,6 @@ export function loginFiles(paths: string[], checkout: string, ecosystems: Ecosys
 /** The lines of an .npmrc that say where packages come from, and how to reach and log in to that place. */
 const REGISTRY_SETTING =
   /^\s*(\/\/[^=]+|(@[\w.-]+:)?registry|_auth(Token)?|_password|username|email|always-auth|(ca|cert|key)(file|\[\])?|strict-ssl|(https-|no)?proxy)\s*=/i;
-
-/**
- * The user's npm settings as lines of one file. `more` are those that would not reach a tree by themselves:
- * the registries of an ignored .npmrc in the checkout, and variables such as `npm_config_//host/:_authToken`, which `sh` drops.
- */
-export function npmSettings(
-  checkout: string,
-  treeHasNpmrc: boolean,
-  env: Env,
-): { own: string[]; more: string[] } {
-  const lines = (file: string | undefined) => settingsIn([file], /^\uFEFF?([^#;\r\n]+=.*)/gm);
-  const variables = Object.entries(env)
-    .filter(([name]) => /^npm_config_/i.test(name) && !isShellName(name))
-    .map(([name, value]) => `${name.slice("npm_config_".length)}=${value}`);
-  // The file may be the work that is being verified, and a line such as `script-shell=true` passes any check.
-  const ignored = (treeHasNpmrc ? [] : lines(join(checkout, ".npmrc"))).filter((line) =>
-    REGISTRY_SETTING.test(line),
-  );
-  return { own: lines(npmrcFiles(checkout)[1]), more: [...ignored, ...variables] };
-}
-
-/** Has npm, pnpm and Yarn read this file in place of ~/.npmrc. */
-export function npmrcVariables(path: string): Record<string, string> {
-  return { npm_config_userconfig: path, NPM_CONFIG_USERCONFIG: path };
-}
-
-/** A `name = value` line in two, without the value's quotes. */
-export function splitSetting(line: string): [name: string, value: string] {
-  const [, name = "", , value = ""] = /^\s*(.*?)\s*=\s*(["']?)(.*?)\2\s*$/.exec(line) ?? [];
-  return [name, value];
-}
 
 export function withoutUrlLogins(text: string): string {
   return text.replace(URL_LOGIN, "");

@@ -1,10 +1,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { fromAll } from "../../ecosystems/registry.js";
+import { toolchainEnv, toolchainsOf, withoutDaemons } from "../../ecosystems/toolchains.js";
 import { gitDirOf } from "../../platform/find-root.js";
+import { withoutGitLocation } from "../../platform/git.js";
 import { type Supervised, supervise } from "../../platform/process.js";
 import { inShortFolder } from "../../platform/scratch.js";
 import { settingsIn } from "../../platform/user-settings.js";
-import { withoutDaemons } from "../network/daemons.js";
 import { networkKind } from "../network/kind.js";
 import { gatewayProgram } from "../network/launch.js";
 import { inPrivateNetwork } from "../network/private.js";
@@ -14,8 +16,6 @@ import { sharesHost, TURN_VARIABLE, turnLock } from "../network/turns.js";
 import { bubblewrapArguments } from "./bubblewrap.js";
 import { writableFolders } from "./caches.js";
 import { type CheckSearch, checkAccess } from "./check-access.js";
-import { ecosystemsOf } from "./ecosystems.js";
-import { commandEnv, VENV } from "./environment.js";
 import { findSandboxProgram } from "./level.js";
 import { seatbeltArguments } from "./seatbelt.js";
 
@@ -31,6 +31,9 @@ export interface ConfinedOptions extends CheckSearch {
   onRefused?(ports: number[]): void;
 }
 
+const TEMPORARY_VARIABLES = ["TMPDIR", ...fromAll(({ commands }) => commands.temporaryVariables)];
+const DROPPED_VARIABLES = fromAll(({ commands }) => commands.dropVariables);
+
 /** All that bwrap prints when it could not set up, and so has not started the command. */
 const NOT_STARTED = /^bwrap: .*\n$/;
 
@@ -41,9 +44,15 @@ const NOT_STARTED = /^bwrap: .*\n$/;
 export async function runConfined(command: string, options: ConfinedOptions): Promise<Supervised> {
   const { config, signal, idleMs, onLine } = options;
   const tree = realpathSync.native(options.tree);
-  const ecosystems = ecosystemsOf(tree);
-  const { env: changes, hidden, checkout } = checkAccess({ ...options, tree }, ecosystems);
-  const env = { ...commandEnv(tree, ecosystems, changes), PWD: tree, ...options.env };
+  const toolchains = toolchainsOf(tree);
+  const { env: changes, hidden, checkout } = checkAccess({ ...options, tree }, toolchains);
+  const env = {
+    ...inheritedEnv(changes),
+    CI: "1",
+    ...toolchainEnv(tree, toolchains),
+    PWD: tree,
+    ...options.env,
+  };
   // As in CI, a script of several lines fails with any of them, not only with the last.
   const flags = command.trim().includes("\n") ? "-ec" : "-c";
   const run = async (wrapper: string[], TMPDIR: string, more: Record<string, string> = {}) =>
@@ -51,12 +60,10 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
       cwd: tree,
       env: {
         ...env,
-        ...withoutDaemons(ecosystems, TMPDIR),
+        ...withoutDaemons(toolchains, TMPDIR),
         ...more,
         ...((await sharesHost(config)) && { [TURN_VARIABLE]: turnLock() }),
-        TMPDIR,
-        // nyc before version 15 would put its shims in HOME.
-        SPAWN_WRAP_SHIM_ROOT: TMPDIR,
+        ...Object.fromEntries(TEMPORARY_VARIABLES.map((name) => [name, TMPDIR])),
       },
       signal,
       idleMs,
@@ -67,7 +74,7 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
   if (!("program" in sandbox)) return inShortFolder("cst-", (temporary) => run([], temporary));
   const { program } = sandbox;
   const allowWrite = [...config.allowWrite, ...(options.writable ?? [])];
-  const writable = [...writableFolders(tree, ecosystems, { ...config, allowWrite }), tree];
+  const writable = [...writableFolders(tree, toolchains, { ...config, allowWrite }), tree];
   // cst runs git here unconfined, and git runs whatever its directory tells it to.
   const readOnly = [join(tree, ".git")];
   if (process.platform !== "linux") {
@@ -101,6 +108,14 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
   }
 }
 
+/** The user's environment, with the `changes` that take the credentials out. */
+function inheritedEnv(changes: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const all = Object.entries(withoutGitLocation({ ...process.env, ...changes }));
+  return Object.fromEntries(
+    all.filter(([name, value]) => value !== undefined && !DROPPED_VARIABLES.includes(name)),
+  );
+}
+
 /** What the command is likely to read: the repository, HOME, toolchains, and programs that it names. */
 function neededPaths(command: string, tree: string, env: NodeJS.ProcessEnv): string[] {
   const gitDir = gitDirOf(tree);
@@ -113,7 +128,7 @@ function neededPaths(command: string, tree: string, env: NodeJS.ProcessEnv): str
     process.execPath,
     ...named,
     ...settingsIn([join(gitDir, "objects/info/alternates")], /^(.+)/gm),
-    ...settingsIn([join(tree, VENV, "pyvenv.cfg")], /^(?:home|cst-parent) = (.+)/gm),
+    ...fromAll(({ dependencies }) => dependencies?.borrowed?.(tree)),
     ...Object.values(env).flatMap(
       (value) => value?.split(delimiter).filter((part) => part.startsWith("/")) ?? [],
     ),

@@ -1,16 +1,23 @@
 import { constants, cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { fromAll } from "../../ecosystems/registry.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
+import { digestOf } from "../../platform/digest.js";
 import { gitList, tryGit } from "../../platform/git.js";
 import { readText } from "../../platform/read-text.js";
 import { isEnvFile } from "../../privacy/secrets/env-files.js";
-import { tidyPattern } from "../../text/patterns.js";
+import { tidyPattern, words } from "../../text/patterns.js";
 import { listedLines, plural, someOf } from "../../text/text.js";
 import { freePaths, type Job } from "./job.js";
-import { digestOf } from "./record.js";
 
 /** These are provided in their own way: a plain copy would lead back to the user's checkout. */
-const NEVER = ["**/node_modules/**", "**/.venv/**", "venv/**", ".cst/work/**", ".claude/worktrees/**"];
+const NEVER = [
+  ...fromAll(({ files, dependencies }) => dependencies && words(files.installed ?? "")).map((folder) =>
+    folder.startsWith("/") ? `${folder.slice(1)}/**` : `**/${folder}/**`,
+  ),
+  ".cst/work/**",
+  ".claude/worktrees/**",
+];
 
 export function includePatterns(checkout: string, config: SandboxConfig): string[] {
   return [

@@ -26,13 +26,8 @@ const EXCERPT_LINES = 30;
 const EXCERPT_CHARACTERS = 4000;
 
 /** Runs an install or a set-up command, confined. */
-export async function runStep(
-  job: Job,
-  command: string,
-  hint: string,
-  env?: Record<string, string>,
-): Promise<void> {
-  const result = await runExplained(command, { ...job, env, installing: true });
+export async function runStep(job: Job, command: string, hint: string): Promise<void> {
+  const result = await runExplained(command, { ...job, installing: true });
   expectSuccess(job, `\`${command}\``, result, [hint, result.withheld].filter(Boolean).join("\n"));
 }
 
@@ -51,11 +46,8 @@ export function expectSuccess(
     .join("\n")
     .slice(-EXCERPT_CHARACTERS);
   const how = ended === "idle" ? "went silent and was stopped" : "failed";
-  throw failure(`${what} ${how}${excerpt ? `:\n${excerpt}` : "."}`, denialHint(output) ?? hint);
-}
-
-function failure(message: string, hint: string): CstError {
-  return new CstError("dependencies-failed", message, hint);
+  const message = `${what} ${how}${excerpt ? `:\n${excerpt}` : "."}`;
+  throw new CstError("dependencies-failed", message, denialHint(output) ?? hint);
 }
 
 /**

@@ -1,26 +1,28 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import type { InstallJob } from "../../ecosystems/ecosystem.js";
+import { openProject } from "../../ecosystems/project.js";
+import { filePatterns, fromAll } from "../../ecosystems/registry.js";
+import { shallowFiles } from "../../ecosystems/toolchains.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
-import { shallowFiles } from "../confine/ecosystems.js";
-import { VENV } from "../confine/environment.js";
 import { includePatterns, provideIgnoredFiles } from "./ignored-files.js";
-import type { Job, ProvideOptions } from "./job.js";
-import { provideNode, YARN_FILES } from "./node.js";
-import { nodeProjects } from "./node-projects.js";
-import { providePython, pythonFolders } from "./python.js";
+import { expectSuccess, freePaths, type Job, type ProvideOptions, runStep } from "./job.js";
 import { Provided } from "./record.js";
+import { setAside } from "./set-aside.js";
 import { runSetup } from "./setup.js";
 import { provideSubmodules } from "./submodules.js";
 
 /** What `git clean -ffdx -e` must keep in a check tree. */
-export const KEPT_PATHS = ["node_modules", `/${VENV}`, "/target", ...YARN_FILES.map((name) => `**/${name}`)];
+export const KEPT_PATHS = filePatterns("kept");
+const PROVIDERS = fromAll(({ dependencies }) => dependencies);
 
 /** Whether there is anything to provide. Ask about the user's checkout: it alone has their ignored files. */
 export function declaresDependencies(tree: string, config: SandboxConfig): boolean {
   if (config.setup !== undefined || existsSync(join(tree, ".gitmodules"))) return true;
   const files = shallowFiles(tree);
-  return [includePatterns(tree, config), nodeProjects(tree, files), pythonFolders(tree, files)].some(
-    (found) => found.length > 0,
+  return (
+    includePatterns(tree, config).length > 0 ||
+    PROVIDERS.some(({ areDeclared }) => areDeclared(openProject(tree), files))
   );
 }
 
@@ -28,13 +30,23 @@ export function declaresDependencies(tree: string, config: SandboxConfig): boole
 export async function provideDependencies(options: ProvideOptions): Promise<string[]> {
   options.signal?.throwIfAborted();
   const [source, tree] = [realpathSync(options.source), realpathSync(options.tree)];
-  // Providing begins by emptying node_modules and .venv.
+  // Providing begins by emptying the folders of installed packages.
   if (source === tree) throw new Error(`${tree} is the user's own checkout.`);
   const job: Job = { ...options, source, tree, provided: new Provided(tree) };
   // Installs may need both: a submodule can be a workspace, and an ignored .npmrc can name a registry.
   const done = [...(await provideSubmodules(job)), ...(await provideIgnoredFiles(job))];
-  const files = shallowFiles(tree);
-  for (const project of nodeProjects(tree, files)) done.push(...(await provideNode(job, project)));
-  done.push(...(await providePython(job, pythonFolders(source, files))));
+  const install: InstallJob = {
+    source,
+    tree,
+    files: shallowFiles(tree),
+    signal: job.signal,
+    madeFrom: (part) => job.provided.parts[part]?.digest,
+    make: (...args) => job.provided.make(...args),
+    run: (...args) => runStep(job, ...args),
+    expectSuccess: (...args) => expectSuccess(job, ...args),
+    freePaths: (paths) => freePaths(job, paths),
+    setAside: (folders) => setAside(job, folders),
+  };
+  for (const { provide } of PROVIDERS) done.push(...(await provide(install)));
   return [...done, ...(await runSetup(job))];
 }

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { digest } from "../../platform/digest.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { readState, writeState } from "../../platform/state.js";
 import { spanSchema } from "../origin/seen.js";
@@ -55,10 +54,6 @@ export class Provided {
     this.parts[part] = { paths, digest, firstRun, written: this.parts[part]?.written ?? [] };
     writeState(this.#file, { version: 1, parts: this.parts }, { spare: true });
   }
-}
-
-export function digestOf(value: unknown): string {
-  return digest(JSON.stringify(value));
 }
 
 /** What cst put in a tree, relative to it: none of it belongs in a commit. */

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { digestOf } from "../../platform/digest.js";
 import { writeAtomic } from "../../platform/files.js";
 import { gitList } from "../../platform/git.js";
 import { inTurn } from "../network/turns.js";
 import { freePaths, type Job, runStep } from "./job.js";
-import { digestOf } from "./record.js";
 
 /** `git clean` removes this along with whatever the command built, which then has to be built again. */
 const STAMP = ".cst/work/.setup-done";

@@ -2,11 +2,15 @@ import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { cargoHome, home, npmrcFiles, platformFolder, settingsIn } from "../../platform/user-settings.js";
-import { ECOSYSTEMS } from "../confine/ecosystems.js";
-import { registryUrls } from "../confine/registries.js";
+import { fromAll } from "../../ecosystems/registry.js";
+import { registryUrls, TOOLCHAINS } from "../../ecosystems/toolchains.js";
+import { home, platformFolder, settingsIn } from "../../platform/user-settings.js";
 import { isHostAddress } from "./host.js";
 import { type Endpoint, endpointOf } from "./tunnel.js";
+
+const PREFIX = `(${fromAll(({ userSettings }) => userSettings?.variablePrefixes).join("|")})`;
+const MIRROR_VARIABLE = new RegExp(`^${PREFIX}|_mirror$`, "i");
+const PROXY_VARIABLE = new RegExp(`^${PREFIX}?((https?|all|ftp)[-_])?proxy$`, "i");
 
 /**
  * The ports on which the user has a registry or a proxy on this machine itself, of those that are `listening`.
@@ -14,7 +18,7 @@ import { type Endpoint, endpointOf } from "./tunnel.js";
  */
 export async function fetchPorts(checkout: string, listening: Set<number>) {
   const endpoints = [
-    ...registryUrls(checkout, ECOSYSTEMS).map(endpointOf),
+    ...registryUrls(checkout, TOOLCHAINS).map(endpointOf),
     ...mirrors(),
     ...proxies(checkout),
   ];
@@ -39,7 +43,7 @@ async function isThisMachine(host: string): Promise<boolean> {
 /** Such as CARGO_REGISTRIES_OURS_INDEX, PIP_FIND_LINKS and ELECTRON_MIRROR. */
 function mirrors(): Endpoint[] {
   return Object.entries(process.env)
-    .filter(([name]) => /^(npm_config|yarn|bun_config|pip|uv|poetry|cargo|rustup)_|_mirror$/i.test(name))
+    .filter(([name]) => MIRROR_VARIABLE.test(name))
     .flatMap(([, value]) => value?.match(/https?:\/\/[^\s,]+/g) ?? [])
     .filter((url) => URL.canParse(url))
     .map((url) => endpointOf(new URL(url)));
@@ -48,42 +52,19 @@ function mirrors(): Endpoint[] {
 function proxies(checkout: string): Endpoint[] {
   const { env } = process;
   const files = [
-    ...npmrcFiles(checkout),
-    ...[".yarnrc", ".yarnrc.yml", ".gitconfig", ".curlrc", ".wgetrc", ".pip/pip.conf"].map((name) =>
-      home(name),
-    ),
-    ...["pip/pip.conf", "git/config"].map((name) => platformFolder("config", name)),
-    ...[env.PIP_CONFIG_FILE, "/etc/pip.conf", "/etc/gitconfig", join(checkout, ".git/config")],
-    ...[cargoHome("config.toml"), cargoHome("config")],
+    ...[".gitconfig", ".curlrc", ".wgetrc"].map((name) => home(name)),
+    ...[platformFolder("config", "git/config"), "/etc/gitconfig", join(checkout, ".git/config")],
+    ...fromAll(({ userSettings }) => userSettings?.proxyFiles?.(checkout)),
   ];
   const addresses = [
     ...Object.keys(env)
-      .filter((name) => /^(npm_config_|yarn_|pip_|cargo_)?((https?|all|ftp)[-_])?proxy$/i.test(name))
+      .filter((name) => PROXY_VARIABLE.test(name))
       .map((name) => env[name] ?? ""),
     ...settingsIn(files, /^\s*(?:--)?(?:https?[-_]?)?proxy[\s=:"']+([^\s"']+)/gim),
-    ...javaProxies(),
+    ...fromAll(({ userSettings }) => userSettings?.proxies?.()),
   ];
   return addresses
     .map((address) => (address.includes("://") ? address : `http://${address}`))
     .filter((url) => URL.canParse(url))
     .map((url) => endpointOf(new URL(url)));
-}
-
-/** Maven and the JVM name a proxy's host and its port apart. */
-function javaProxies(): string[] {
-  const { JAVA_TOOL_OPTIONS, MAVEN_OPTS, GRADLE_OPTS, GRADLE_USER_HOME } = process.env;
-  const properties = [
-    ...[JAVA_TOOL_OPTIONS, MAVEN_OPTS, GRADLE_OPTS],
-    ...settingsIn([join(GRADLE_USER_HOME || home(".gradle"), "gradle.properties")], /^(systemProp.*)/gm),
-  ].join("\n");
-  const property = (name: string) => new RegExp(`${name}\\s*=\\s*(\\S+)`).exec(properties)?.[1] ?? "";
-  const element = (xml: string, name: string) => new RegExp(`<${name}>\\s*([^<\\s]+)`).exec(xml)?.[1] ?? "";
-  return [
-    ...["http.proxy", "https.proxy", "socksProxy"].map(
-      (kind) => `${property(`${kind}Host`)}:${property(`${kind}Port`)}`,
-    ),
-    ...settingsIn([home(".m2/settings.xml")], /<proxy>([\s\S]*?)<\/proxy>/g).map(
-      (xml) => `${element(xml, "host")}:${element(xml, "port")}`,
-    ),
-  ];
 }

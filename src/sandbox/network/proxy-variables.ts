@@ -1,4 +1,5 @@
 import { httpProxyOf } from "../../claude/proxy/route.js";
+import { variablesFromAll } from "../../ecosystems/registry.js";
 import { PROXY_PORT } from "./addresses.js";
 
 const LOCAL = ["localhost", "127.0.0.1", "::1", "0.0.0.0"];
@@ -14,19 +15,12 @@ export function keepLocalRequestsLocal(env: NodeJS.ProcessEnv): Record<string, s
 /** Points the common toolchains at the gateway, in a private network that has no route. */
 export function useGatewayProxy(env: NodeJS.ProcessEnv): Record<string, string> {
   const url = `http://127.0.0.1:${PROXY_PORT}`;
-  const java = ["http", "https"].map(
-    (kind) => `-D${kind}.proxyHost=127.0.0.1 -D${kind}.proxyPort=${PROXY_PORT}`,
-  );
-  const withJava = (name: string, ...more: string[]) =>
-    [env[name], ...java, ...more].filter(Boolean).join(" ");
   return {
     ...Object.fromEntries(
       ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"].map((name) => [name, url]),
     ),
     NO_PROXY: LOCAL.join(","),
     no_proxy: LOCAL.join(","),
-    NODE_USE_ENV_PROXY: "1",
-    GRADLE_OPTS: withJava("GRADLE_OPTS"),
-    MAVEN_OPTS: withJava("MAVEN_OPTS", "-Daether.connector.http.useSystemProperties=true"),
+    ...variablesFromAll(({ userSettings }) => userSettings?.useProxy?.("127.0.0.1", PROXY_PORT, env)),
   };
 }

@@ -1,20 +1,11 @@
 import { basename } from "node:path";
+import { fromAll } from "../../ecosystems/registry.js";
 import type { AuditEntry } from "../guard/audit.js";
 import { actionsOf } from "../guard/shell-actions.js";
 import type { TimeSpan } from "./seen.js";
 
 /** Commands whose every output can be had again by running them again. */
-const BUILDS = [
-  /^(npm|pnpm|yarn|bun) (ci|i|install|add)( |$)/,
-  /^(npm|pnpm|yarn|bun)( run| -s| --silent| -r)* (test|build|compile|lint|typecheck|check|coverage)(:\S+)?( |$)/,
-  /^((npx|pnpm exec|pnpm|yarn|bunx) )?(tsc|vitest|jest|mocha|c8|nyc|eslint|webpack|rollup|esbuild|(vite|next|nuxt|ng|turbo) build)( |$)/,
-  /^node --test( |$)/,
-  /^((uv|poetry) run )?(python[\d.]* -m )?(pytest|unittest|coverage|mypy|ruff|tox|nox|venv|build|pip3? install)( |$)/,
-  /^(uv (sync|venv|pip install)|poetry install)( |$)/,
-  /^(cargo|go|dotnet|swift|dart|flutter|mix) (build|test|check|clippy|vet|doc|restore|compile)( |$)/,
-  /^(make|ninja|mvnw?|gradlew?)( (-\S+|\d+|all|clean|build|test|check|compile|assemble|package|verify))*$/,
-  /^(cmake (?!-[EP])|ctest( |$))/,
-];
+const BUILDS = [...fromAll(({ commands }) => commands.builds), /^(swift|mix) (build|test|compile)( |$)/];
 /** What such a command is piped through or followed by. */
 const WRITES_NOTHING = /^(tail|head|grep|cat|ls|wc|echo|pwd|true|git (status|diff|log))( |$)/;
 /** The audit log cuts a command to this length. */

@@ -62,7 +62,7 @@ export function swappedRunner(
 function provided({ name, bin }: Package): string[] {
   return [
     ...(name ? [name] : []),
-    ...(typeof bin === "string" ? [posix.basename(name ?? "")] : Object.keys(bin)),
+    ...(typeof bin === "string" ? [posix.basename(name ?? "")] : Object.keys(bin ?? {})),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import fastGlob from "fast-glob";
 import { checksInForce } from "../../ecosystems/detect.js";
+import { fromAll } from "../../ecosystems/registry.js";
 import { catalog, namesIn } from "../../engine/plan/catalog.js";
 import { listCompositions } from "../../engine/plan/composition/load.js";
 import { loadRole } from "../../engine/plan/roles.js";
@@ -20,7 +21,7 @@ import { plural } from "../../text/text.js";
 import { type CheckupResult, okOrWarn } from "./line.js";
 
 /** The programs that detection names. Any other first word may be the shell's, or come with the dependencies. */
-const TOOLCHAIN = /^(npm|pnpm|yarn|bun|python3|cargo|go|dotnet|mvn|gradle|dart|flutter|make)(?= |$)/;
+const PROGRAMS = fromAll(({ commands }) => commands.programs);
 
 export async function checkRepository({ root }: Repository): Promise<CheckupResult> {
   if (await resolveCommit(root, "HEAD")) return { status: "ok", detail: root };
@@ -43,7 +44,9 @@ export function checkChecks({ root }: Repository, config: Config): CheckupResult
     const detail = "There are none, so no run can end verified.";
     return { status: "warn", detail, fix: 'Name your tests: cst config set checks "COMMAND"' };
   }
-  const programs = new Set(checks.flatMap((command) => TOOLCHAIN.exec(command)?.[0] ?? []));
+  const programs = new Set(
+    checks.flatMap((command) => PROGRAMS.filter((name) => name === command.split(" ")[0])),
+  );
   const absent = [...programs].filter((name) => !findProgram(name));
   if (absent.length === 0) return { status: "ok", detail: `${checks.join(", ")} (${source})` };
   const fix = 'Install it, or name other checks: cst config set checks "COMMAND"';

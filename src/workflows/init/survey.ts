@@ -1,7 +1,8 @@
-import { join, posix } from "node:path";
-import { readPackage } from "../../ecosystems/node/package-json.js";
+import { posix } from "node:path";
+import type { Survey } from "../../ecosystems/ecosystem.js";
+import { openProject, type Project } from "../../ecosystems/project.js";
+import { fromAll } from "../../ecosystems/registry.js";
 import { gitList } from "../../platform/git.js";
-import { MB, readText } from "../../platform/read-text.js";
 import { plural } from "../../text/text.js";
 
 /** One line of the scaffold. It is left out when the project's instructions already mention `subject`. */
@@ -10,49 +11,23 @@ export interface Fact {
   text: string;
 }
 
-const LANGUAGES: Record<string, RegExp> = {
-  TypeScript: /\.[cm]?tsx?$/,
-  JavaScript: /\.[cm]?jsx?$/,
-  Python: /\.pyi?$/,
-  Go: /\.go$/,
-  Rust: /\.rs$/,
-  Java: /\.java$/,
-  Kotlin: /\.kt$/,
-  Scala: /\.scala$/,
-  "C#": /\.cs$/,
-  "F#": /\.fs$/,
-  Dart: /\.dart$/,
-  Swift: /\.swift$/,
-  Ruby: /\.rb$/,
-  PHP: /\.php$/,
-  Elixir: /\.exs?$/,
-  C: /\.c$/,
-  "C++": /\.(cc|cpp|cxx|hpp)$/,
-  Vue: /\.vue$/,
-  Svelte: /\.svelte$/,
-  Shell: /\.(ba)?sh$/,
-  SQL: /\.sql$/,
-  Terraform: /\.tf$/,
-};
-
-const MANIFEST =
-  /^(package\.json|pyproject\.toml|setup\.py|requirements\.txt|Cargo\.toml|go\.(mod|work)|pom\.xml|build\.gradle(\.kts)?|pubspec\.yaml|Gemfile|composer\.json|mix\.exs|Package\.swift|CMakeLists\.txt|(GNUm|M)akefile|[^/]+\.(slnx?|[cf]sproj))$/;
-
-const STYLE_TOOLS: Record<string, RegExp> = {
-  Biome: /^biome\.jsonc?$/,
-  ESLint: /^(\.eslintrc|eslint\.config\.)[\w.]*$/,
-  Prettier: /^(\.prettierrc|prettier\.config\.)[\w.]*$/,
-  Ruff: /^\.?ruff\.toml$/,
-  Flake8: /^\.flake8$/,
-  mypy: /^\.?mypy\.ini$/,
-  rustfmt: /^\.?rustfmt\.toml$/,
-  Clippy: /^\.?clippy\.toml$/,
-  "golangci-lint": /^\.golangci\.\w+$/,
-  RuboCop: /^\.rubocop\.yml$/,
-  "clang-format": /^\.clang-format$/,
-  "Dart analyzer": /^analysis_options\.yaml$/,
-  EditorConfig: /^\.editorconfig$/,
-};
+const SURVEYS: Survey[] = [
+  ...fromAll(({ survey }) => survey),
+  // What belongs to no ecosystem that cst knows.
+  {
+    languages: {
+      Swift: /\.swift$/,
+      Ruby: /\.rb$/,
+      PHP: /\.php$/,
+      Elixir: /\.exs?$/,
+      Shell: /\.(ba)?sh$/,
+      SQL: /\.sql$/,
+      Terraform: /\.tf$/,
+    },
+    builtFrom: /^(Gemfile|composer\.json|mix\.exs|Package\.swift)$/,
+    styleTools: { RuboCop: /^\.rubocop\.yml$/, EditorConfig: /^\.editorconfig$/ },
+  },
+];
 
 const TEST_NAME = /(^test_).*(\.\w+)$|.+?([._](?:test|spec)|Tests?)(\.\w+)$/;
 const NOT_OURS = /^\.cst\/|(^|\/)(node_modules|vendor|third[_-]party)\//;
@@ -65,22 +40,22 @@ export async function survey(root: string, checks: readonly string[]): Promise<R
     tracked.length > 0 ? tracked : await gitList(root, ["ls-files", "-z", "--others", "--exclude-standard"]);
   const files = all.filter((path) => !NOT_OURS.test(path) && !/[\p{Cc}`]/u.test(path));
   const top = files.filter((path) => !path.includes("/"));
-  const text = (name: string) => (top.includes(name) && readText(join(root, name), 16 * MB)) || "";
+  const project = openProject(root);
   return {
     Stack: [
       ...languages(files),
       ...top
-        .filter((name) => MANIFEST.test(name))
+        .filter((name) => SURVEYS.some(({ builtFrom }) => builtFrom.test(name)))
         .map((name) => ({ subject: name, text: `Built from \`${name}\`` })),
     ],
-    Commands: commands(checks, text("package.json")),
-    Conventions: [...testNames(files), ...styleTools(top, text("pyproject.toml"))],
+    Commands: commands(checks, project),
+    Conventions: [...testNames(files), ...styleTools(top, project)],
     Layout: layout(files),
   };
 }
 
 function languages(files: readonly string[]): Fact[] {
-  const counts = Object.entries(LANGUAGES)
+  const counts = SURVEYS.flatMap(({ languages }) => Object.entries(languages))
     .map(([name, pattern]) => ({ name, count: files.filter((path) => pattern.test(path)).length }))
     .sort((a, b) => b.count - a.count);
   const most = counts[0]?.count ?? 0;
@@ -90,13 +65,10 @@ function languages(files: readonly string[]): Fact[] {
     .map(({ name, count }) => ({ subject: name, text: `${name}: ${plural(count, "file")}` }));
 }
 
-function commands(checks: readonly string[], packageJson: string): Fact[] {
-  const { scripts } = readPackage(packageJson);
-  const manager = checks.flatMap((command) => /\b(pnpm|yarn|bun)\b/.exec(command)?.[0] ?? [])[0] ?? "npm";
-  const others = ["build", "lint", "format", "typecheck"]
-    .filter((name) => name in scripts)
-    .map((name) => `${manager} run ${name}`)
-    .filter((command) => !checks.includes(command));
+function commands(checks: readonly string[], project: Project): Fact[] {
+  const others = SURVEYS.flatMap(({ commands }) => commands?.(project) ?? []).filter(
+    (each) => !checks.includes(each),
+  );
   return [
     ...checks.map((command) => ({ subject: command, text: `Check: \`${command}\`` })),
     ...others.map((command) => ({ subject: command, text: `\`${command}\`` })),
@@ -121,17 +93,11 @@ function testNames(files: readonly string[]): Fact[] {
     });
 }
 
-function styleTools(top: readonly string[], pyproject: string): Fact[] {
-  const byFile = Object.entries(STYLE_TOOLS).map(
+function styleTools(top: readonly string[], project: Project): Fact[] {
+  const byFile = SURVEYS.flatMap(({ styleTools = {} }) => Object.entries(styleTools)).map(
     ([tool, pattern]) => [tool, top.find((name) => pattern.test(name))] as const,
   );
-  const byTable = ["Ruff", "Black", "mypy", "isort"].map(
-    (tool) =>
-      [
-        tool,
-        new RegExp(`^\\[tool\\.${tool}\\b`, "im").test(pyproject) ? "pyproject.toml" : undefined,
-      ] as const,
-  );
+  const byTable = SURVEYS.flatMap(({ configuredTools }) => configuredTools?.(project) ?? []);
   return [...byFile, ...byTable].flatMap(([tool, file]) =>
     file ? { subject: tool, text: `${tool}, set up in \`${file}\`` } : [],
   );

@@ -1,10 +1,9 @@
 import { execa } from "execa";
+import { toolchainEnv, toolchainsOf } from "../../ecosystems/toolchains.js";
 import { withoutGitLocation } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { exitCodeAfter, onStopSignals } from "../../platform/signals.js";
 import { rememberTerminal } from "../../platform/terminal.js";
-import { ecosystemsOf } from "../../sandbox/confine/ecosystems.js";
-import { toolchainEnv } from "../../sandbox/confine/environment.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { usableWorktree } from "../../sandbox/worktrees.js";
 import { hasCode } from "../../text/errors.js";
@@ -33,7 +32,7 @@ export function execIn(
     const restoreTerminal = rememberTerminal();
     const child = execa(program, args, {
       cwd,
-      env: { ...withoutGitLocation(process.env), ...toolchainEnv(cwd, ecosystemsOf(cwd)), PWD: cwd },
+      env: { ...withoutGitLocation(process.env), ...toolchainEnv(cwd, toolchainsOf(cwd)), PWD: cwd },
       extendEnv: false,
       stdio: ["inherit", output, output],
       stripFinalNewline: false,

@@ -14,7 +14,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import pLimit from "p-limit";
 import { supervise } from "../../platform/process.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
-import { expectSuccess, type Job } from "./job.js";
+import type { InstallJob } from "../ecosystem.js";
 
 /** Build caches: results for the user's files that must not be taken for this tree's. */
 const CACHES = [".cache", ".vite", ".vite-temp", ".vitest", ".tmp"];
@@ -23,7 +23,7 @@ const WORKERS = Math.min(availableParallelism(), 8);
 const MAX_ARGUMENTS = 400;
 
 /** Copies `node_modules` folders so that nothing in the copies leads back to the user's checkout. */
-export async function copyPackages(job: Job, folders: string[]): Promise<void> {
+export async function copyPackages(job: InstallJob, folders: string[]): Promise<void> {
   const limit = pLimit(WORKERS);
   const run = (argv: string[], cwd: string, onLine?: (line: string) => void) =>
     limit(async () => {
@@ -34,8 +34,7 @@ export async function copyPackages(job: Job, folders: string[]): Promise<void> {
         onLine,
         stderrOnly: true,
       });
-      expectSuccess(
-        job,
+      job.expectSuccess(
         `Copying ${cwd}`,
         ran,
         "Check that the disk has room and that you may read these files.",
@@ -80,7 +79,11 @@ function batches(cwd: string, target: string): { cwd: string; names: string[]; t
 }
 
 /** Aims a copied link or launcher at the tree if it led into the checkout, and otherwise where it led before. */
-function repoint({ source, tree }: Job, { from, to }: { from: string; to: string }, name: string): void {
+function repoint(
+  { source, tree }: InstallJob,
+  { from, to }: { from: string; to: string },
+  name: string,
+): void {
   const copy = join(to, name);
   const stats = lstatSync(copy, { throwIfNoEntry: false });
   if (!stats) return;

@@ -1,45 +1,35 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { execa } from "execa";
 import * as z from "zod";
+import { digestOf } from "../../platform/digest.js";
 import { supervise } from "../../platform/process.js";
 import { findProgram } from "../../platform/programs.js";
 import { settingsIn } from "../../platform/user-settings.js";
-import { marks } from "../confine/ecosystems.js";
-import { VENV } from "../confine/environment.js";
-import { expectSuccess, freePaths, type Job, runStep } from "./job.js";
-import { packageName, requirementsOf } from "./python-requirements.js";
-import { BUILD_ENVIRONMENT } from "./python-script.js";
-import { digestOf } from "./record.js";
-import { setAside } from "./set-aside.js";
+import type { InstallJob } from "../ecosystem.js";
+import { BUILD_ENVIRONMENT } from "./build-script.js";
+import { packageName, requirementsOf } from "./requirements.js";
+import { environmentIn, interpreterOf, isVenv, pythonFolders, VENV } from "./venv.js";
 
 const NO_PYTEST = 3;
 const ADDED = `${VENV}/requirements.txt`;
 
-/** The folders that hold a Python project, outermost first. A virtual environment at the top marks one too. */
-export function pythonFolders(checkout: string, files: string[]): string[] {
-  const marked = files
-    .filter((file) => marks("python", file) && !/^(docs?|examples?)\//.test(file))
-    .map(dirname);
-  const folders = new Set([...(environmentIn(checkout) ? ["."] : []), ...marked]);
-  return [...folders].sort((a, b) => a.length - b.length);
-}
-
 /** Gives a tree a virtual environment that borrows the user's packages and imports the tree's own code. */
-export async function providePython(job: Job, folders: string[]): Promise<string[]> {
-  const { source, tree, provided } = job;
+export async function providePython(job: InstallJob): Promise<string[]> {
+  const { source, tree } = job;
+  const folders = pythonFolders(source, job.files);
   const [main] = folders;
   if (main === undefined) return [];
   const wanted = requirementsOf(join(tree, main));
   const digest = digestOf([folders, wanted]);
-  if (provided.parts.python?.digest === digest && existsSync(join(tree, VENV, "pyvenv.cfg"))) return [];
+  if (job.madeFrom("python") === digest && isVenv(tree, VENV)) return [];
   const environment = await usersEnvironment(source, folders);
   const interpreters = environment ? [environment] : systemInterpreters();
-  if (interpreters.length === 0 || (await freePaths(job, [VENV])).length === 0) return [];
+  if (interpreters.length === 0 || (await job.freePaths([VENV])).length === 0) return [];
 
-  const kept = setAside(job, [VENV]);
-  return provided.make("python", digest, [VENV], async () => {
+  const kept = job.setAside([VENV]);
+  return job.make("python", digest, [VENV], async () => {
     await rm(join(tree, VENV), { recursive: true, force: true });
     const installed = await buildEnvironment(job, folders, interpreters);
     const { needed, others } = requirementsOf(join(source, main));
@@ -52,8 +42,7 @@ export async function providePython(job: Job, folders: string[]): Promise<string
     if (lines.length === 0) return [...kept, `made ${VENV}`];
 
     writeFileSync(join(tree, ADDED), [...wanted.options, ...lines].join("\n"));
-    await runStep(
-      job,
+    await job.run(
       `${installer(installed)} install -r ${ADDED}`,
       `Fix what pip names, or install the project in ${join(source, VENV)}, whose packages cst then borrows.`,
     );
@@ -62,7 +51,11 @@ export async function providePython(job: Job, folders: string[]): Promise<string
 }
 
 /** Builds on the first interpreter that has pytest, or else on the first. Gives the packages that it has. */
-async function buildEnvironment(job: Job, folders: string[], interpreters: string[]): Promise<Set<string>> {
+async function buildEnvironment(
+  job: InstallJob,
+  folders: string[],
+  interpreters: string[],
+): Promise<Set<string>> {
   const { source, tree, signal } = job;
   let names = "[]";
   const build = (python: string, needsPytest: boolean) => {
@@ -79,7 +72,7 @@ async function buildEnvironment(job: Job, folders: string[], interpreters: strin
     const ran = await build(python, index < attempts.length - 1);
     if (ran.exitCode === NO_PYTEST) continue;
     const hint = `It needs Python 3.8 or later. Install the project in ${join(source, VENV)} with: pip install -e .`;
-    expectSuccess(job, `Making a Python environment from ${python}`, ran, hint);
+    job.expectSuccess(`Making a Python environment from ${python}`, ran, hint);
     break;
   }
   return new Set(z.array(z.string()).parse(JSON.parse(names)));
@@ -107,15 +100,6 @@ function systemInterpreters(): string[] {
   const ofPytest = settingsIn([findProgram("pytest")], /^#!\s*(\/\S*python[\d.]*)\s/g);
   const found = [findProgram("python3") ?? findProgram("python"), ...ofPytest];
   return [...new Set(found)].filter((path) => path !== undefined);
-}
-
-function environmentIn(folder: string): string | undefined {
-  return [VENV, "venv", "env"].map((name) => interpreterOf(join(folder, name))).find(Boolean);
-}
-
-function interpreterOf(environment: string): string | undefined {
-  const python = join(environment, "bin/python");
-  return existsSync(python) ? python : undefined;
 }
 
 function installer(installed: Set<string>): string {
