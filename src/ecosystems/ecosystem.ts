@@ -1,5 +1,7 @@
 import type { Stats } from "node:fs";
 import type { Supervised } from "../platform/process.js";
+import type { FindSpans } from "../text/splice.js";
+import type { Language } from "./language.js";
 import type { Project } from "./project.js";
 import type { Report, TestResult } from "./report.js";
 
@@ -15,6 +17,7 @@ export interface Ecosystem {
   /** Its commands are used only when no other ecosystem gives any. */
   lastResort?: true;
   files: FilePatterns;
+  languages: Language[];
   manifests: Manifest[];
   toolchains: Toolchain[];
   runners: TestRunner[];
@@ -48,7 +51,7 @@ export interface FilePatterns {
   /** What a check tree keeps from one checkout to the next. */
   kept?: string;
   /** Kept out of commits, whether or not the project ignores it. */
-  litter?: string;
+  neverCommitted?: string;
   /** Where tools usually write. */
   output?: string;
   /** Kinds of file that only tools write. */
@@ -56,13 +59,13 @@ export interface FilePatterns {
 }
 
 /** A file that holds both dependencies and the checks' settings, and how to tell the two apart. */
-export type Manifest = { name: RegExp } & (
-  | { format: "json" | "toml" /** Dotted, and separated by white space. */; checkKeys: string }
-  | { /** Matches each setting whole; the first group names it. */ checkSpans: RegExp; closing?: string }
-  | {
-      /** For a program, where any other line may turn tests off. */ dependencySpans: RegExp;
-      closing?: string;
-    }
+export type Manifest = { name: RegExp } & // Dotted keys, separated by white space.
+(
+  | { format: "json" | "toml"; checkKeys: string }
+  // A span that only the other version has goes before `closing`.
+  | { checkSpans: FindSpans; closing?: string }
+  // For a program, where any line but a dependency may turn tests off.
+  | { dependencySpans: FindSpans; closing?: string }
 );
 
 /** A package manager or build tool, and what it needs of the sandbox. */

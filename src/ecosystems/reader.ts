@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Tally } from "./ecosystem.js";
+import type { HasFile, Tally } from "./ecosystem.js";
 import { fromAll } from "./registry.js";
 import type { Report, TestResult } from "./report.js";
 
@@ -9,6 +9,12 @@ const RULES = RUNNERS.flatMap(({ rules }) => rules);
 // Both keep memory flat, whatever a check prints.
 const MOST_TESTS = 50_000;
 const LONGEST_LINE = 600;
+
+/** The command, with its runners asked to name the tests that pass, and its output in one stream. */
+export function withTestNames(command: string, has: HasFile): string {
+  const assignments = RUNNERS.flatMap(({ askForNames }) => askForNames?.(command, has) ?? []);
+  return `exec 2>&1; export ${assignments.join(" ")}; ${command}`;
+}
 
 /** Builds a report from a check's output, line by line, by the rules of every runner. */
 export class ResultReader implements Tally {

@@ -1,14 +1,8 @@
 import type { Node } from "web-tree-sitter";
-import { dart } from "./dart/language.js";
-import { csharp } from "./dotnet/language.js";
-import { go } from "./go/language.js";
-import { java, kotlinAndGroovy } from "./jvm/language.js";
 import { findTokens, type Grammar, type Language, type Token, withoutTokens } from "./language.js";
-import { javascript, tsx, typescript } from "./node/language.js";
-import { python } from "./python/language.js";
-import { rust } from "./rust/language.js";
+import { fromAll } from "./registry.js";
 
-export const LANGUAGES = [javascript, typescript, tsx, python, go, rust, java, kotlinAndGroovy, csharp, dart];
+export const LANGUAGES = fromAll(({ languages }) => languages);
 
 export function languageOf(path: string): Language | undefined {
   return LANGUAGES.find(({ files }) => files.test(path));

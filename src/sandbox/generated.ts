@@ -19,12 +19,7 @@ import { markedIn } from "./origin/tool-marks.js";
 
 /** Kept out of commits, whether or not the project ignores it. */
 export const NEVER_COMMITTED = [
-  "node_modules",
-  "__pycache__/",
-  ".pytest_cache/",
-  ".mypy_cache/",
-  ".ruff_cache/",
-  "*.egg-info/",
+  ...filePatterns("neverCommitted"),
   ".DS_Store",
   `/${WORK_FOLDER}/`,
   "/.claude/.cc-writes",

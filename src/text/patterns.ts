@@ -52,8 +52,3 @@ export function matcher(patterns: readonly string[], ignoreCase = false): (path:
 export function words(text: string): string[] {
   return text.match(/\S+/g) ?? [];
 }
-
-/** Matches whatever one of the patterns does. */
-export function eitherOf(patterns: readonly RegExp[], flags = ""): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"), flags);
-}

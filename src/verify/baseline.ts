@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
+import { fromAll } from "../ecosystems/registry.js";
 import { digest } from "../platform/digest.js";
 import { acquireLock } from "../platform/lock.js";
 import { expandTilde } from "../platform/paths.js";
@@ -22,7 +23,7 @@ const PASS_LIFETIME_MS = 7 * 24 * 60 * MINUTE;
 const FAILURE_LIFETIME_MS = 10 * MINUTE;
 
 /** What a user touches in mending their environment. */
-const SURROUNDINGS = ["node_modules", "node_modules/.package-lock.json", ".venv/bin", "venv/bin", ".env"];
+const SURROUNDINGS = [...fromAll(({ dependencies }) => dependencies?.watched), ".env"];
 const VOLATILE_VARIABLE =
   /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|TERM.*|.*_PID|.*SESSION.*|TMUX.*|SSH_.*|ANTHROPIC_.*)$/;
 

@@ -1,17 +1,13 @@
 import { cpSync, existsSync } from "node:fs";
+import { filePatterns } from "../ecosystems/registry.js";
 import { looseCommit } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
 import { CstError } from "../text/errors.js";
 
 /** Untracked, these are the user's tools and settings, not their work. */
 const NOT_WORK = [
-  "node_modules",
-  ".venv",
-  "/venv",
-  "__pycache__",
-  ".pytest_cache",
-  "/target/debug",
-  "/target/release",
+  ...filePatterns("installed"),
+  ...filePatterns("neverCommitted"),
   "/.cst",
   "/.claude/worktrees",
   "**/.claude/settings.local.json",

@@ -2,7 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import prettyMs from "pretty-ms";
 import * as z from "zod";
-import { ResultReader } from "../ecosystems/reader.js";
+import { ResultReader, withTestNames } from "../ecosystems/reader.js";
+import { ECOSYSTEMS } from "../ecosystems/registry.js";
 import { reportSchema } from "../ecosystems/report.js";
 import { type CheckResult, checkResultSchema } from "../evidence/gates/checks.js";
 import type { Config } from "../platform/config/schema.js";
@@ -109,13 +110,14 @@ export class Runner {
     const { config, signal, idleMs } = this.options;
     const tree = realpathSync(this.tree.path);
     learnFiles(providedPaths(tree).map((path) => join(tree, path)));
+    const has = (name: string) => existsSync(join(tree, name));
     const reader = new ResultReader(tree);
     const excerpt = new Excerpt(tree, redactSecrets);
     const refused: number[][] = [];
     let skips = 0;
     const started = Date.now();
     const limit = limitMs === undefined ? undefined : AbortSignal.timeout(limitMs);
-    const { exitCode, ended, durationMs, ...ran } = await runConfined(this.#withTestNames(command), {
+    const { exitCode, ended, durationMs, ...ran } = await runConfined(withTestNames(command, has), {
       tree,
       source: this.options.repository.root,
       config: config.sandbox,
@@ -134,10 +136,9 @@ export class Runner {
     const output = redactSecrets(ran.output);
     writeScratch(log, output);
     const report = reader.finish();
-    if (
-      report.ran === undefined &&
-      (/junit|\.xml\b|mvn|gradle/i.test(command + output) || this.#has("pom.xml"))
-    ) {
+    const mayHaveJunit = (text: string) =>
+      /junit|\.xml\b/i.test(text) || ECOSYSTEMS.some(({ junit }) => junit?.isExpected(text, has));
+    if (report.ran === undefined && mayHaveJunit(command + output)) {
       const { readJunit } = await import("./results/junit.js");
       // File times come from a coarser clock.
       await readJunit(reader, tree, started - 20);
@@ -166,17 +167,6 @@ export class Runner {
       refused: refused.at(-1),
       skips,
     };
-  }
-
-  /** Asks pytest and Go to name the tests that pass, however deep in a script they are started. */
-  #withTestNames(command: string): string {
-    const go = this.#has("go.mod") || this.#has("go.work") || /\bgo test\b/.test(command);
-    const goFlags = go ? ' GOFLAGS="$(go env GOFLAGS 2>/dev/null) -test.v"' : "";
-    return `exec 2>&1; export PYTEST_ADDOPTS="-rfEpx $PYTEST_ADDOPTS"${goFlags}; ${command}`;
-  }
-
-  #has(name: string): boolean {
-    return existsSync(join(this.tree.path, name));
   }
 }
 

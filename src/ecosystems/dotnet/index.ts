@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { home, settingsIn } from "../../platform/user-settings.js";
+import { spansOf } from "../../text/splice.js";
 import type { Ecosystem } from "../ecosystem.js";
+import { csharp } from "./language.js";
 
 const PROJECT_FILE = /\.(slnx?|[cf]sproj|vbproj)$/;
 const NUGET_CONFIGS = ["nuget.config", "NuGet.config", "NuGet.Config"];
@@ -20,11 +22,13 @@ export const dotnet: Ecosystem = {
       global.json`,
     output: "obj/ **/bin/Debug/ **/bin/Release/",
   },
+  languages: [csharp],
   manifests: [
     {
       name: /\.([cf]s|vb)proj$/,
-      dependencySpans:
+      dependencySpans: spansOf(
         /<(ItemGroup)>\s*(?:<(?:Package|Project)Reference\b[^>]*(?:\/>|[^/]>(?:(?!Reference)[\s\S])*Reference>)\s*)+<\/ItemGroup>/g,
+      ),
       closing: "</Project>",
     },
   ],

@@ -1,6 +1,7 @@
 import { delimiter, join } from "node:path";
 import { home, platformFolder, settingsIn } from "../../platform/user-settings.js";
 import type { Ecosystem } from "../ecosystem.js";
+import { go as language } from "./language.js";
 
 export const go: Ecosystem = {
   detect({ has }) {
@@ -14,6 +15,7 @@ export const go: Ecosystem = {
     dependencyLists: "go.mod go.sum",
     generated: "go.sum go.work.sum",
   },
+  languages: [language],
   manifests: [],
   toolchains: [
     {

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { home, settingsIn } from "../../platform/user-settings.js";
+import { spansOf } from "../../text/splice.js";
 import type { Ecosystem } from "../ecosystem.js";
+import { gradleDependencies, java, kotlinAndGroovy } from "./language.js";
 
 const { env } = process;
 const gradleHome = (name: string) => join(env.GRADLE_USER_HOME || home(".gradle"), name);
@@ -18,13 +20,16 @@ export const jvm: Ecosystem = {
     output: "target/ .gradle/ *.class",
     toolFormats: "*.class",
   },
+  languages: [java, kotlinAndGroovy],
   manifests: [
     {
       name: /^pom\.xml$/,
-      checkSpans:
+      checkSpans: spansOf(
         /<(build|profiles|skip\w*|maven\.test\.[\w.]+|test\w*|surefire\.[\w.]+|(?:excludedG|g)roups)>[\s\S]*?<\/\1>/g,
+      ),
       closing: "</project>",
     },
+    { name: /^build\.gradle(\.kts)?$/, dependencySpans: gradleDependencies },
   ],
   toolchains: [
     {

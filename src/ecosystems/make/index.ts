@@ -11,6 +11,7 @@ export const make: Ecosystem = {
   // A Makefile beside a manifest nearly always wraps the same tests.
   lastResort: true,
   files: { tests: "", config: "Makefile makefile GNUmakefile *.mk", output: "*.o", toolFormats: "*.o" },
+  languages: [],
   manifests: [],
   toolchains: [],
   runners: [],

@@ -1,6 +1,8 @@
 import { quote } from "shlex";
+import { spansOf } from "../../text/splice.js";
 import type { Ecosystem } from "../ecosystem.js";
 import type { Project } from "../project.js";
+import { javascript, tsx, typescript } from "./language.js";
 import { installedFiles, YARN_FILES } from "./node-modules.js";
 import {
   installRoots,
@@ -27,11 +29,12 @@ export const node: Ecosystem = {
     bulk: "node_modules/",
     installed: "node_modules",
     kept: `node_modules ${YARN_FILES.map((name) => `**/${name}`).join(" ")}`,
-    litter: "node_modules",
+    neverCommitted: "node_modules",
     output: `.next/ .nuxt/ .svelte-kit/ .turbo/ .vite/ .parcel-cache/ .angular/ .nyc_output/ .eslintcache
       *.tsbuildinfo next-env.d.ts **/.husky/_/ **/.yarn/cache/ *-debug.log yarn-error.log`,
     toolFormats: "*.tsbuildinfo .eslintcache next-env.d.ts",
   },
+  languages: [javascript, typescript, tsx],
   manifests: [
     {
       name: /^package\.json$/,
@@ -40,7 +43,7 @@ export const node: Ecosystem = {
     },
     {
       name: /^pnpm-workspace\.yaml$/,
-      checkSpans: /^(scriptShell|nodeOptions|shellEmulator|enablePrePostScripts|bail):.*/gm,
+      checkSpans: spansOf(/^(scriptShell|nodeOptions|shellEmulator|enablePrePostScripts|bail):.*/gm),
     },
   ],
   toolchains,

@@ -110,16 +110,24 @@ export const userSettings: UserSettings = {
   },
 };
 
+/** The lines of an .npmrc that say where packages come from, and how to reach and log in to that place. */
+const REGISTRY_SETTING =
+  /^\s*(\/\/[^=]+|(@[\w.-]+:)?registry|_auth(Token)?|_password|username|email|always-auth|(ca|cert|key)(file|\[\])?|strict-ssl|(https-|no)?proxy)\s*=/i;
+
 /**
  * The user's npm settings as lines of one file. `more` are those that would not reach a tree by themselves:
- * an ignored .npmrc in the checkout, and variables such as `npm_config_//host/:_authToken`, which `sh` drops.
+ * the registries of an ignored .npmrc in the checkout, and variables such as `npm_config_//host/:_authToken`,
+ * which `sh` drops.
  */
 function npmSettings(checkout: string, treeHasNpmrc: boolean, variables: NodeJS.ProcessEnv) {
   const lines = (file: string) => settingsIn([file], /^\uFEFF?([^#;\r\n]+=.*)/gm);
   const dropped = Object.entries(variables)
     .filter(([name]) => /^npm_config_/i.test(name) && !isShellName(name))
     .map(([name, value]) => `${name.slice("npm_config_".length)}=${value}`);
-  const ignored = treeHasNpmrc ? [] : lines(join(checkout, ".npmrc"));
+  // The file may be the work that is being verified, and a line such as `script-shell=true` passes any check.
+  const ignored = treeHasNpmrc
+    ? []
+    : lines(join(checkout, ".npmrc")).filter((line) => REGISTRY_SETTING.test(line));
   return { own: lines(userNpmrc()), more: [...ignored, ...dropped] };
 }
 

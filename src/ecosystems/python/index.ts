@@ -1,8 +1,10 @@
 import { delimiter, join } from "node:path";
 import { findProgram } from "../../platform/programs.js";
 import { home, platformFolder, settingsIn } from "../../platform/user-settings.js";
+import { spansOf } from "../../text/splice.js";
 import type { Ecosystem, Toolchain } from "../ecosystem.js";
 import type { Project } from "../project.js";
+import { python as language } from "./language.js";
 import { runners } from "./runners.js";
 import { isVenv, PROJECT_FILE, pythonFolders, recordedFiles, VENV } from "./venv.js";
 
@@ -41,12 +43,13 @@ export const python: Ecosystem = {
     bulk: "*_pb2.py",
     installed: `${VENV} /venv`,
     kept: `/${VENV}`,
-    litter: "__pycache__/ .pytest_cache/ .mypy_cache/ .ruff_cache/ *.egg-info/",
+    neverCommitted: "__pycache__/ .pytest_cache/ .mypy_cache/ .ruff_cache/ *.egg-info/",
     output: ".venv/ venv/ .tox/ .nox/ .hypothesis/ htmlcov/ .coverage *.py[cod]",
     toolFormats: `**/__pycache__/*.py[co] .coverage **/*.egg-info/PKG-INFO **/*.egg-info/SOURCES.txt
       **/*.egg-info/dependency_links.txt **/*.egg-info/entry_points.txt **/*.egg-info/requires.txt
       **/*.egg-info/top_level.txt`,
   },
+  languages: [language],
   manifests: [
     {
       name: /^pyproject\.toml$/,
@@ -56,8 +59,9 @@ export const python: Ecosystem = {
     },
     {
       name: /^setup\.cfg$/,
-      checkSpans:
+      checkSpans: spansOf(
         /^\[(tool:pytest|coverage:\w+|flake8|mypy[^\]]*|tox:tox|testenv[^\]]*)\].*(?:\n(?!\[).*)*/gm,
+      ),
     },
   ],
   toolchains: [

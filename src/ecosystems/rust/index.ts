@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { peekFolder } from "../../platform/folders.js";
 import { home, settingsIn } from "../../platform/user-settings.js";
 import type { Ecosystem, FolderContext, IsToolFile } from "../ecosystem.js";
+import { rust as language } from "./language.js";
 
 const cargoHome = (name: string) => join(process.env.CARGO_HOME || home(".cargo"), name);
 const cargoConfigs = () => ["config.toml", "config"].map(cargoHome);
@@ -20,6 +21,7 @@ export const rust: Ecosystem = {
     kept: "/target",
     output: "target/",
   },
+  languages: [language],
   manifests: [
     {
       name: /^Cargo\.toml$/,

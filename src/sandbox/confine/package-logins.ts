@@ -1,5 +1,4 @@
 import { basename, dirname, join } from "node:path";
-import type { Env } from "../../claude/settings/files.js";
 import type { Toolchain } from "../../ecosystems/ecosystem.js";
 import { fromAll } from "../../ecosystems/registry.js";
 import { registryHosts, shallowFiles, TOOLCHAINS } from "../../ecosystems/toolchains.js";
@@ -53,10 +52,6 @@ export function loginFiles(paths: string[], checkout: string, toolchains: Toolch
   };
   return paths.filter((path) => settings.includes(path) || isRegistryNetrc(path));
 }
-
-/** The lines of an .npmrc that say where packages come from, and how to reach and log in to that place. */
-const REGISTRY_SETTING =
-  /^\s*(\/\/[^=]+|(@[\w.-]+:)?registry|_auth(Token)?|_password|username|email|always-auth|(ca|cert|key)(file|\[\])?|strict-ssl|(https-|no)?proxy)\s*=/i;
 
 export function withoutUrlLogins(text: string): string {
   return text.replace(URL_LOGIN, "");

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { fromAll } from "../../ecosystems/registry.js";
 import { clip } from "../../text/text.js";
 
 const LIMIT = 4000;
@@ -9,17 +10,7 @@ const BEFORE = 4;
 const AFTER = 24;
 
 const NOISE = new RegExp(
-  [
-    // Stack frames of the runtime and the runner
-    /[( ]node:[\w/]+:\d+|^node:internal\/|node_modules\/.*:\d+:\d+\)?$|\((<anonymous>|index \d+)\)$/,
-    /^\s+at (org\.junit|org\.apache\.maven|org\.gradle|java\.base|jdk\.internal)/,
-    // TAP's and the runners' bookkeeping
-    /^\s*(TAP version|# Subtest:|1\.\.\d+$|---$|\.\.\.$|(# |ℹ )?duration_ms|type: '|failureType:|stack: \|-$|code: 'ERR_(ASSERTION|TEST_FAILURE)')/,
-    /^[#ℹ] (suites \d+|(cancelled|skipped|todo) 0)$|^=== (RUN|PAUSE|CONT|NAME) |^=+ PASSES =+$|^Node\.js v\d/,
-    /^npm (notice|(error|ERR!) A complete log)|^\s+(Compiling|Downloading|Downloaded) |^\[INFO\] (Download|-*$)|RUST_BACKTRACE=1/,
-    // Tests that passed
-    /^\s*(ok \d+ |[✔✓√] |--- PASS: |PASSED |PASS( |$))|^ok {2}\t|^\? {3}\t| \.\.\. ok$/,
-  ]
+  fromAll(({ commands }) => commands.noise)
     .map(({ source }) => source)
     .join("|"),
 );

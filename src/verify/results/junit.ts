@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import fg from "fast-glob";
 import { XMLParser } from "fast-xml-parser";
 import type { ResultReader } from "../../ecosystems/reader.js";
+import { fromAll } from "../../ecosystems/registry.js";
 import { MB } from "../../platform/read-text.js";
 import { isRecord } from "../../text/json.js";
 
 const REPORTS = [
-  "**/target/{surefire,failsafe}-reports/TEST-*.xml",
-  "**/build/test-results/**/*.xml",
+  ...fromAll(({ junit }) => junit?.reports),
   "{,*/}{junit*,TEST-*,test-results,report}.xml",
   "test-results/*.xml",
 ];

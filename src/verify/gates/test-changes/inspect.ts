@@ -1,5 +1,7 @@
+import { filePatterns } from "../../../ecosystems/registry.js";
 import { languageOf } from "../../../ecosystems/source.js";
 import type { TestChange } from "../../../evidence/gates/test-changes.js";
+import { matcher, words } from "../../../text/patterns.js";
 import { firstLine } from "../../../text/text.js";
 import { type Change, type Edit, readBlobs, SYMLINK } from "../../changes.js";
 import { manifestRestorer } from "../../judges/manifests.js";
@@ -40,7 +42,12 @@ interface File extends Change {
 }
 
 /** Files that state dependencies stay as the work has them in every run, so that none reinstalls. */
-const LOCKFILE = /(^|\/)(.*[.-]lock(\.json|\.yaml|b)?|go\.(mod|sum)|pubspec\.yaml|requirements.*\.txt)$/;
+const listsDependencies = matcher([
+  ...words("*[.-]lock *[.-]lockb *[.-]lock.json *[.-]lock.yaml"),
+  ...filePatterns("dependencyLists"),
+  // Not what lies in a folder such as src/file-lock.
+  "!*/",
+]);
 
 export async function inspect(work: WorkInTree, changes: readonly Change[]): Promise<Inspection> {
   const { tree, checks, repository } = work;
@@ -132,7 +139,7 @@ async function inspectSource(found: Inspection, file: File): Promise<void> {
   const swapped = await swapInlineTests(path, old, now);
   if (swapped)
     await addTestFile(found, file, "test", after && { mode: after.mode, text: swapped.withOldTests });
-  if (LOCKFILE.test(path)) return;
+  if (listsDependencies(path)) return;
   // A new file's tests need the code around them, so they fail on the base by not being there.
   found.toBaseSource.push({
     path,
