@@ -98,10 +98,10 @@ export interface PullRequest extends Omit<PullRequestRef, "repository"> {
   commit: string | undefined;
 }
 
-/** Whom to ask the forge about. */
+/** A comment's author, as the forge's permissions know them. */
 export interface Account {
   id: string;
-  /** A program's, by the look of it. */
+  /** Whether it looks like a bot's. `mayWrite` confirms that where a person could pose as one. */
   isApp: boolean;
 }
 

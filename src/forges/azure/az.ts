@@ -34,8 +34,8 @@ export class Az {
     schema: Schema,
   ): Promise<z.infer<Schema>> {
     return inScratch((folder) => {
-      // az replaces a value that starts with @ by that file's content, once. Handing it text in a file of
-      // our own is the only way to say "@/etc/passwd" and mean it; the = keeps a leading hyphen a value.
+      // az reads a value that starts with @ as a file's name, so a title such as "@/etc/passwd" would publish
+      // that file. Each value therefore goes through a file of ours. The = keeps a leading hyphen a value.
       const flags = Object.entries(options).flatMap(([name, value]) => {
         if (value === undefined) return [];
         writeFileSync(join(folder, name), String(value));

@@ -34,7 +34,7 @@ export async function mayWriteOnGithub(
     return await mayPush(api, base, login);
   } catch (error) {
     if (!isForbidden(error)) throw error;
-    // Only those who may push can ask that. A contributor from a fork is still told it of each reviewer.
+    // Only those who may push can read permissions. A fork's contributor can still learn them from the reviews.
     const [owner, name] = base.split("/");
     const request = { query: REVIEWERS, variables: { owner, name, number } };
     const { repository } = await graphql(api, "read the reviewers' access", request, reviewersSchema);

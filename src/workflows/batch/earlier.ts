@@ -28,7 +28,7 @@ interface Found {
   archived: boolean;
 }
 
-/** What a remembered result is held against. */
+/** The repository as it is now, in which an earlier run's work may have been merged, moved or deleted. */
 interface Today {
   repository: Repository;
   base: Base;
@@ -37,7 +37,7 @@ interface Today {
 
 /**
  * Finds each task's latest run, archived or not, whose work is still there. A run carries its task's key from
- * before its first call, so a batch keeps no record of its own that a kill could leave behind the truth.
+ * before its first call, so the batch needs no record of its own, which a kill could leave out of date.
  */
 export async function findEarlierRuns(repository: Repository, tasks: Pick<Task, "key">[], base: Base) {
   const found = new Map(tasks.map(({ key }): [string, Found[]] => [key, []]));
@@ -53,9 +53,9 @@ export async function findEarlierRuns(repository: Repository, tasks: Pick<Task, 
   const earlier = new Map<string, EarlierRun>();
   await pLimit(availableParallelism()).map(found, async ([key, candidates]) => {
     for (const candidate of candidates.sort(bestFirst)) {
-      const standing = await branchStatusOf(today, candidate);
-      if (!standing) continue;
-      earlier.set(key, standing);
+      const usable = await asEarlierRun(today, candidate);
+      if (!usable) continue;
+      earlier.set(key, usable);
       break;
     }
   });
@@ -64,7 +64,7 @@ export async function findEarlierRuns(repository: Repository, tasks: Pick<Task, 
   return { earlier, problems, spentOn };
 }
 
-/** A run that came back from another machine may be here twice, and is known by its start. */
+/** A run that came back from another machine may be here twice. Its start time shows that, so it counts once. */
 function spentBy(found: Found[]): number {
   const costs = new Map<string, number>();
   for (const { run } of found)
@@ -78,7 +78,7 @@ function bestFirst({ run: a }: Found, { run: b }: Found): number {
 }
 
 /** Undefined when the run's work is neither in today's base nor on its branch: the task then starts afresh. */
-async function branchStatusOf(today: Today, { run, archived }: Found): Promise<EarlierRun | undefined> {
+async function asEarlierRun(today: Today, { run, archived }: Found): Promise<EarlierRun | undefined> {
   const { repository, branches } = today;
   const receipt = receiptOf(repository, run);
   const finished = succeeded(receipt.outcome);

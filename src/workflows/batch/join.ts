@@ -63,14 +63,14 @@ export function joinReceipts(paths: string[], partial: boolean): Joined[] {
     );
   const byTask = new Map<string, Joined>();
   for (const receipt of given) {
-    // A job that was run again leaves two.
+    // A CI job that was run again leaves two receipts for a task.
     const other = byTask.get(receipt.name);
     if (!other || replaces(receipt, other)) byTask.set(receipt.name, receipt);
   }
   const receipts = [...byTask.values()];
   const sizes = receipts.flatMap(({ batchSize }) => batchSize ?? []);
   const missing = (sizes[0] ?? 0) - sizes.length;
-  // The errors are those of attempts that a later one made good.
+  // Every task has a receipt, so an error file is from a job that has since been run again.
   if (sizes.length > 0 && missing === 0)
     return receipts.filter(({ batchSize, run }) => batchSize !== undefined || run !== null);
   if (partial || (missing <= 0 && receipts.length > 0)) return receipts;

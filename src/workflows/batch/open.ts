@@ -19,7 +19,7 @@ export interface BatchRequest {
 
 export type Batch = Awaited<ReturnType<typeof openBatch>>;
 
-/** Reads a batch and what has been done of it, and proves its settings. Changes nothing. */
+/** Reads a batch and what has been done of it, and checks its settings. Changes nothing. */
 export async function openBatch(repository: Repository, request: BatchRequest) {
   const { common } = request;
   const all = parseTasks(request.text, request.file, common);
@@ -53,7 +53,7 @@ export async function openBatch(repository: Repository, request: BatchRequest) {
     spentUsd,
     /** What tasks cost that have since left the file. */
     formerUsd,
-    /** For before the first call. */
+    /** Call it before anything is spent, so that a task that later leaves the file still counts. */
     rememberTasks: () => history.save(keys, former),
     key: digest(keys.toSorted().join(), 16),
     budgetUsd: tasks.length === all.length ? wholeUsd : Math.min(shareUsd, restUsd),
@@ -71,6 +71,6 @@ function canAdvance({ receipt }: EarlierRun, { pr, allowTestChanges }: BatchOpti
   const unpublished = pr === true && receipt.commit !== null && receipt.pullRequest === null;
   if (succeeded(receipt.outcome)) return unpublished;
   if (receipt.code === "tests-changed") return unpublished || allowTestChanges !== undefined;
-  // Without its answer, a role would be paid to ask again.
+  // A blocked task waits for the user: resumed without an answer, its role would be paid to ask again.
   return receipt.outcome !== "blocked" && receipt.outcome !== "running";
 }

@@ -26,7 +26,7 @@ export interface BatchFrontend {
 }
 
 /** Endings that every other task would meet too. */
-const GENERAL: EndingCode[] = ["usage-limit", "extra-usage", "account", "not-logged-in", "disk-full"];
+const PAUSE_THE_BATCH: EndingCode[] = ["usage-limit", "extra-usage", "account", "not-logged-in", "disk-full"];
 
 /** Takes each task as far as it can go, and gives their receipts in the file's order. */
 export async function runBatch(batch: Batch, frontend: BatchFrontend): Promise<TaskReceipt[]> {
@@ -132,7 +132,7 @@ class BatchRun {
     // The account also refuses a model that does not exist, which may be this task's alone.
     const isOwnModel =
       code === "account" && !account.refusal && (task.entry.model ?? task.entry.composition) !== undefined;
-    if (GENERAL.includes(code) && !isOwnModel)
+    if (PAUSE_THE_BATCH.includes(code) && !isOwnModel)
       this.#pause ??= {
         outcome: "paused",
         code,

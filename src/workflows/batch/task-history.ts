@@ -32,8 +32,8 @@ export class TaskHistory {
   }
 
   /**
-   * Those of `gone` whose cost counts. A list that was worked to its end leaves nothing to the next in the same
-   * file. One that was paused does, as does one whose unfinished tasks are still there.
+   * Those of `gone` whose cost still counts: all while the last list is paused or its unfinished tasks are still
+   * in the file, and none once it was finished, so that a new list in the same file has the whole budget.
    */
   former(today: string[], earlier: Map<string, EarlierRun>): string[] {
     const goesOn = this.#last.tasks.some((key) => {

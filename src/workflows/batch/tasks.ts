@@ -85,7 +85,7 @@ function link(entries: TaskEntry[], common: BatchOptions): Task[] {
     );
   };
   const path: Task[] = [];
-  const settle = (task: Task): string => {
+  const assignKey = (task: Task): string => {
     if (task.key) return task.key;
     if (path.includes(task)) {
       const cycle = [...path.slice(path.indexOf(task)), task].map(({ name }) => name);
@@ -108,11 +108,11 @@ function link(entries: TaskEntry[], common: BatchOptions): Task[] {
       idea,
       base,
     ];
-    task.key = keyOf([asked, task.needs.map(settle).sort()]);
+    task.key = keyOf([asked, task.needs.map(assignKey).sort()]);
     path.pop();
     return task.key;
   };
-  tasks.forEach(settle);
+  tasks.forEach(assignKey);
   return tasks;
 }
 

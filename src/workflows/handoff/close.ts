@@ -32,7 +32,7 @@ export type Closed = Awaited<ReturnType<typeof closeHandoff>>;
 const MOST_SKILL_FILES = 10;
 
 /**
- * Ends a piece of work; `rotate` also gates on the checks and seeds the next. Every step can be repeated,
+ * Ends a piece of work; `rotate` also needs the checks to pass, and starts the next. Every step can be repeated,
  * and the handoff goes last, so that after a crash the same command finishes the job.
  */
 export function closeHandoff(event: "teardown" | "rotate", options: CloseOptions) {
@@ -58,13 +58,13 @@ export function closeHandoff(event: "teardown" | "rotate", options: CloseOptions
 
     const proven = run !== undefined || (complete && (await isAsVerified(repository, handoff)));
     const wantsSkill = complete && options.lesson !== false;
-    const gate =
+    const check =
       event === "rotate" || (wantsSkill && !proven) ? await checkCheckout(options, handoff) : undefined;
-    if (event === "rotate" && gate?.failure) throw withLandingHint(gate.failure, unlanded);
+    if (event === "rotate" && check?.failure) throw withLandingHint(check.failure, unlanded);
     const branch = await currentBranch(root);
     options.signal?.throwIfAborted();
 
-    const teaches = wantsSkill && (proven || gate?.verified);
+    const teaches = wantsSkill && (proven || check?.verified);
     const title = handoffTitle(handoff);
     const fix = run?.rounds.findLast(({ report }) => report)?.report?.summary ?? handoff.sections.attempted;
     const body = options.lesson || lessonOf(handoff, title, fix);
@@ -96,7 +96,7 @@ export function closeHandoff(event: "teardown" | "rotate", options: CloseOptions
       unlanded,
       pending,
       noSkillBecause:
-        skill || options.lesson === false ? null : whyNoSkill(handoff, Boolean(teaches), gate?.reason),
+        skill || options.lesson === false ? null : whyNoSkill(handoff, Boolean(teaches), check?.reason),
       commitMessage: complete ? message : null,
       seeded: seeded ?? null,
     };

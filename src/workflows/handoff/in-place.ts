@@ -22,7 +22,7 @@ export function adoptDiagnosis(repository: Repository) {
   });
 }
 
-/** Begins a fix in the checkout itself, which `cst verify` will judge from this moment's files and scope. */
+/** Begins a fix in the checkout itself, which `cst verify` will check against this moment's files and scope. */
 export function beginInPlace(repository: Repository) {
   return ownHandoff(repository, "debug", async (handoff) => {
     requireBug(handoff);
@@ -31,11 +31,11 @@ export function beginInPlace(repository: Repository) {
     const now = await checkoutAsBase(repository);
     const underWay = status === "debug-in-progress";
     const earlier = fields.base && (await resolveCommit(root, fields.base));
-    // What a blocked attempt left in the checkout is part of the work, and has to be judged with it.
-    const keeps = earlier && (underWay || (await containsCommit(root, earlier, now.head)));
+    // What a blocked attempt left in the checkout is part of the work, and has to be verified with it.
+    const keepsBase = earlier && (underWay || (await containsCommit(root, earlier, now.head)));
     const saved = (underWay && fields.saved) || checkpointHandoff(repository).id;
     updateHandoff(root, "debug", {
-      fields: { saved, base: keeps ? earlier : now.commit, run: null, verified: null },
+      fields: { saved, base: keepsBase ? earlier : now.commit, run: null, verified: null },
     });
     const skills = recallSkills({ root, query: handoff.sections.bug, config });
     await recordUse(

@@ -27,7 +27,7 @@ export interface Landing {
 
 export async function landingFor(root: string, { base, sandbox, head }: Run): Promise<Landing> {
   const branch = `refs/heads/${base.ref}`;
-  // A base that the branch has amended away since is no uncommitted work, and a merge leaves it out.
+  // The base may be a commit that the user has since amended. That is not uncommitted work, so a merge still fits.
   const merges =
     (await containsCommit(root, branch, base.commit)) ||
     (await reflogOf(root, branch)).some(({ id }) => id === base.commit);

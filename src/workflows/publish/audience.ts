@@ -41,7 +41,7 @@ export async function readAgain(
     ).ticket;
   } catch (error) {
     if (!(error instanceof CstError)) throw error;
-    // A token that publishes need have no right to issues. What was known at the start then stands.
+    // The token that publishes may have no right to read issues. Then what was known at the start still holds.
     return error.code !== "forge-not-found" && ticket.withheld === false ? ticket : undefined;
   }
 }

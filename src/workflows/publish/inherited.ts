@@ -10,7 +10,7 @@ import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
 import type { Draft } from "./draft.js";
 
-interface Remote {
+interface PushState {
   /** What the pull request's branch has already. */
   pushed: string | undefined;
   withBase: boolean;
@@ -24,7 +24,7 @@ export async function refuseInherited(
   repository: Repository,
   forge: Forge,
   { sandbox: { name }, commit, target }: Draft,
-  { pushed, withBase }: Remote,
+  { pushed, withBase }: PushState,
 ): Promise<void> {
   const { root } = repository;
   const sandbox = loadSandbox(repository, name);

@@ -14,7 +14,7 @@ export interface TicketWords {
   /** The pull request's readers can read the ticket, but those of the fork that holds the branch may not. */
   onlyFromFork: boolean;
   titles: string[];
-  /** The runs whose commit messages were written with no care for the ticket. */
+  /** The runs whose commit messages were written while the ticket counted as shared. */
   runs: string[];
 }
 
@@ -49,7 +49,7 @@ export function repeatsTitle(text: string, { titles }: TicketWords): boolean {
   const words = `-${slugify(text, 10_000)}-`;
   return titles.some((title) => {
     const slug = slugify(title, 32);
-    // One ordinary word turns up in any message.
+    // A title of one plain word, such as "Crash", would match unrelated messages.
     if (slug === title.toLowerCase()) return false;
     return text.includes(title) || (slug.includes("-") && words.includes(`-${slug}-`));
   });

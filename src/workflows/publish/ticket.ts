@@ -84,7 +84,7 @@ export function addedToTicket(task: string): string | undefined {
   return own.split(`\n${USERS_WORDS}`)[1] ?? "";
 }
 
-/** Its first line names the run, the branch and the commits; the rest only picks the model and the skills. */
+/** The run's subject: its first line names the run, the branch and the commits; the rest picks the model and skills. */
 function subjectFor({ title, withheld }: Ticket, task: string): string {
   if (!task.includes(FRAME)) return task;
   return [title, ...(withheld ? [headline(task)] : []), requestIn(task)].join("\n\n");

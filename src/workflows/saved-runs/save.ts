@@ -43,7 +43,7 @@ export function exportRun(repository: Repository, id: string, file: string, with
       );
     const plan = loadPlan(repository, id);
     const { tip, largeFiles } = await holdSandbox(repository, run.sandbox.name, () =>
-      settle(repository, run, plan, withSecrets),
+      commitEdits(repository, run, plan, withSecrets),
     );
     if (!withSecrets) await refuseSavedSecrets(repository, run, plan, tip);
     const whole = await stateOf(repository, run, plan);
@@ -54,7 +54,7 @@ export function exportRun(repository: Repository, id: string, file: string, with
   });
 }
 
-async function settle(repository: Repository, run: Run, plan: Plan, withSecrets: boolean) {
+async function commitEdits(repository: Repository, run: Run, plan: Plan, withSecrets: boolean) {
   const sandbox = sandboxOf(repository, run);
   if (sandbox.ready && !sandbox.removal && existsSync(join(sandbox.worktree, ".git"))) {
     const allowed = [...plan.config.allowLargeFiles, ...loadConfig(repository.root).allowLargeFiles];
@@ -154,7 +154,7 @@ async function writeBundle(
   mkdirSync(dirname(file), { recursive: true });
   await git(root, ["update-ref", ref, commit]);
   try {
-    const known = (await commonGround(repository, run.base.commit)).map((each) => `^${each}\n`);
+    const known = (await commitsOthersHave(repository, run.base.commit)).map((each) => `^${each}\n`);
     await git(root, ["bundle", "create", "--quiet", partial, ref, "--stdin"], { input: known.join("") });
     renameSync(partial, file);
   } finally {
@@ -167,7 +167,7 @@ async function writeBundle(
  * The commits that another clone can be expected to have or to fetch: where the base's history meets a
  * remote's branch, or the edge of a shallow clone. Branches of runs do not count, as they get deleted.
  */
-async function commonGround({ root, commonDir }: Repository, base: string): Promise<string[]> {
+async function commitsOthersHave({ root, commonDir }: Repository, base: string): Promise<string[]> {
   const shallow = join(commonDir, "shallow");
   const edge = existsSync(shallow) ? readFileSync(shallow, "utf8").split("\n").filter(Boolean) : [];
   const range = ["rev-list", "--boundary", "--stdin", base, "--not", "--exclude=*/cst/*", "--remotes"];

@@ -33,7 +33,7 @@ export async function unpack(repository: Repository, file: string): Promise<Unpa
   const commit = new RegExp(`^([0-9a-f]{40,64}) ${SAVED_REFS}`, "m").exec(header)?.[1];
   if (!/^# v[23] git bundle\n/.test(header) || !commit) throw damaged("it is no git bundle of cst's");
   const needed = [...header.matchAll(/^-([0-9a-f]{40,64})\b/gm)].map(([, id = ""]) => id);
-  await provide(repository, needed);
+  await fetchMissing(repository, needed);
 
   const unbundled = await withRefsAt(root, needed, () => tryGit(root, ["bundle", "unbundle", file]));
   if (!unbundled.ok) throw damaged(firstLine(unbundled.stderr));
@@ -63,7 +63,7 @@ function readHeader(file: string): string {
 }
 
 /** Fetches the commits that the file builds on from this repository's own remotes, where they are missing. */
-async function provide({ root }: Repository, commits: string[]): Promise<void> {
+async function fetchMissing({ root }: Repository, commits: string[]): Promise<void> {
   for (const commit of commits) {
     if (await resolveCommit(root, commit)) continue;
     const depth = (await isShallow(root)) ? ["--depth=1"] : [];
