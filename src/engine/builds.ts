@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Repository } from "../platform/repository.js";
 import { likelyOutputIn } from "../sandbox/generated.js";
 import { type AuditEntry, readAudit } from "../sandbox/guard/audit.js";
-import { noteBuilds, type TimeSpan } from "../sandbox/origin/seen.js";
+import { noteBuilds, type TimeSpan } from "../sandbox/origin/tool-activity.js";
 import { auditLogPath } from "../sandbox/record.js";
 import type { ActiveRun } from "./active-run.js";
 

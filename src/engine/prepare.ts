@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type CheckResult, failedChecks } from "../evidence/gates/checks.js";
 import { ensureWorkFolder, writeDocument } from "../platform/documents.js";
 import { ensureWorktree } from "../sandbox/create.js";
-import { declaresDependencies, provideDependencies } from "../sandbox/dependencies/provide.js";
+import { needsDependencies, provideDependencies } from "../sandbox/dependencies/provide.js";
 import { describeNeeds, type Needs, unmetNeeds, withAnswers } from "../sandbox/network/needs.js";
 import { CstError } from "../text/errors.js";
 import type { ActiveRun } from "./active-run.js";
@@ -53,7 +53,7 @@ async function prepareSandbox(run: ActiveRun): Promise<void> {
   if (!state.prepared) run.emit("step", `sandbox: ${sandbox.branch}`);
   if (await ensureWorktree(repository, sandbox, state.head)) state.prepared = false;
   const trees = [repository.root, sandbox.worktree];
-  if (!state.prepared && trees.some((tree) => declaresDependencies(tree, plan.config.sandbox))) {
+  if (!state.prepared && trees.some((tree) => needsDependencies(tree, plan.config.sandbox))) {
     run.emit("step", "dependencies");
     const done = await provideDependencies({
       source: repository.root,

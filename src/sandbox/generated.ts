@@ -14,7 +14,7 @@ import { MB } from "../platform/read-text.js";
 import { hasCode } from "../text/errors.js";
 import { matcher } from "../text/patterns.js";
 import { Provided, providedPaths } from "./dependencies/record.js";
-import { isDuring, isMadeDuring, readSeen } from "./origin/seen.js";
+import { isDuring, isMadeDuring, readToolActivity } from "./origin/tool-activity.js";
 import { markedIn } from "./origin/tool-marks.js";
 
 /** Kept out of commits, whether or not the project ignores it. */
@@ -59,7 +59,7 @@ export function generatedIn(tree: string): (path: string) => boolean {
  */
 export function irreplaceable(tree: string, paths: readonly string[], checkout: string): string[] {
   const { installs, installing, setup } = providedTo(tree);
-  const { builds, reproduced } = readSeen(tree);
+  const { builds, reproduced } = readToolActivity(tree);
   const timeReproduced = new Map(reproduced);
   const isProvided = ({ ctimeMs }: Stats) => isDuring(installing, ctimeMs);
   const isMarked = markedIn(tree, isProvided);
@@ -75,7 +75,7 @@ export function irreplaceable(tree: string, paths: readonly string[], checkout: 
         timeReproduced.get(path) === stats.ctimeMs ||
         (isMadeDuring(tools, stats) && (isOutput(path) || isBelow(installs, path))) ||
         isMarked(path, stats) ||
-        isSame(join(tree, path), join(checkout, path))
+        haveSameContent(join(tree, path), join(checkout, path))
       );
     });
 }
@@ -83,7 +83,7 @@ export function irreplaceable(tree: string, paths: readonly string[], checkout: 
 /** Tells whether an irreplaceable file is probably output all the same, so that archiving it needs no --force. */
 export function likelyOutputIn(tree: string): (path: string) => boolean {
   const { installs } = providedTo(tree);
-  const { builds } = readSeen(tree);
+  const { builds } = readToolActivity(tree);
   return (path) =>
     isOutput(path) || isBelow(installs, path) || isMadeDuring(builds, lstatSync(join(tree, path)));
 }
@@ -111,7 +111,7 @@ export function filesBelow(tree: string, folder: string): string[] {
 }
 
 /** Whether two files have the same bytes, or two links the same target. */
-export function isSame(ours: string, theirs: string): boolean {
+export function haveSameContent(ours: string, theirs: string): boolean {
   const [a, b] = [ours, theirs].map((path) =>
     existsSync(`${dirname(path)}/`) ? lstatSync(path, { throwIfNoEntry: false }) : undefined,
   );

@@ -6,8 +6,8 @@ import { requirementsOf } from "../../src/ecosystems/python/requirements.js";
 import { sandboxConfigSchema } from "../../src/platform/config/sandbox.js";
 import { runConfined } from "../../src/sandbox/confine/run.js";
 import {
-  declaresDependencies,
   KEPT_PATHS,
+  needsDependencies,
   provideDependencies,
 } from "../../src/sandbox/dependencies/provide.js";
 import { providedPaths } from "../../src/sandbox/dependencies/record.js";
@@ -49,7 +49,7 @@ test("a project without dependencies declares none, and gets nothing", async () 
     "package.json": { scripts: { test: "node --test" } },
     "go.mod": "",
   });
-  expect(declaresDependencies(root, sandboxConfigSchema.parse({}))).toBe(false);
+  expect(needsDependencies(root, sandboxConfigSchema.parse({}))).toBe(false);
   expect(await provide()).toEqual([]);
   expect(providedPaths(tree)).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { redactStrings } from "../../privacy/secrets/redact.js";
 import { attributedNote } from "../../runs/note.js";
 import type { CallRecord } from "../../runs/schema.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
-import { NOT_CONFINED } from "../../sandbox/confine/tripwire.js";
+import { NOT_CONFINED } from "../../sandbox/confine/shell-prelude.js";
 import { clip } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
 import type { Assignment } from "./assignment.js";

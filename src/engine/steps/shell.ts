@@ -1,6 +1,6 @@
 import { halt } from "../../runs/halt.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
-import { runExplained } from "../../sandbox/confine/explained.js";
+import { runConfinedWithHint } from "../../sandbox/confine/run.js";
 import { inTurn } from "../../sandbox/network/turns.js";
 import { excerptOf } from "../../verify/results/excerpt.js";
 import type { ActiveRun } from "../active-run.js";
@@ -55,7 +55,7 @@ export async function conditionHolds(run: ActiveRun, step: Current): Promise<boo
 async function shell(run: ActiveRun, step: Current, template: string) {
   const { state, plan, signal } = run;
   const result = await inTurn({ config: plan.config.sandbox, signal }, () =>
-    runExplained(commandFor(run, template), {
+    runConfinedWithHint(commandFor(run, template), {
       tree: state.sandbox.worktree,
       source: state.checkout,
       config: plan.config.sandbox,

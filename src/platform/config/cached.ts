@@ -9,8 +9,8 @@ import type { Config } from "./schema.js";
 const CLOCK_TICK_MS = 2000;
 
 /**
- * `loadConfig` behind a cache, for `cst route`, `skills search` and `explore`. Loading the schemas would add much of
- * such a command's start-up time, so it is done only after a config file has changed. With no config file this gives
+ * `loadConfig` behind a cache, for `cst route`, `skills search` and `explore`. Loading the schemas would noticeably
+ * slow such a short command, so it is done only after a config file has changed. With no config file this gives
  * undefined, and the caller uses its defaults. Anything that acts on the config calls `loadConfig` itself.
  */
 export async function loadCachedConfig(root: string | undefined): Promise<Config | undefined> {

@@ -16,10 +16,9 @@ import type { Policy } from "../guard/policy.js";
 import { hostSockets } from "../network/sockets.js";
 import { agentAccess } from "./agent-access.js";
 import { writableFolders } from "./caches.js";
-import { ownLfsStorage } from "./lfs.js";
 import { hidePlaceholders } from "./placeholders.js";
+import { exitIfUnconfined, ownLfsStorage } from "./shell-prelude.js";
 import { makeTemporary, sharedTemporary } from "./temporary.js";
-import { tripwire } from "./tripwire.js";
 
 export interface AgentOptions {
   access: "write" | "read";
@@ -97,7 +96,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     ...(level === "rules" && { TMPDIR: temporary.shell }),
   };
   const prelude = [
-    ...(level === "os" ? tripwire(mayWrite) : []),
+    ...(level === "os" ? exitIfUnconfined(mayWrite) : []),
     ...(level === "os" && !interactive ? ownLfsStorage(repository, temporary.shell) : []),
     ...Object.entries(toolchain).map(([name, value]) => `export ${name}=${quote(value)}`),
   ];

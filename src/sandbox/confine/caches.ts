@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import type { Toolchain } from "../../ecosystems/ecosystem.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { expandPath } from "../../platform/user-settings.js";
+import { orNothing } from "../../text/errors.js";
 
 /**
  * The folders outside a tree that its commands may write: toolchain caches and the user's `allowWrite`.
@@ -16,10 +17,7 @@ export function writableFolders(tree: string, toolchains: Toolchain[], config: S
 }
 
 function create(folder: string): boolean {
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch {
-    // A file stands for itself, and what the user cannot create, a confined command need not write.
-  }
+  // This fails for a file, which is allowed as it is, and for a folder that the user could not write anyway.
+  orNothing(() => mkdirSync(folder, { recursive: true }));
   return existsSync(folder);
 }

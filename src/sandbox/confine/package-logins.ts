@@ -19,7 +19,10 @@ export function isLoginVariable(name: string): boolean {
   return OTHER_LOGINS.test(name) || SETTINGS.some(({ loginVariables }) => loginVariables.test(name));
 }
 
-/** The variables that package managers' settings name. They are the user's settings: an agent can edit its tree's. */
+/**
+ * The variables that package managers' settings refer to. They are read from the user's checkout, since an agent can
+ * edit its own tree.
+ */
 export function referencedVariables(checkout: string): string[] {
   const projects = shallowFiles(checkout).filter((file) =>
     TOOLCHAINS.some(({ marker }) => marker.test(basename(file))),

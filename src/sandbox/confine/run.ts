@@ -7,15 +7,17 @@ import { withoutGitLocation } from "../../platform/git.js";
 import { type Supervised, supervise } from "../../platform/process.js";
 import { inShortFolder } from "../../platform/scratch.js";
 import { settingsIn } from "../../platform/user-settings.js";
+import { listeningPorts } from "../network/host.js";
 import { networkKind } from "../network/kind.js";
 import { gatewayProgram } from "../network/launch.js";
+import { withheldHint } from "../network/needs.js";
 import { inPrivateNetwork } from "../network/private.js";
 import { allowedSockets, hostSockets } from "../network/sockets.js";
 import { type StandIns, withStandIns } from "../network/stand-ins.js";
 import { sharesHost, TURN_VARIABLE, turnLock } from "../network/turns.js";
 import { bubblewrapArguments } from "./bubblewrap.js";
 import { writableFolders } from "./caches.js";
-import { type CheckSearch, checkAccess } from "./check-access.js";
+import { type CheckSearch, checkAccess, removedVariables } from "./check-access.js";
 import { findSandboxProgram } from "./level.js";
 import { seatbeltArguments } from "./seatbelt.js";
 
@@ -133,4 +135,22 @@ function neededPaths(command: string, tree: string, env: NodeJS.ProcessEnv): str
       (value) => value?.split(delimiter).filter((part) => part.startsWith("/")) ?? [],
     ),
   ];
+}
+
+/** Runs a confined command. If it fails, `withheld` names what it looked for and cst kept from it. */
+export async function runConfinedWithHint(
+  command: string,
+  options: ConfinedOptions,
+): Promise<Supervised & { withheld?: string }> {
+  const { tree, config } = options;
+  const refused: number[] = [];
+  const result = await runConfined(command, { ...options, onRefused: (ports) => refused.push(...ports) });
+  if (result.exitCode === 0) return result;
+  const isNamed = (name: string) => command.includes(name) || result.output.includes(name);
+  const ports = [...listeningPorts()].filter((port) => refused.includes(port));
+  const needs = {
+    services: [...ports, ...hostSockets(tree, config).filter(isNamed)],
+    variables: removedVariables(options).filter(isNamed),
+  };
+  return { ...result, withheld: withheldHint(needs, config) };
 }

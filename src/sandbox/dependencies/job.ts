@@ -1,12 +1,17 @@
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
+import { unusedPath } from "../../platform/files.js";
+import { findStateDir, gitDirOf } from "../../platform/find-root.js";
 import { gitList } from "../../platform/git.js";
 import type { Supervised } from "../../platform/process.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { CstError } from "../../text/errors.js";
 import { denialHint } from "../confine/denial.js";
-import { runExplained } from "../confine/explained.js";
+import { runConfinedWithHint } from "../confine/run.js";
+import { irreplaceable } from "../generated.js";
+import { describeFiles, keepFiles } from "../rescue.js";
 import type { Provided } from "./record.js";
 
 export interface ProvideOptions {
@@ -26,8 +31,8 @@ const EXCERPT_LINES = 30;
 const EXCERPT_CHARACTERS = 4000;
 
 /** Runs an install or a set-up command, confined. */
-export async function runStep(job: Job, command: string, hint: string): Promise<void> {
-  const result = await runExplained(command, { ...job, installing: true });
+export async function runInstallCommand(job: Job, command: string, hint: string): Promise<void> {
+  const result = await runConfinedWithHint(command, { ...job, installing: true });
   expectSuccess(job, `\`${command}\``, result, [hint, result.withheld].filter(Boolean).join("\n"));
 }
 
@@ -62,4 +67,19 @@ export async function freePaths({ tree }: Job, paths: string[]): Promise<string[
   return paths.filter(
     (path) => !committed.has(path) && isInside(tree, realTarget(dirname(join(tree, path)))),
   );
+}
+
+/** Archives what a person or an agent has put in folders that are about to be filled anew, and says so. */
+export function setAside({ tree, source }: Job, folders: string[]): string[] {
+  // Nobody works in a check tree, which is a repository of its own.
+  if (gitDirOf(tree) === join(tree, ".git")) return [];
+  const files = irreplaceable(
+    tree,
+    folders.filter((folder) => existsSync(join(tree, folder))),
+    source,
+  );
+  if (files.length === 0) return [];
+  const archive = unusedPath(join(findStateDir(tree), "archive", "replaced", basename(tree)));
+  keepFiles(tree, files, archive);
+  return [`kept ${describeFiles(files)} in ${archive}`];
 }

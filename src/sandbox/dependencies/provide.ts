@@ -6,9 +6,15 @@ import { filePatterns, fromAll } from "../../ecosystems/registry.js";
 import { shallowFiles } from "../../ecosystems/toolchains.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { includePatterns, provideIgnoredFiles } from "./ignored-files.js";
-import { expectSuccess, freePaths, type Job, type ProvideOptions, runStep } from "./job.js";
+import {
+  expectSuccess,
+  freePaths,
+  type Job,
+  type ProvideOptions,
+  runInstallCommand,
+  setAside,
+} from "./job.js";
 import { Provided } from "./record.js";
-import { setAside } from "./set-aside.js";
 import { runSetup } from "./setup.js";
 import { provideSubmodules } from "./submodules.js";
 
@@ -17,7 +23,7 @@ export const KEPT_PATHS = filePatterns("kept");
 const PROVIDERS = fromAll(({ dependencies }) => dependencies);
 
 /** Whether there is anything to provide. Ask about the user's checkout: it alone has their ignored files. */
-export function declaresDependencies(tree: string, config: SandboxConfig): boolean {
+export function needsDependencies(tree: string, config: SandboxConfig): boolean {
   if (config.setup !== undefined || existsSync(join(tree, ".gitmodules"))) return true;
   const files = shallowFiles(tree);
   return (
@@ -42,7 +48,7 @@ export async function provideDependencies(options: ProvideOptions): Promise<stri
     signal: job.signal,
     madeFrom: (part) => job.provided.parts[part]?.digest,
     make: (...args) => job.provided.make(...args),
-    run: (...args) => runStep(job, ...args),
+    run: (...args) => runInstallCommand(job, ...args),
     expectSuccess: (...args) => expectSuccess(job, ...args),
     freePaths: (paths) => freePaths(job, paths),
     setAside: (folders) => setAside(job, folders),

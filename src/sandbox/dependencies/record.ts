@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { gitDirOf } from "../../platform/find-root.js";
 import { readState, writeState } from "../../platform/state.js";
-import { spanSchema } from "../origin/seen.js";
+import { spanSchema } from "../origin/tool-activity.js";
 
 const recordSchema = z.object({
   version: z.literal(1),

@@ -4,7 +4,7 @@ import { digestOf } from "../../platform/digest.js";
 import { writeAtomic } from "../../platform/files.js";
 import { gitList } from "../../platform/git.js";
 import { inTurn } from "../network/turns.js";
-import { freePaths, type Job, runStep } from "./job.js";
+import { freePaths, type Job, runInstallCommand } from "./job.js";
 
 /** `git clean` removes this along with whatever the command built, which then has to be built again. */
 const STAMP = ".cst/work/.setup-done";
@@ -29,7 +29,7 @@ export async function runSetup(job: Job): Promise<string[]> {
   const { setup } = config;
   // It may migrate the database that another run's check is using.
   await inTurn(job, () =>
-    runStep(job, setup, 'Fix "sandbox.setup" in .cst/config.json, or what its output names.'),
+    runInstallCommand(job, setup, 'Fix "sandbox.setup" in .cst/config.json, or what its output names.'),
   );
   const made = (await untracked()).filter((path) => !earlier.has(path));
   for (const path of stamp) writeAtomic(join(tree, path), "");

@@ -5,7 +5,7 @@ import { gitDirOf } from "../../platform/find-root.js";
 import { git, gitList, resolveCommit } from "../../platform/git.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Job } from "./job.js";
-import { setAside } from "./set-aside.js";
+import { setAside } from "./job.js";
 
 /**
  * Checks out each submodule from the user's own copy. `git submodule update` would use the network, and from

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { fromAll } from "../../ecosystems/registry.js";
 import type { AuditEntry } from "../guard/audit.js";
 import { actionsOf } from "../guard/shell-actions.js";
-import type { TimeSpan } from "./seen.js";
+import type { TimeSpan } from "./tool-activity.js";
 
 /** Commands whose every output can be had again by running them again. */
 const BUILDS = [...fromAll(({ commands }) => commands.builds), /^(swift|mix) (build|test|compile)( |$)/];

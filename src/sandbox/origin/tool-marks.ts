@@ -23,7 +23,9 @@ export function markedIn(tree: string, isProvided: (stats: Stats) => boolean): I
     if (!tests.has(folder)) {
       const outer = testFor(dirname(folder));
       const context = { nested: !!outer, tagged: isTagged(folder), isProvided };
-      const [own = context.tagged ? cachedFiles(folder) : undefined] = fromAll(({ toolFolder }) => toolFolder?.(folder, context));
+      const [own = context.tagged ? cachedFiles(folder) : undefined] = fromAll(({ toolFolder }) =>
+        toolFolder?.(folder, context),
+      );
       tests.set(folder, own ?? outer);
     }
     return tests.get(folder);
@@ -41,7 +43,11 @@ function isTagged(folder: string): boolean {
   return !!statsOf(tag)?.isFile() && !!readText(tag)?.startsWith(CACHE_SIGNATURE);
 }
 
-/** People leave results at the top of a tagged folder that is not named as a cache. */
+/**
+ * Everything in a tagged folder is a tool's, except files at the top of one not named as a cache: people leave
+ * results there.
+ */
 function cachedFiles(folder: string): IsToolFile {
-  return (file) => /cache/i.test(basename(folder)) || dirname(file) !== folder || basename(file) === "CACHEDIR.TAG";
+  return (file) =>
+    /cache/i.test(basename(folder)) || dirname(file) !== folder || basename(file) === "CACHEDIR.TAG";
 }

@@ -87,7 +87,7 @@ export async function checkMerge(
   };
 }
 
-/** An acceptance covers a file as it was then, not whatever has been done to it since. */
+/** Whether one of the runs already accepted this test change, and the file has not changed since. */
 async function acceptedInRun({ root }: Repository, runs: readonly Run[], change: TestChange, tip: string) {
   for (const run of runs) {
     const last = run.rounds.at(-1);

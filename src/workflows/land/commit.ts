@@ -14,7 +14,7 @@ export interface MergeShape {
   title?: string;
 }
 
-export interface Built {
+export interface BuiltMerge {
   how: "fast-forward" | "merge" | "squash";
   commit: string;
 }
@@ -29,7 +29,7 @@ export async function buildMerge(
   { tip, own, inherited }: Work & { tip: string },
   target: Branch,
   { squash, message, title }: MergeShape,
-): Promise<Built | undefined> {
+): Promise<BuiltMerge | undefined> {
   const { name, branch } = sandbox;
   if (own.length + inherited.length === 0) return undefined;
   const notOwn = someOf(inherited.map(describeCommit));

@@ -10,8 +10,8 @@ import type { Repository } from "../../platform/repository.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun } from "../../runs/store.js";
 import { readBranches } from "../../sandbox/branches.js";
-import { handMade, isSame } from "../../sandbox/generated.js";
-import { noteReproduced } from "../../sandbox/origin/seen.js";
+import { handMade, haveSameContent } from "../../sandbox/generated.js";
+import { noteReproduced } from "../../sandbox/origin/tool-activity.js";
 import { ownWorkFor } from "../../sandbox/own-work.js";
 import { type Sandbox, sandboxNames, saveSandbox, userSide } from "../../sandbox/record.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
@@ -22,9 +22,9 @@ import { type Removal, removeOwned } from "../cleanup/remove-sandbox.js";
 import { ownSandbox } from "../sandboxes/locks.js";
 import { decidingRun, indexRuns, runsOfSandbox } from "../sandboxes/run-index.js";
 import { type CheckOptions, checkMerge } from "./checks.js";
-import { type Built, buildMerge, type MergeShape } from "./commit.js";
+import { type BuiltMerge, buildMerge, type MergeShape } from "./commit.js";
 import { land, readyToLand } from "./move-base.js";
-import { mergeTargetOf, type SourceOptions, settleSource } from "./source-and-target.js";
+import { mergeTargetOf, prepareSource, type SourceOptions } from "./source-and-target.js";
 import { carrySubmodules } from "./submodules.js";
 
 export interface MergeOptions extends CheckOptions, SourceOptions, Omit<MergeShape, "title"> {
@@ -47,7 +47,7 @@ export interface Merge extends MergeEnding {
   name: string;
   branch: string;
   into: string;
-  how: Built["how"] | null;
+  how: BuiltMerge["how"] | null;
   /** The target's tip before, and the commit that was checked. */
   before: string;
   commit: string | null;
@@ -72,7 +72,7 @@ export async function mergeSandbox(request: MergeOptions): Promise<Merge> {
   const options = { ...request, repository: userSide(request.repository) };
   const { repository } = options;
   return ownSandbox(repository, options.sandbox.name, async (sandbox) => {
-    const merge = await inTurn(options, () => mergeOwned(options, sandbox));
+    const merge = await withMergeLock(options, () => mergeOwned(options, sandbox));
     if (merge.outcome !== "merged" || options.keep) return merge;
     try {
       return { ...merge, removal: await removeOwned(repository, sandbox, { mergedInto: merge.into }) };
@@ -91,9 +91,9 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
   const { repository } = options;
   const { name, branch } = sandbox;
   const { runs: everyRun, damaged } = indexRuns(repository);
-  const briefs = runsOfSandbox(sandbox, everyRun);
-  const runs = briefs.map(({ id }) => loadRun(repository, id));
-  const last = runs.find(({ id }) => id === decidingRun(briefs)?.id);
+  const indexed = runsOfSandbox(sandbox, everyRun);
+  const runs = indexed.map(({ id }) => loadRun(repository, id));
+  const last = runs.find(({ id }) => id === decidingRun(indexed)?.id);
   const branches = await readBranches(repository);
   const target = mergeTargetOf(branches, sandbox, options.into);
   const merge = {
@@ -126,7 +126,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
     !options.allowUnfinished && (unfinishedRun(last) ?? unreadableRun(repository, name, damaged));
   if (unfinished) return { ...unfinished, ...merge };
 
-  const { tip, leftOut } = await settleSource(repository, sandbox, options);
+  const { tip, leftOut } = await prepareSource(repository, sandbox, options);
   const title = runs.findLast(({ rounds }) => rounds.length > 0)?.title;
   const work = await ownWorkFor(repository, branches, sandbox, tip, target);
   const built = await buildMerge(repository.root, sandbox, { ...work, tip }, target, { ...options, title });
@@ -141,9 +141,11 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
   const others = conditionOf(sandbox) === "present" ? (await uncommittedIn(worktree)).others : [];
   let ignored = others.length > 0 ? handMade(worktree, others, repository.root) : [];
   const afterChecks = async (tree: string) => {
-    const twins = new Set(ignored.filter((path) => isSame(join(worktree, path), join(tree, path))));
-    noteReproduced(worktree, [...twins]);
-    ignored = ignored.filter((path) => !twins.has(path));
+    const reproduced = new Set(
+      ignored.filter((path) => haveSameContent(join(worktree, path), join(tree, path))),
+    );
+    noteReproduced(worktree, [...reproduced]);
+    ignored = ignored.filter((path) => !reproduced.has(path));
   };
   const checked = await checkMerge({ ...options, afterChecks }, runs, {
     base: target.commit,
@@ -172,7 +174,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
 }
 
 /** Merges take turns, so that each is checked against what the one before it landed. */
-async function inTurn<T>(
+async function withMergeLock<T>(
   { repository, signal, onProgress }: MergeOptions,
   work: () => Promise<T>,
 ): Promise<T> {

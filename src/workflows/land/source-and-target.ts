@@ -38,10 +38,10 @@ export function mergeTargetOf(branches: Branches, sandbox: Sandbox, into: string
 }
 
 /** The commit to merge, and the uncommitted files that the user chose to leave out of it. */
-export async function settleSource(repository: Repository, sandbox: Sandbox, options: SourceOptions) {
+export async function prepareSource(repository: Repository, sandbox: Sandbox, options: SourceOptions) {
   const { name, branch } = sandbox;
   const worktree = await folderOf(repository, sandbox);
-  const leftOut = worktree ? await settleFiles(repository, { ...sandbox, worktree }, options) : [];
+  const leftOut = worktree ? await handleUncommitted(repository, { ...sandbox, worktree }, options) : [];
   const tip = await resolveCommit(repository.root, `refs/heads/${branch}`);
   if (tip && tip !== sandbox.base.commit) return { tip, leftOut };
   throw new CstError(
@@ -60,7 +60,7 @@ async function folderOf(repository: Repository, sandbox: Sandbox): Promise<strin
   return worktrees.find(({ path, branch }) => branch === sandbox.branch && existsSync(path))?.path;
 }
 
-async function settleFiles(
+async function handleUncommitted(
   repository: Repository,
   sandbox: Sandbox,
   { uncommitted, message }: SourceOptions,

@@ -45,8 +45,8 @@ export async function keepLessons(repository: Repository, sandbox: Sandbox, retr
     .flat()
     .filter((text) => text.trim())
     .map(toLesson);
-  const judged = historyOf(repository, sandbox).runs.filter(({ rounds }) => rounds.length > 0);
-  const [receipt] = await currentReceipts(repository, judged.slice(0, 1));
+  const checked = historyOf(repository, sandbox).runs.filter(({ rounds }) => rounds.length > 0);
+  const [receipt] = await currentReceipts(repository, checked.slice(0, 1));
   const verified = receipt?.outcome === "verified";
   if (lessons.length > 0) writeDocument(sandbox.worktree, DOCUMENT, `# Lessons\n\n${render(lessons)}`);
   return {

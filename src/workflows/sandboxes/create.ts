@@ -5,7 +5,7 @@ import type { Repository } from "../../platform/repository.js";
 import { runPath } from "../../runs/store.js";
 import { resolveBase } from "../../sandbox/base.js";
 import { discardUnused, ensureWorktree, reserveSandbox } from "../../sandbox/create.js";
-import { declaresDependencies, provideDependencies } from "../../sandbox/dependencies/provide.js";
+import { needsDependencies, provideDependencies } from "../../sandbox/dependencies/provide.js";
 import { sandboxName } from "../../sandbox/find.js";
 import { type Sandbox, userSide } from "../../sandbox/record.js";
 import { parseDuration } from "../../text/duration.js";
@@ -48,7 +48,7 @@ export async function createSandbox(options: CreateOptions): Promise<Sandbox> {
       await ensureWorktree(repository, sandbox);
       ensureWorkFolder(tree);
       const source = userSide(repository).root;
-      if (setup && [source, tree].some((each) => declaresDependencies(each, config.sandbox))) {
+      if (setup && [source, tree].some((each) => needsDependencies(each, config.sandbox))) {
         onProgress?.("providing dependencies");
         const idleMs = parseDuration(config.idleTimeout);
         for (const action of await provideDependencies({

@@ -8,33 +8,33 @@ import { readState, writeState } from "../../platform/state.js";
 export type TimeSpan = [number, number];
 export const spanSchema = z.tuple([z.number(), z.number()]);
 
-const seenSchema = z.object({
+const activitySchema = z.object({
   version: z.literal(1),
   /** When an agent was running a build, an install or the tests, and nothing else. */
   builds: z.array(spanSchema),
   /** Files of which the checks made an identical copy in their own tree, each with its ctime at that moment. */
   reproduced: z.array(z.tuple([z.string(), z.number()])),
 });
-type Seen = z.infer<typeof seenSchema>;
+type ToolActivity = z.infer<typeof activitySchema>;
 
 /** What cst saw tools do in a tree. It lives in the tree's git directory, which confined code cannot write. */
-export function readSeen(tree: string): Seen {
-  return readState(fileOf(tree), seenSchema) ?? { version: 1, builds: [], reproduced: [] };
+export function readToolActivity(tree: string): ToolActivity {
+  return readState(fileOf(tree), activitySchema) ?? { version: 1, builds: [], reproduced: [] };
 }
 
 export function noteBuilds(tree: string, spans: TimeSpan[]): void {
-  const seen = readSeen(tree);
-  const known = new Set(seen.builds.map(([from]) => from));
+  const activity = readToolActivity(tree);
+  const known = new Set(activity.builds.map(([from]) => from));
   const fresh = spans.filter(([from]) => !known.has(from));
-  if (fresh.length > 0) save(tree, { ...seen, builds: [...seen.builds, ...fresh] });
+  if (fresh.length > 0) save(tree, { ...activity, builds: [...activity.builds, ...fresh] });
 }
 
 export function noteReproduced(tree: string, paths: string[]): void {
   if (paths.length === 0) return;
-  const seen = readSeen(tree);
-  const times = new Map(seen.reproduced);
+  const activity = readToolActivity(tree);
+  const times = new Map(activity.reproduced);
   for (const path of paths) times.set(path, lstatSync(join(tree, path)).ctimeMs);
-  save(tree, { ...seen, reproduced: [...times] });
+  save(tree, { ...activity, reproduced: [...times] });
 }
 
 export function isDuring(spans: readonly TimeSpan[], time: number): boolean {
@@ -48,8 +48,8 @@ export function isMadeDuring(spans: readonly TimeSpan[], { birthtimeMs, mtimeMs,
   return isDuring(spans, born) && isDuring(spans, ctimeMs) && (mtimeMs < born || isDuring(spans, mtimeMs));
 }
 
-function save(tree: string, seen: Seen): void {
-  writeState(fileOf(tree), seen, { spare: true });
+function save(tree: string, activity: ToolActivity): void {
+  writeState(fileOf(tree), activity, { spare: true });
 }
 
 function fileOf(tree: string): string {

@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { quote } from "shlex";
 import { writeScratch } from "../../platform/files.js";
 import { userPath } from "../../platform/paths.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
+import type { Repository } from "../../platform/repository.js";
 
 export const NOT_CONFINED =
   "cst refused this command: Claude Code's sandbox would have let it write outside its tree.";
@@ -12,12 +14,25 @@ export const NOT_CONFINED =
  * opens the sandbox in a way that no report of settings shows. On macOS even asking would be reported to the
  * agent as a violation.
  */
-export function tripwire(writable: string[]): string[] {
+export function exitIfUnconfined(writable: string[]): string[] {
   const file = realTarget(userPath("cache", "outside-the-sandbox"));
   if (process.platform !== "linux" || writable.some((folder) => isInside(folder, file))) return [];
   if (!existsSync(file)) writeScratch(file, "");
   // A file that is hidden from the agent is a writable device, hence -f.
   return [
     `if [ -f ${quote(file)} ] && [ -w ${quote(file)} ]; then echo ${quote(NOT_CONFINED)} >&2; exit 1; fi`,
+  ];
+}
+
+/**
+ * Shell lines that let `git status` and `git diff` work with Git LFS, which stores each file that git compares,
+ * where git's directory is read-only. What is stored here is thrown away, so only a shell that cannot commit gets them.
+ */
+export function ownLfsStorage({ commonDir }: Repository, temporary: string): string[] {
+  if (!existsSync(join(commonDir, "lfs"))) return [];
+  return [
+    'export "GIT_CONFIG_KEY_$((GIT_CONFIG_COUNT))=lfs.storage"',
+    `export "GIT_CONFIG_VALUE_$((GIT_CONFIG_COUNT))="${quote(join(temporary, "lfs"))}`,
+    "export GIT_CONFIG_COUNT=$((GIT_CONFIG_COUNT + 1))",
   ];
 }
