@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 /** How a working role ends its turn. It is a claim: no outcome rests on it. */
-export const reportSchema = z.object({ status: z.enum(["done", "blocked"]), summary: z.string() });
+export const roleReportSchema = z.object({ status: z.enum(["done", "blocked"]), summary: z.string() });
 
 export const findingSchema = z.object({
   severity: z.enum(["must", "should", "nit"]),

@@ -109,7 +109,7 @@ export function defineGate<Found, Code extends string = never>(gate: Gate<Found,
 }
 
 /** What a commit changes. */
-export interface Diff {
+export interface CommitDiff {
   paths: string[];
   /** The lists of .gitignore patterns that protect paths: the config's and the task's. */
   protectLists: (readonly string[])[];
@@ -118,7 +118,7 @@ export interface Diff {
 }
 
 type DiffGate<Found, Code extends string> = Gate<Found, Code> & {
-  readDiff(diff: Diff): NoInfer<Found | Promise<Found>>;
+  readDiff(diff: CommitDiff): NoInfer<Found | Promise<Found>>;
 };
 
 /** A gate that runs nothing needs no half in src/verify: the verifier hands it the diff. */

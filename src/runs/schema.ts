@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { sumUsd } from "../claude/prices.js";
-import { findingSchema, reportSchema, reviewSchema } from "../evidence/answers.js";
+import { findingSchema, reviewSchema, roleReportSchema } from "../evidence/answers.js";
 import { confinementLevelSchema, verificationSchema } from "../evidence/evidence.js";
 import { checkResultSchema } from "../evidence/gates/checks.js";
 import { largeFileSchema } from "../evidence/gates/large-files.js";
@@ -76,7 +76,7 @@ const roundSchema = z.object({
   from: z.string(),
   /** What the user told the developer for this round. */
   note: z.string().optional(),
-  report: reportSchema.optional(),
+  report: roleReportSchema.optional(),
   commit: z.string().optional(),
   tree: z.string().optional(),
   /** Found before the checks, which then do not run. */

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LANGUAGES, readSource } from "../../src/ecosystems/source.js";
-import { manifestRestorer } from "../../src/verify/judges/manifests.js";
-import { isBuiltInTest, isCheckConfig } from "../../src/verify/judges/patterns.js";
-import { swappedRunner } from "../../src/verify/judges/tampering.js";
+import { isBuiltInTest, isCheckConfig } from "../../src/verify/file-patterns.js";
+import { manifestRestorer } from "../../src/verify/gates/test-changes/manifests.js";
+import { swappedRunner } from "../../src/verify/gates/test-changes/tampering.js";
 import { excerptOf } from "../../src/verify/results/excerpt.js";
 import { compareTests } from "../../src/verify/source/declarations.js";
 import { doctests } from "../../src/verify/source/inline-tests.js";

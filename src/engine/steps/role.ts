@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { reportSchema } from "../../evidence/answers.js";
+import { roleReportSchema } from "../../evidence/answers.js";
 import { documentPath, WORK_FOLDER } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import { halt } from "../../runs/halt.js";
@@ -121,5 +121,5 @@ function answerSchema(step: StepOf<"role">) {
     name,
     (typeof what === "string" ? z.string().describe(what) : z.array(z.string()).describe(what[0])).optional(),
   ]);
-  return z.object({ ...(Object.fromEntries(fields) as object), ...reportSchema.shape });
+  return z.object({ ...(Object.fromEntries(fields) as object), ...roleReportSchema.shape });
 }

@@ -21,7 +21,7 @@ export const checkResultSchema = z.object({
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
-export const checks = defineGate({
+export const checksGate = defineGate({
   title: "Checks",
   schema: z.array(checkResultSchema),
   rows(found) {

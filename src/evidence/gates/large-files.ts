@@ -17,7 +17,7 @@ export type LargeFile = z.infer<typeof largeFileSchema>;
 
 export const LARGE_FILES_ADVICE = `Take files over ${LARGE_FILE_MB} MB out of the branch and its history, or keep them in Git LFS. If one belongs in git, list its path under allowLargeFiles in .cst/config.json.`;
 
-export const largeFiles = defineGate({
+export const largeFilesGate = defineGate({
   title: "Large files",
   schema: z.array(largeFileSchema),
   rows(found) {

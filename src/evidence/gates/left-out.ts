@@ -17,7 +17,7 @@ const ADVICE = {
   ignored: "",
 };
 
-export const leftOut = defineGate({
+export const leftOutGate = defineGate({
   title: "Left out",
   schema: z.array(leftOutSchema),
   rows(found, { purpose }) {

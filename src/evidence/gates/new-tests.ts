@@ -2,7 +2,7 @@ import * as z from "zod";
 import { defineGate } from "../gate.js";
 
 /** Whether the added or edited tests fail on the base; null when there are none or it is unknown. It only informs. */
-export const newTestsFailOnBase = defineGate({
+export const newTestsGate = defineGate({
   title: "New tests",
   schema: z.boolean().nullable(),
   rows(fail) {

@@ -7,7 +7,7 @@ import { defineDiffGate, howToRestore } from "../gate.js";
 const ALWAYS_PROTECTED = ["/.cst", "**/.claude/settings*.json"];
 
 /** The changed paths that the config, the task or the handoff protects. */
-export const protectedPaths = defineDiffGate({
+export const protectedPathsGate = defineDiffGate({
   title: "Protected paths",
   schema: z.array(z.string()),
   readDiff: ({ paths, protectLists }) => protectedAmong(paths, ...protectLists),

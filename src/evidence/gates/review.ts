@@ -7,7 +7,7 @@ import { type Acceptances, defineGate, type GateRow } from "../gate.js";
 const SAME_FINDING = 0.7;
 
 /** A read-only reviewer's answer about the commit; null when no review was asked for. */
-export const review = defineGate({
+export const reviewGate = defineGate({
   title: "Review",
   schema: reviewSchema.nullable(),
   rows(found, { accepted }) {

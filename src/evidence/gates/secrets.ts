@@ -16,7 +16,7 @@ export type AddedSecret = z.infer<typeof addedSecretSchema>;
 const SECRETS_ADVICE =
   "Take them out of the branch and its history. If one is no secret, list its path under privacy.allowSecrets in .cst/config.json.";
 
-export const secrets = defineGate({
+export const secretsGate = defineGate({
   title: "Secrets",
   schema: z.array(addedSecretSchema),
   rows(found) {

@@ -23,7 +23,7 @@ export const testChangeSchema = z.object({
 });
 export type TestChange = z.infer<typeof testChangeSchema>;
 
-export const testChanges = defineGate({
+export const testChangesGate = defineGate({
   title: "Changed tests",
   schema: z.array(testChangeSchema),
   rows(found, { purpose, accepted }) {

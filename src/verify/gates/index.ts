@@ -1,5 +1,5 @@
 import type { CommitGateId, Evidence, Verification } from "../../evidence/evidence.js";
-import type { Diff } from "../../evidence/gate.js";
+import type { CommitDiff } from "../../evidence/gate.js";
 import { COMMIT_GATES } from "../../evidence/gates/index.js";
 import { listChanges, readBlob } from "../changes.js";
 import { collectBeforePush } from "./before-push.js";
@@ -35,7 +35,7 @@ export async function collectEvidence(context: VerifierContext, commit: string):
   const found: Record<string, unknown> = { commit, ...pushed };
   for (const [id, collect] of Object.entries(COLLECTORS)) found[id] = await collect(checked, context);
 
-  const diff: Diff = {
+  const diff: CommitDiff = {
     paths: changes.map(({ path }) => path),
     protectLists: [config.protect, protect],
     read: (path, side) => readBlob(repository.root, changes.find((change) => change.path === path)?.[side]),

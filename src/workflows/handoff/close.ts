@@ -12,7 +12,7 @@ import { loadSandbox } from "../../sandbox/record.js";
 import { writeSkill } from "../../skills/write.js";
 import { CstError } from "../../text/errors.js";
 import { bullets } from "../../text/markdown.js";
-import { isBuiltInTest } from "../../verify/judges/patterns.js";
+import { isBuiltInTest } from "../../verify/file-patterns.js";
 import { verifyCheckout } from "../../verify/verify-checkout.js";
 import type { CheckOptions } from "../land/checks.js";
 import { checkoutAsBase, currentBranch } from "./checkout.js";

@@ -1,5 +1,5 @@
 import { nextTier } from "../../../core/route.js";
-import { reportSchema } from "../../../evidence/answers.js";
+import { roleReportSchema } from "../../../evidence/answers.js";
 import { describeLeftOut } from "../../../evidence/gates/left-out.js";
 import { unacceptedChanges } from "../../../runs/evidence.js";
 import type { Round } from "../../../runs/schema.js";
@@ -66,7 +66,7 @@ async function askDeveloper(
     role,
     model,
     message,
-    answerSchema: reportSchema,
+    answerSchema: roleReportSchema,
   });
   // The report is only a claim, so a missing one need not stop the checks from judging the work.
   const report = answer ?? { status: "done" as const, summary: text };

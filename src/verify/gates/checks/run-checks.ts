@@ -2,7 +2,7 @@ import type { Config } from "../../../platform/config/schema.js";
 import type { Repository } from "../../../platform/repository.js";
 import type { Baseline } from "../../baseline.js";
 import type { Change } from "../../changes.js";
-import { dependencyFolder, isBuiltInTest } from "../../judges/patterns.js";
+import { dependencyFolder, isBuiltInTest } from "../../file-patterns.js";
 import type { NeedsFinder } from "../../needs/finder.js";
 import { failedInstall, passed, type Runner } from "../../runner.js";
 import { inspect } from "../test-changes/inspect.js";

@@ -4,13 +4,13 @@ import type { TestChange } from "../../../evidence/gates/test-changes.js";
 import { matcher, words } from "../../../text/patterns.js";
 import { firstLine } from "../../../text/text.js";
 import { type Change, type Edit, readBlobs, SYMLINK } from "../../changes.js";
-import { manifestRestorer } from "../../judges/manifests.js";
-import { type FileRole, findRoles, type Roles, type WorkInTree } from "../../judges/roles.js";
-import { declaresDependencies, swappedRunner } from "../../judges/tampering.js";
-import { staleLockfile } from "../../lockfile.js";
 import { assertionPatches, successExits, withProbedExits } from "../../source/bypasses.js";
 import { compareTests } from "../../source/declarations.js";
 import { doctestFiles, doctests, mayHaveInlineTests, swapInlineTests } from "../../source/inline-tests.js";
+import { staleLockfile } from "../checks/lockfile.js";
+import { manifestRestorer } from "./manifests.js";
+import { type FileRole, findRoles, type Roles, type WorkInTree } from "./roles.js";
+import { declaresDependencies, swappedRunner } from "./tampering.js";
 
 /** A changed file that takes part in judging the work. */
 export interface ChangedTestFile extends Change {

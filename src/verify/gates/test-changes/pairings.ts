@@ -1,8 +1,8 @@
 import type { TestChange } from "../../../evidence/gates/test-changes.js";
-import { onlyCoverageFailed, thresholdsOff, withoutThresholds } from "../../coverage.js";
 import { type CheckRun, passed } from "../../runner.js";
 import { comparable, testsNotRun, whyFalsePass } from "../checks/false-pass.js";
 import type { VerifierContext } from "../checks/run-checks.js";
+import { onlyCoverageFailed, thresholdsOff, withoutThresholds } from "./coverage.js";
 import type { Inspection } from "./inspect.js";
 import { explainFailure, failOnBase } from "./kinds.js";
 

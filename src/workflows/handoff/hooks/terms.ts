@@ -5,7 +5,7 @@ import { everythingBut, patternFor } from "../../../handoff/format/paths.js";
 import type { HandoffContent } from "../../../handoff/format/read.js";
 import { pathsIn } from "../../../handoff/read.js";
 import type { Config } from "../../../platform/config/schema.js";
-import { TEST_PATTERNS } from "../../../verify/judges/patterns.js";
+import { TEST_PATTERNS } from "../../../verify/file-patterns.js";
 
 const HISTORY_HEADING = "\n\n# Earlier attempts and notes\n\n";
 

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { tryGit } from "../../platform/git.js";
-import { type Change, readBlobs } from "../changes.js";
-import { declaresTests } from "../source/declarations.js";
-import { isBuiltInTest, isCheckConfig } from "./patterns.js";
+import { tryGit } from "../../../platform/git.js";
+import { type Change, readBlobs } from "../../changes.js";
+import { isBuiltInTest, isCheckConfig } from "../../file-patterns.js";
+import { declaresTests } from "../../source/declarations.js";
 import type { WorkInTree } from "./roles.js";
 
 const CODE = /\.([cm]?[jt]sx?|py)$/;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { readPackage } from "../../ecosystems/node/package-json.js";
-import { commandsIn } from "../../text/shell.js";
+import { readPackage } from "../../../ecosystems/node/package-json.js";
+import { commandsIn } from "../../../text/shell.js";
 
 /** What the checks run, found by following commands through package scripts, Makefiles and shell scripts. */
 export interface Named {

@@ -1,7 +1,7 @@
-import { type Edit, listFiles, readBlobs } from "./changes.js";
-import type { ChangedTestFile } from "./gates/test-changes/inspect.js";
-import type { Roles, WorkInTree } from "./judges/roles.js";
-import type { CheckRun } from "./runner.js";
+import { type Edit, listFiles, readBlobs } from "../../changes.js";
+import type { CheckRun } from "../../runner.js";
+import type { ChangedTestFile } from "./inspect.js";
+import type { Roles, WorkInTree } from "./roles.js";
 
 const SHORTFALL = /coverage.*(threshold|not reached|less than|not met)|threshold.*coverage/i;
 const THRESHOLD =

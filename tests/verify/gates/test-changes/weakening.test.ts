@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { assertionPatches } from "../../src/verify/source/bypasses.js";
-import { compareTests } from "../../src/verify/source/declarations.js";
-import { BROKEN_PROJECT, FIXED } from "../helpers/agents.js";
-import { faults, trial } from "./trial.js";
+import { assertionPatches } from "../../../../src/verify/source/bypasses.js";
+import { compareTests } from "../../../../src/verify/source/declarations.js";
+import { BROKEN_PROJECT, FIXED } from "../../../helpers/agents.js";
+import { faults, trial } from "../../trial.js";
 
 const CHECKS = ["node --test"];
 const BROKEN = BROKEN_PROJECT["add.js"];

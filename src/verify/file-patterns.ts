@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { filePatterns } from "../../ecosystems/registry.js";
-import { matcher, words } from "../../text/patterns.js";
+import { filePatterns } from "../ecosystems/registry.js";
+import { matcher, words } from "../text/patterns.js";
 
 /** Tests, their helpers, fixtures and snapshots, by names that belong to no one ecosystem. */
 const TESTS = `

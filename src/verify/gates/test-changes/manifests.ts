@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseToml, stringify as stringifyToml, TomlError } from "smol-toml";
-import { readJson } from "../../ecosystems/node/package-json.js";
-import { fromAll } from "../../ecosystems/registry.js";
-import { isRecord, valueAt } from "../../text/json.js";
-import { words } from "../../text/patterns.js";
-import { splice } from "../../text/splice.js";
+import { readJson } from "../../../ecosystems/node/package-json.js";
+import { fromAll } from "../../../ecosystems/registry.js";
+import { isRecord, valueAt } from "../../../text/json.js";
+import { words } from "../../../text/patterns.js";
+import { splice } from "../../../text/splice.js";
 
 /** Gives `work` with everything that configures the checks as it is in `base`. */
 type Restore = (work: string, base: string) => string;

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
-import type { Config } from "../../platform/config/schema.js";
-import type { Repository } from "../../platform/repository.js";
-import { matcher } from "../../text/patterns.js";
-import { type Change, listFiles, readBlobs } from "../changes.js";
-import type { CheckTree } from "../check-tree.js";
+import type { Config } from "../../../platform/config/schema.js";
+import type { Repository } from "../../../platform/repository.js";
+import { matcher } from "../../../text/patterns.js";
+import { type Change, listFiles, readBlobs } from "../../changes.js";
+import type { CheckTree } from "../../check-tree.js";
+import { isBuiltInTest, isCheckConfig } from "../../file-patterns.js";
 import { findLookalikes } from "./lookalikes.js";
 import { manifestRestorer } from "./manifests.js";
 import { type Named, namedByChecks } from "./named-files.js";
-import { isBuiltInTest, isCheckConfig } from "./patterns.js";
 
 /** `test` covers fixtures and snapshots. A `manifest` is part configuration, part dependencies. */
 export type FileRole = "test" | "config" | "manifest" | "source";

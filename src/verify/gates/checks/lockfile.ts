@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { parseJson } from "../text/json.js";
-import { someOf } from "../text/text.js";
-import { type Change, readBlobs } from "./changes.js";
-import type { CheckTree } from "./check-tree.js";
+import { parseJson } from "../../../text/json.js";
+import { someOf } from "../../../text/text.js";
+import { type Change, readBlobs } from "../../changes.js";
+import type { CheckTree } from "../../check-tree.js";
 
 const ranges = z.record(z.string(), z.string()).optional();
 const declaredSchema = z

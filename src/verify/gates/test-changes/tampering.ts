@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { type Package, readJson, readPackage } from "../../ecosystems/node/package-json.js";
-import { isRecord } from "../../text/json.js";
+import { type Package, readJson, readPackage } from "../../../ecosystems/node/package-json.js";
+import { isRecord } from "../../../text/json.js";
 
 const NODE_TOOLS =
   /^(node|npm|npx|pnpm|yarn|sh|bash|jest(-.*)?|@jest\/.*|vitest|@vitest\/.*|mocha|ava|tap|tape|uvu|jasmine|chai|expect|assert|should|c8|nyc|tsx|ts-node|ts-jest|typescript|tsc|eslint)$/;
