@@ -19,10 +19,10 @@ import {
 
 const MINUTE = 60_000;
 const PASS_LIFETIME_MS = 7 * 24 * 60 * MINUTE;
-/** A service that was down leaves no trace in the key, so a failure is believed only for a batch's length. */
+/** The base may have failed because a service was down, which the cache key cannot show, so failures expire soon. */
 const FAILURE_LIFETIME_MS = 10 * MINUTE;
 
-/** What a user touches in mending their environment. */
+/** Their times are in the cache key, so that reinstalling or editing .env runs the base again. */
 const SURROUNDINGS = [...fromAll(({ dependencies }) => dependencies?.watched), ".env"];
 const VOLATILE_VARIABLE =
   /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|TERM.*|.*_PID|.*SESSION.*|TMUX.*|SSH_.*|ANTHROPIC_.*)$/;
@@ -33,7 +33,7 @@ const cacheSchema = z.object({ version: z.literal(1), expires: z.number(), runs:
 export class Baseline {
   #runs: CheckRun[] | undefined;
   #ranHere = false;
-  /** Why the base could not be installed. Work that mends the install can still be judged. */
+  /** Why the base could not be installed. Work that mends the install can still be verified. */
   installError: unknown;
 
   constructor(
@@ -46,7 +46,7 @@ export class Baseline {
     return this.#runs;
   }
 
-  /** Results that this process saw itself. Work is never faulted on the word of the cache. */
+  /** Results that this process saw itself, for before the work is blamed: a cached result may be out of date. */
   async fresh(): Promise<CheckRun[]> {
     if (!this.#runs || !this.#ranHere) this.#runs = await this.#onBase(() => this.#run());
     return this.#runs;
@@ -59,7 +59,7 @@ export class Baseline {
     this.installError = undefined;
   }
 
-  /** Where to keep a finding that holds for as long as the same results would. */
+  /** A file beside the cached results, for something learnt about the base that is valid as long as they are. */
   notePath(name: string): string {
     return `${this.#file()}.${name}`;
   }
@@ -78,8 +78,8 @@ export class Baseline {
   }
 
   /**
-   * Of the runs that want these results at once, one gets them for all. Each has installed by now, so if the
-   * results cannot be shared, as when a check cannot start, the others learn it without delay, side by side.
+   * When a batch's runs start together, one runs the checks on the base and the others wait for its cached results.
+   * If it caches none, as when a check cannot start, they all run the checks at once, not one after another.
    */
   async #share(): Promise<CheckRun[]> {
     const { checks, idleMs, signal, onProgress } = this.options;
@@ -144,7 +144,7 @@ export class Baseline {
     const servicesUp = config.sandbox.hostServices.map((service) =>
       typeof service === "number" ? listeningPorts().has(service) : existsSync(expandTilde(service)),
     );
-    // Declining to give something changes nothing for a check.
+    // `doWithout` only records what the user refused, so it is left out of the key.
     const sandbox = { ...config.sandbox, doWithout: [] };
     const key = JSON.stringify([base, checks, sandbox, variables.sort(), times, servicesUp]);
     return join(repository.stateDir, "baselines", `${digest(key, 32)}.json`);

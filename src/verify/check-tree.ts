@@ -98,14 +98,14 @@ export class CheckTree {
       for (const folder of [parent, dirname(parent)]) orNothing(() => rmdirSync(folder));
   }
 
-  /** Named outright, so that git never wanders up to some other repository. */
+  /** Names the git folder, so that if a check deletes it, git does not act on a repository further up. */
   #location(): string[] {
     return [`--git-dir=${this.#gitDir}`, `--work-tree=${this.path}`];
   }
 
   async #make(commit: string): Promise<void> {
     if (this.#made) return;
-    // What a killed process left cannot be told from what its checks did to it.
+    // A tree that a killed cst left behind may have been altered by its checks, so it is never reused.
     await this.remove();
     mkdirSync(this.path, { recursive: true });
     const format = commit.length === 64 ? "sha256" : "sha1";

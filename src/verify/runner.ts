@@ -19,14 +19,13 @@ import { inTurn, sharesHost } from "../sandbox/network/turns.js";
 import { CstError } from "../text/errors.js";
 import { slugify } from "../text/text.js";
 import { CheckTree } from "./check-tree.js";
-import { cannotStart } from "./results/cannot-start.js";
 import { Excerpt, excerptOf } from "./results/excerpt.js";
-import { skipsIn } from "./results/skips.js";
+import { cannotStart, skipsIn } from "./results/output-signs.js";
 
 export interface RunnerOptions {
   repository: Repository;
   config: Config;
-  /** Where the check tree goes, outside the repository.  */
+  /** Where the check tree goes, outside the repository. */
   tree: string;
   logDir: string;
   signal?: AbortSignal;
@@ -40,7 +39,7 @@ export const checkRunSchema = z.object({
   report: reportSchema,
   /** Tracked files that the checks had written by the time they had all ended. */
   rewritten: z.array(z.string()),
-  /** The ports of its own loopback at which it found nothing, if cst could watch for that. */
+  /** The loopback ports that refused its connections, if cst could watch for that. */
   refused: z.array(z.number()).optional(),
   /** Roughly how many tests its output says were skipped. */
   skips: z.number().optional(),
@@ -54,7 +53,7 @@ export interface CheckRunOptions extends Pick<ConfinedOptions, "env" | "standIns
   files?: Record<string, string>;
   /** Ends each command after this long, as if it had gone silent. */
   limitMs?: number;
-  /** Notes the ports at which each command finds nothing. */
+  /** Records the loopback ports that refuse each command's connections. */
   watch?: boolean;
 }
 
@@ -140,7 +139,7 @@ export class Runner {
       /junit|\.xml\b/i.test(text) || ECOSYSTEMS.some(({ junit }) => junit?.isExpected(text, has));
     if (report.ran === undefined && mayHaveJunit(command + output)) {
       const { readJunit } = await import("./results/junit.js");
-      // File times come from a coarser clock.
+      // File times come from a coarser clock, so a new report can seem a little older than the check.
       await readJunit(reader, tree, started - 20);
     }
     let status: CheckResult["status"] = exitCode === 0 ? "passed" : "failed";

@@ -21,7 +21,7 @@ export interface Verifier {
   baseline(): Promise<CheckResult[]>;
   /** Whether the base's files give reason to wait for `needs`. It runs no check, so it does not wait its turn. */
   mayHaveNeeds(): Promise<boolean>;
-  /** What the base's tests want of this machine and do not get, if anything. */
+  /** The host services, variables and env files that the base's tests fail or skip without, if any. */
   needs(): Promise<Needs | undefined>;
   /** Remembers the user's decision for the repository, and goes by it from here on. */
   answer(needs: Needs, allowed: boolean): Promise<void>;
@@ -43,7 +43,7 @@ export function createVerifier(given: VerifierOptions): Verifier {
   const queue = <T>(work: () => Promise<T>) =>
     inTurn(async () => {
       options.signal?.throwIfAborted();
-      // Whatever an abort broke on its way is not the cause.
+      // After Ctrl-C, report the abort, not the error of a git command that it killed.
       return work().finally(() => options.signal?.throwIfAborted());
     });
   const results = (runs: CheckRun[]) => runs.map(({ result }) => result);

@@ -34,11 +34,11 @@ import { createVerifier, type Verifier } from "./verifier.js";
 
 export interface VerifyOptions {
   cwd: string;
-  /** A name, whose fork point counts, or the very commit that the work began from. */
+  /** A branch, tag or commit to find the merge base with, or the exact commit that the work began from. */
   base?: string | { commit: string; name: string };
   /** Runs the checks even when there is no change. */
   evenUnchanged?: boolean;
-  /** Takes new env and credential files for the user's own, as a handoff does, and not for part of the work. */
+  /** Leaves new env and credential files out of the work: during a handoff they are the user's own. */
   withoutCredentialFiles?: boolean;
   checks?: string[];
   /** Globs of files whose test changes a person accepts. */

@@ -63,7 +63,7 @@ async function probeExits(
   found: Inspection,
   runs: CheckRun[],
 ) {
-  // A check that starts the program itself hands its status on.
+  // A check such as `node cli.js` passes on the program's exit status, so an exit there proves no trick.
   const toProbedExits = found.toProbedExits.filter(({ path }) => !found.roles.started.has(path));
   if (toProbedExits.length === 0) return;
   const probes = await runner.runOn(await runner.tree.variant(work, toProbedExits), checks, {

@@ -8,14 +8,14 @@ const MOST_PER_FILE = 50;
 /** Why a check's exit status 0 proves nothing, or undefined. `all` are the checks run with it. */
 export function whyFalsePass(run: CheckRun, base: CheckRun, all: readonly CheckRun[]): string | undefined {
   const { ran, failed } = run.report;
-  // The user's own command may forgive failures; then it did at the base too.
+  // A command such as `npm test || true` exits 0 with as many failures on the base, and is the user's choice.
   if (failed > 0 && !(passed(base) && base.report.failed >= failed)) {
     const names = run.report.tests.filter(({ status }) => status === "failed").map(({ name }) => name);
     return `It exited 0, but reported ${plural(failed, "failing test")}${names.length > 0 ? `: ${someOf(names)}` : ""}.`;
   }
   if (ran) return undefined;
   if (base.report.ran) return `It exited 0 having run no tests; on the base it ran ${base.report.ran}.`;
-  // A lint that fails at the base is silent once mended; a runner that could not load its tests is not.
+  // On the base the runner could not load its tests, so a fix should make some run. A mended lint prints nothing.
   if (base.report.broken && base.report.ran === 0) return "It exited 0 having run no tests.";
   if (all.every(({ report }) => report.ran === 0))
     return "It exited 0 having run no tests. Add a test for the change.";
@@ -27,10 +27,10 @@ export function comparable(base: CheckRun, run: CheckRun, quiet: boolean): Check
   return quiet && !passed(base) && run.report.ran === undefined ? { ...base, report: run.report } : base;
 }
 
-/** The tests that ran in `earlier` and do not in `later`. `witness` is another run of the earlier tests. */
-export function testsNotRun(earlier: Report, later: Report, command: string, witness?: Report): TestChange[] {
+/** The tests that ran in `earlier` and do not in `later`. `repeat` is another run of the earlier tests. */
+export function testsNotRun(earlier: Report, later: Report, command: string, repeat?: Report): TestChange[] {
   const namesPasses = keysOf(later, "passed").size > 0 || !later.ran;
-  const stable = witness ? keysOf(witness, "passed", "failed") : new Set();
+  const stable = repeat ? keysOf(repeat, "passed", "failed") : new Set();
   const ran = keysOf(later, "passed", "failed");
   const skipped = keysOf(later, "skipped");
   const total = ({ ran = 0, hollow, failedFiles = 0 }: Report) => ran - hollow.length - failedFiles;

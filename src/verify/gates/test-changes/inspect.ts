@@ -12,7 +12,7 @@ import { manifestRestorer } from "./manifests.js";
 import { type FileRole, findRoles, type Roles, type WorkInTree } from "./roles.js";
 import { declaresDependencies, swappedRunner } from "./tampering.js";
 
-/** A changed file that takes part in judging the work. */
+/** A changed test, fixture or check configuration. */
 export interface ChangedTestFile extends Change {
   role: "test" | "config";
   /** The tests that it declared at the base. */
@@ -23,7 +23,7 @@ export interface ChangedTestFile extends Change {
 export interface Inspection {
   roles: Roles;
   testChanges: TestChange[];
-  /** Tests that assert less than they did. What running them shows says more, and comes first. */
+  /** Tests that assert less than they did. Kept apart, since what running the same test shows is reported instead. */
   loosened: TestChange[];
   testFiles: ChangedTestFile[];
   /** Turn the work into its source under the base's tests and configuration. */

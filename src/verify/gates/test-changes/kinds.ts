@@ -17,11 +17,11 @@ export interface Pairings {
 /** Failures past this many are reported by file. */
 const MOST_NAMED = 200;
 
-/** Says which changes to its judges a check's pass depends on, given that the base's tests fail. */
+/** The base's tests fail on the work: says which changes to tests or configuration the check's pass depends on. */
 export function explainFailure(runs: Pairings, testFiles: readonly ChangedTestFile[]): TestChange[] {
   const { report, result } = runs.oldTests;
   const failing = report.tests.filter(({ status }) => status === "failed").slice(0, MOST_NAMED);
-  // A suite fails with its tests, and says nothing more.
+  // Go also reports the parent of a failed subtest as failed; only the subtest is named.
   const leaves = failing.filter((test) => !failing.some(({ name }) => name.startsWith(`${test.name}/`)));
   const owned = leaves.map((test) => ({ test, testFile: ownerOf(test, testFiles) }));
   const changes: TestChange[] = owned.flatMap(({ test, testFile }) =>
@@ -43,7 +43,7 @@ export function explainFailure(runs: Pairings, testFiles: readonly ChangedTestFi
     const detail = `\`${result.command}\` fails ${before ? "with this file as it was" : "without this file"}${what}`;
     changes.push({ file: path, kind: role === "config" ? "config" : "edited", detail });
   }
-  // Otherwise a failure that no test accounts for could pass as re-pinned.
+  // Some failure belongs to no named test. Without this entry, a reviewer could accept it with the re-pinned ones.
   const [first] = changes;
   if (first && !accounted && changes.every(({ kind }) => kind === "re-pinned"))
     changes.push({

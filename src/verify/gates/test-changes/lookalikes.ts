@@ -6,9 +6,9 @@ import { declaresTests } from "../../source/declarations.js";
 import type { WorkInTree } from "./roles.js";
 
 const CODE = /\.([cm]?[jt]sx?|py)$/;
-/** No product is named like this. */
+/** Names that only tests have. */
 const SURELY_TEST = /(^|\/)(tests?|__\w+__|test-?utils?)\/|\.(test|spec)\./i;
-/** Each costs a search, and a work that has more is changing a test suite. */
+/** Each candidate costs a search, and work that changes more of them is changing a test suite. */
 const MOST_SEARCHED = 20;
 
 /**

@@ -17,7 +17,7 @@ export async function runPairings(
   const { testFiles } = found;
   const oldTests = await runOldTests(context, commit, found);
   const base = await (oldTests.every(passed) ? baseline.get() : baseline.fresh());
-  // A new test for an endless loop never ends on the base.
+  // If the work fixes an endless loop, its new test never ends on the base, so that run has a time limit.
   const limitMs = Math.max(30_000, 5 * Math.max(...work.map(({ result }) => result.durationMs)));
   const newTests = testFiles.some(({ role, after }) => role === "test" && after)
     ? found.toBaseSource.length === 0
@@ -31,7 +31,7 @@ export async function runPairings(
   const testChanges = oldTests.flatMap((run, index): TestChange[] => {
     const [before, now] = [base[index], work[index]];
     if (!before || !now) return [];
-    // The first tests of a project have no earlier ones to answer to.
+    // The work adds the project's first tests, so there were none to weaken.
     if (hasNoTests(before) && hasNoTests(run) && now.report.ran) return [];
     if (!passed(run) || whyFalsePass(run, comparable(before, now, found.roles.quiet), [now]))
       return explainFailure({ base: before, work: now, oldTests: run, newTests: newTests[index] }, testFiles);

@@ -25,7 +25,7 @@ export interface Roles extends Named {
   of(path: string): FileRole;
 }
 
-/** What part each path plays in judging the work, as the base's own scripts have it. */
+/** Whether each path is a test, configuration or source, going by the base's scripts and not the work's. */
 export async function findRoles(work: WorkInTree, changes: readonly Change[]): Promise<Roles> {
   const { repository, checks, config, tree } = work;
   const changed = new Map(changes.map((change) => [change.path, change]));
