@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import type { PullRequestPreview } from "../../engine/frontend.js";
 import type { Forge } from "../../forges/forge.js";
+import { FORGES } from "../../forges/index.js";
 import { inert } from "../../forges/inert.js";
 import { sameRepository, sameSite } from "../../forges/sites.js";
 import type { PullRequestRef, Ticket } from "../../forges/ticket.js";
@@ -101,10 +102,8 @@ export async function draftPullRequest(
 
 /** The one line that the forge is meant to act on. */
 function linkTo(ticket: Ticket, { base }: Forge): string {
-  const { kind, path, number, url } = ticket;
-  if (kind === "azure") return `Work item: ${base.kind === "github" ? `AB#${number} ` : ""}${url}`;
-  if (!sameSite(ticket, base)) return `Ticket: ${url}`;
-  return `Closes ${sameRepository(ticket, base) ? "" : path}#${number}`;
+  const from = { isSameSite: sameSite(ticket, base), isSameRepository: sameRepository(ticket, base) };
+  return FORGES[ticket.kind].tickets.link(ticket, { kind: base.kind, ...from });
 }
 
 /** An agent can write this folder, and a link in it could make cst publish any file of the user's. */
