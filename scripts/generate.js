@@ -8,7 +8,7 @@ const jsonSchema = (schema) =>
   `${JSON.stringify(z.toJSONSchema(schema, { io: "input", target: "draft-7" }), null, 2)}\n`;
 
 const { configSchema } = await importSource("src/platform/config/schema.ts");
-const { compositionSchema } = await importSource("src/engine/plan/composition/format.ts");
+const { compositionSchema } = await importSource("src/engine/plan/composition/parse.ts");
 const { batchSchema } = await importSource("src/workflows/batch/yaml.ts");
 
 const { buildProgram } = await importSource("src/cli/program.ts");
@@ -17,7 +17,7 @@ const files = {
   "docs/commands.md": commandReference(buildProgram()),
   "schemas/batch.schema.json": jsonSchema(batchSchema),
   "schemas/config.schema.json": jsonSchema(configSchema),
-  "schemas/composition.schema.json": jsonSchema(compositionSchema),
+  "schemas/composition.schema.json": jsonSchema(compositionSchema()),
 };
 
 for (const [path, content] of Object.entries(files)) {

@@ -2,10 +2,12 @@ import { EventEmitter } from "node:events";
 import { findBilling } from "../claude/billing.js";
 import { changeSize } from "../platform/git-queries.js";
 import type { Repository } from "../platform/repository.js";
+import type { Change } from "../runs/changes.js";
 import { appendEvent, type RunEvent } from "../runs/log.js";
 import { keepsTicketFromOutput } from "../runs/private-ticket.js";
+import { RunRecorder } from "../runs/recorder.js";
 import type { Run } from "../runs/schema.js";
-import { runPath, saveRun, snapshotPath } from "../runs/store.js";
+import { runPath, snapshotPath } from "../runs/store.js";
 import type { Snapshot } from "../sandbox/commit.js";
 import { treePath } from "../sandbox/record.js";
 import { clip, firstLine } from "../text/text.js";
@@ -26,7 +28,7 @@ const EVENT_CHARACTERS = 4000;
 type Question<T> = (person: Person, signal: AbortSignal) => Promise<T>;
 
 /** A run while this process owns it: what every step works with. */
-export class ActiveRun {
+export class ActiveRun extends RunRecorder {
   readonly #abort = new AbortController();
   /** The commit that `state.change` is about. */
   #measured: string | undefined;
@@ -38,15 +40,16 @@ export class ActiveRun {
   readonly privacy = new RunPrivacy();
 
   constructor(
-    readonly repository: Repository,
+    repository: Repository,
     readonly plan: Plan,
-    readonly state: Run,
+    state: Run,
     readonly frontend: Frontend,
     readonly hooks: RunHooks,
     /** What this command may do at a usage limit instead of pausing. */
     readonly consent: Pick<RunOptions, "wait" | "allowExtraUsage">,
     readonly billing = frontend.account?.billing ?? findBilling(repository.root, repository.commonDir),
   ) {
+    super(repository, state);
     // A fault in it is reported when the run is prepared.
     billing.catch(() => {});
     this.signal = AbortSignal.any([frontend.signal, this.#abort.signal]);
@@ -78,9 +81,8 @@ export class ActiveRun {
     return snapshotPath(this.repository, this.state.id, moment);
   }
 
-  save(): void {
-    this.state.workedMs = this.clock.workedMs;
-    saveRun(this.repository, this.state);
+  override stage(...changes: Change[]): void {
+    super.stage({ type: "updated", fields: { workedMs: this.clock.workedMs } }, ...changes);
   }
 
   /** Commits whatever the sandbox holds, and moves the run's head there. The user's own checkout is left alone. */
@@ -96,18 +98,18 @@ export class ActiveRun {
     const snapshot = [tip.commit, state.base.commit].includes(state.head)
       ? tip
       : await dropRemovedSecrets(this, tip);
-    state.head = snapshot.commit;
+    this.stage({ type: "updated", fields: { head: snapshot.commit } });
     return snapshot;
   }
 
   async measureChange(): Promise<void> {
-    const { state } = this;
-    const { head, base } = state;
+    const { head, base } = this.state;
     if (this.#measured === head) return;
-    state.change = undefined;
+    this.stage({ type: "updated", fields: { change: undefined } });
     this.#measured = undefined;
     if (head === base.commit) return;
-    state.change = await changeSize(this.repository.root, base.commit, head);
+    const change = await changeSize(this.repository.root, base.commit, head);
+    this.stage({ type: "updated", fields: { change } });
     this.#measured = head;
   }
 
@@ -122,7 +124,8 @@ export class ActiveRun {
       text: clip(this.privacy.redact(shown), EVENT_CHARACTERS),
       round,
     };
-    this.state.workedMs = this.clock.workedMs;
+    // The front end shows the working time.
+    this.stage();
     appendEvent(this.repository, this.state.id, event);
     this.frontend.onEvent(event, this.state);
   }
@@ -147,7 +150,7 @@ export class ActiveRun {
   async offer<T>(question: Question<T>): Promise<T | undefined> {
     const { person } = this.frontend;
     if (!person) return undefined;
-    this.save();
+    this.record();
     const answer = await this.clock.excluding(() => question(person, this.signal));
     this.signal.throwIfAborted();
     return answer;

@@ -1,7 +1,10 @@
 import { verdictOn } from "../runs/evidence.js";
 import type { Ending, Run } from "../runs/schema.js";
 import { sentence } from "../text/text.js";
+import { stepsThatAre } from "./next-action.js";
 import type { Plan } from "./plan/plan.js";
+import { progressOf } from "./steps/kind.js";
+import { traitsOf, verifies } from "./steps/registry.js";
 
 /**
  * The ending of a run whose steps have all finished. It goes by the recorded evidence for the branch's tip,
@@ -9,7 +12,7 @@ import type { Plan } from "./plan/plan.js";
  */
 export function conclude({ state, plan }: { state: Run; plan: Plan }): Ending {
   const done = (code: Ending["code"], reason: string): Ending => ({ outcome: "done", code, reason });
-  if (!plan.steps.some(({ kind }, index) => kind === "ralph" && state.steps[index]?.status === "done")) {
+  if (!stepsThatAre(plan, state, "done").some(verifies)) {
     return done(
       "unjudged",
       state.head === state.base.commit
@@ -35,9 +38,8 @@ export function conclude({ state, plan }: { state: Run; plan: Plan }): Ending {
   const checks = plan.checks.length > 0 ? "The checks pass" : "No check was run";
   if (outcome === "blocked") return { outcome, code, reason: sentence(reason), hint };
   if (outcome === "done" && code !== "unchecked") return done(code, `${checks}; ${reason}.`);
-  const waived = plan.steps.find(
-    ({ kind }, index) =>
-      kind === "check" && state.steps[index]?.status === "skipped" && state.steps[index].waived,
+  const waived = stepsThatAre(plan, state, "skipped").find(
+    (step) => traitsOf(step).evidence === "command" && progressOf(state, step).waived,
   );
   if (waived)
     return done("check-skipped", `The reviewer approved, but you skipped the check \`${waived.name}\`.`);

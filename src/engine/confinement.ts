@@ -12,8 +12,8 @@ export async function noteConfinement(run: ActiveRun): Promise<void> {
   const hasSpent = state.calls.some(({ spend }) => spend.requests > 0);
   const earlier = hasSpent ? (state.confinementNotes ?? []) : [];
   const rose = hasSpent && state.confinement === "rules" && level === "os";
-  state.confinementNotes = [...new Set([...earlier, ...(rose ? [EARLIER_RULES] : []), ...managed])];
-  state.confinement = level;
+  const confinementNotes = [...new Set([...earlier, ...(rose ? [EARLIER_RULES] : []), ...managed])];
+  run.stage({ type: "updated", fields: { confinement: level, confinementNotes } });
   const limited = `No OS sandbox, so the agent's shell is limited to the checks and read-only commands. ${reason}`;
   for (const warning of [...(reason ? [limited] : managed), ...invalid]) run.emit("warn", warning);
   for (const note of leftOut) run.emit("info", note);

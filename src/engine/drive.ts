@@ -28,10 +28,9 @@ export async function drive(run: ActiveRun): Promise<unknown> {
   let failure: unknown;
   let ending: Ending;
   const rewound = state.ending?.code === "rewound";
-  state.ending = undefined;
   clock.start();
   try {
-    run.save();
+    run.record({ type: "started" });
     await holdSandbox(repository, state.sandbox.name, async () => {
       await prepare(run);
       run.frontend.onReady?.(state);
@@ -59,14 +58,13 @@ export async function drive(run: ActiveRun): Promise<unknown> {
   ]);
   try {
     // The evidence first, so that nothing a hook writes is ahead of it.
-    run.save();
+    run.record();
     ending = await run.hooks.beforeEnd(run, ending);
-    state.ending = ending;
-    run.save();
+    run.record({ type: "ended", ending });
   } catch (error) {
     // A receipt says to resume. A bare error would have the user start the task, and pay for it, again.
     ending = endingFor(error);
-    state.ending = ending;
+    run.stage({ type: "ended", ending });
   }
   if (ending.code !== "interrupted" && ending.code !== "quit")
     await notify(run, ending.outcome, ending.reason);

@@ -1,19 +1,15 @@
 import { checkSettings } from "../platform/config/no-effect.js";
 import type { Repository } from "../platform/repository.js";
 import { keepsTicketFromOutput, LEFT_OUT } from "../runs/private-ticket.js";
-import type { Run } from "../runs/schema.js";
-import { fillText } from "../text/template.js";
-import { modelFor, reviewerModel } from "./agent/model.js";
 import { systemPrompt, toolsFor } from "./agent/session.js";
 import type { RunHooks } from "./hooks.js";
 import { newRun, type StartRequest } from "./new-run.js";
 import { baseFor, sourceOf } from "./place.js";
-import type { Step } from "./plan/composition/step.js";
-import { makePlan, type Plan, roleIn } from "./plan/plan.js";
+import { makePlan } from "./plan/plan.js";
+import { roleIn } from "./plan/roles.js";
 import { withoutKeys } from "./privacy.js";
-import { placeholderValues } from "./steps/placeholders.js";
-import { developerMessage } from "./steps/ralph/developer-message.js";
-import { isAttended, roleMessage } from "./steps/role.js";
+import type { PreviewContext } from "./steps/kind.js";
+import { type Step, stepKindOf } from "./steps/registry.js";
 
 export type Preview = Awaited<ReturnType<typeof previewWithHooks>>;
 
@@ -41,45 +37,23 @@ export async function previewWithHooks(
     protect: [...plan.config.protect, ...plan.protect],
     skills: plan.skills.ids,
     limits: state.limits,
-    steps: plan.steps.map((step) => ({
-      name: step.name,
-      kind: step.kind,
-      if: step.if ?? null,
-      command: "command" in step ? step.command : null,
-      produces: step.produces,
-      calls: callsOf(plan, state, step, attended),
-    })),
+    steps: await Promise.all(plan.steps.map((step) => previewStep(step, { plan, state, attended }))),
   };
 }
 
-function callsOf(plan: Plan, state: Run, step: Step, attended: boolean) {
-  const call = (name: string, pick: typeof modelFor, message: string) => {
-    const role = roleIn(plan, name);
-    const model = pick(plan, role, state.model ?? step.model);
-    return {
-      role: role.name,
-      model,
-      tools: toolsFor(plan, role),
-      system: systemPrompt(plan, role, state.checkout),
-      message,
-    };
+async function previewStep(step: Step, context: PreviewContext) {
+  const { plan, state } = context;
+  const { kind = step.kind, command, calls } = (await stepKindOf(step).load()).preview(step, context);
+  return {
+    name: step.name,
+    kind,
+    if: step.if ?? null,
+    command: command ?? null,
+    produces: step.produces,
+    calls: calls.map(({ role: name, model, message }) => {
+      const role = roleIn(plan, name);
+      const system = systemPrompt(plan, role, state.checkout);
+      return { role: role.name, model, tools: toolsFor(plan, role), system, message };
+    }),
   };
-  if (step.kind === "role") {
-    const prompt = fillText(step.prompt ?? "", placeholderValues(plan, state, "<task file>"));
-    return [
-      call(
-        step.role,
-        modelFor,
-        roleMessage(plan, state, step, { attended: isAttended(step, attended), prompt }),
-      ),
-    ];
-  }
-  if (step.kind !== "ralph") return [];
-  const first = { number: 1, step: 0, author: "agent", from: state.head } as const;
-  return [
-    ...(step.loops ? [call(step.developer, modelFor, developerMessage(plan, state, first, {}))] : []),
-    ...(step.reviewer
-      ? [call(step.reviewer, reviewerModel, "<the task, the check results and the diff>")]
-      : []),
-  ];
 }

@@ -1,13 +1,12 @@
 import type { Repository } from "../platform/repository.js";
-import { addNote } from "../runs/note.js";
+import type { RunRecorder } from "../runs/recorder.js";
 import type { Ending, Run } from "../runs/schema.js";
-import { saveRun } from "../runs/store.js";
 import type { Base } from "../sandbox/base.js";
 import type { ActiveRun } from "./active-run.js";
 import type { StartRequest } from "./new-run.js";
 import { amendPlan, type Plan, savePlan } from "./plan/plan.js";
 import type { ResumeRequest } from "./resume.js";
-import type { Current } from "./steps/current.js";
+import type { AnyStep, StepResult } from "./steps/kind.js";
 
 /** Where features attach to a run, in the order that they are called. `workflows/runs.ts` supplies them all. */
 export interface RunHooks {
@@ -20,7 +19,7 @@ export interface RunHooks {
   /** Before the steps, on starting and on resuming. */
   beforeSteps(run: OpenedRun): Amendment;
   /** Does the work of a `pr` step. */
-  prStep(run: ActiveRun, step: Current<"pr">): Promise<void>;
+  prStep(run: ActiveRun, step: AnyStep): Promise<StepResult>;
   /** The steps have stopped, but the run can still ask the user and run commands. Gives the ending to go by. */
   afterSteps(run: ActiveRun, ending: Ending): Promise<Ending>;
   /** The run's evidence is saved. Gives the ending to save, which nothing changes afterwards. */
@@ -42,7 +41,9 @@ export interface EarlierWork {
 }
 
 /** A run that this process owns, before its steps begin. */
-export type OpenedRun = Pick<ActiveRun, "repository" | "plan" | "state" | "frontend">;
+export type OpenedRun = Pick<ActiveRun, "repository" | "plan" | "state" | "frontend"> & {
+  recorder: RunRecorder;
+};
 
 /** What the user changed while the run was at rest. */
 export interface Amendment {
@@ -58,9 +59,8 @@ export function takeAmendment(run: OpenedRun, hooks: RunHooks): void {
   const { note, terms = {}, onSaved } = hooks.beforeSteps(run);
   amendPlan(plan, terms);
   if (note) {
-    addNote(state, note);
     // The note first: after a kill between the two, a new plan with no note would not reopen finished work.
-    saveRun(repository, state);
+    run.recorder.record({ type: "note-added", text: note });
     savePlan(repository, state.id, plan);
   }
   onSaved?.();

@@ -4,6 +4,7 @@ import type { LargeFile } from "../evidence/gates/large-files.js";
 import type { LeftOut } from "../evidence/gates/left-out.js";
 import { deadEndOf } from "../evidence/verdict.js";
 import { Halt } from "../runs/halt.js";
+import { asPlain } from "../runs/schema.js";
 import { uncommittedLargeFiles } from "../sandbox/commit.js";
 import { handMade } from "../sandbox/generated.js";
 import { addedLargeFiles, largeFilesError } from "../sandbox/large-files.js";
@@ -14,7 +15,7 @@ import type { ActiveRun } from "./active-run.js";
 import { noteAgentsBuilds, unnamedOutput } from "./builds.js";
 
 /** Looks for edits in the sandbox that its commit does not hold, and records them for the receipt. */
-export async function findLeftOut(run: ActiveRun): Promise<LeftOut[]> {
+export async function findLeftOut(run: ActiveRun): Promise<void> {
   const { state, repository } = run;
   await noteAgentsBuilds(run);
   const { worktree, name } = state.sandbox;
@@ -26,8 +27,8 @@ export async function findLeftOut(run: ActiveRun): Promise<LeftOut[]> {
     (lstatSync(join(worktree, file), { throwIfNoEntry: false })?.ctimeMs ?? since) < since;
   const ignored = found.filter(({ why }) => why === "ignored").map(({ file }) => file);
   const output = new Set(await unnamedOutput(run, ignored));
-  state.leftOut = found.filter((each) => !isFromSetUp(each) && !output.has(each.file));
-  return state.leftOut;
+  const leftOut = found.filter((each) => !isFromSetUp(each) && !output.has(each.file));
+  run.stage({ type: "updated", fields: { leftOut } });
 }
 
 /** The very large files of the work: those that cst did not commit, and those in the branch's commits. */
@@ -65,6 +66,6 @@ async function nameOtherIgnored(run: ActiveRun): Promise<void> {
 
 /** Ends the run while there are edits that only a person can commit. */
 export function refuseLeftOut({ state }: ActiveRun): void {
-  const deadEnd = deadEndOf({ leftOut: state.leftOut }, state.sandbox.worktree);
+  const deadEnd = deadEndOf({ leftOut: asPlain(state.leftOut) }, state.sandbox.worktree);
   if (deadEnd) throw new Halt({ outcome: "blocked", ...deadEnd });
 }

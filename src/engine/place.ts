@@ -11,9 +11,8 @@ import { conditionOf, usableWorktree } from "../sandbox/worktrees.js";
 import { CstError } from "../text/errors.js";
 import { slugify } from "../text/text.js";
 import { type Place, type StartRequest, titleOf } from "./new-run.js";
-import { type Plan, roleIn } from "./plan/plan.js";
-import { writesCode } from "./plan/roles.js";
-import { isAttended } from "./steps/role.js";
+import { needsBranch, type Plan } from "./plan/plan.js";
+import { traitsOf } from "./steps/registry.js";
 
 export function startsFromCheckout({ sandbox, inPlace, base }: StartRequest): boolean {
   return !sandbox && !inPlace && typeof base !== "object";
@@ -93,9 +92,7 @@ export function sandboxOf(repository: Repository, state: Run): Sandbox {
 /** In the user's own checkout, only a person may let an agent edit files. */
 export function refuseUnsafeInPlace(plan: Plan, attended: boolean): void {
   const unsafe = plan.steps.find(
-    (step) =>
-      step.kind !== "approve" &&
-      (step.kind !== "role" || (writesCode(roleIn(plan, step.role)) && !isAttended(step, attended))),
+    (step) => needsBranch(plan, step) && !(attended && traitsOf(step).interactive),
   );
   if (!unsafe) return;
   throw new CstError(

@@ -9,7 +9,8 @@ import { CstError } from "../text/errors.js";
 import type { ActiveRun } from "./active-run.js";
 import { noteConfinement } from "./confinement.js";
 import { sandboxOf } from "./place.js";
-import { amendPlan, judges } from "./plan/plan.js";
+import { amendPlan } from "./plan/plan.js";
+import { verifies } from "./steps/registry.js";
 
 /** A check that is still running after this long has started, so the first round need not wait for it. */
 const BASELINE_GRACE_MS = 3000;
@@ -23,7 +24,7 @@ export async function prepare(run: ActiveRun): Promise<void> {
   await Promise.all(parts.map((part) => part.catch((error: Error) => run.abort(error))));
   run.signal.throwIfAborted();
   await settleNeeds(run, await needs);
-  run.save();
+  run.record();
 }
 
 /** Gives the checks what the user has allowed them in this repository. */
@@ -33,7 +34,7 @@ function takeAnswers({ repository, plan }: ActiveRun): void {
 
 async function announcePayer(run: ActiveRun): Promise<void> {
   const { payer } = await run.billing;
-  run.state.payer = payer;
+  run.stage({ type: "updated", fields: { payer } });
   run.emit("info", `Paid by ${payer}.`);
 }
 
@@ -51,7 +52,8 @@ async function prepareSandbox(run: ActiveRun): Promise<void> {
   const { repository, state, plan } = run;
   const sandbox = sandboxOf(repository, state);
   if (!state.prepared) run.emit("step", `sandbox: ${sandbox.branch}`);
-  if (await ensureWorktree(repository, sandbox, state.head)) state.prepared = false;
+  if (await ensureWorktree(repository, sandbox, state.head))
+    run.stage({ type: "updated", fields: { prepared: false } });
   const trees = [repository.root, sandbox.worktree];
   if (!state.prepared && trees.some((tree) => needsDependencies(tree, plan.config.sandbox))) {
     run.emit("step", "dependencies");
@@ -64,13 +66,13 @@ async function prepareSandbox(run: ActiveRun): Promise<void> {
     });
     for (const action of done) run.emit("info", action);
   }
-  state.prepared = true;
+  run.stage({ type: "updated", fields: { prepared: true } });
 }
 
 /** Gives what the base's tests turned out to need. It waits for slow checks only where that is likely. */
 async function checkBase(run: ActiveRun): Promise<Needs | undefined> {
   const { state, plan, verifier } = run;
-  if (state.baseline || plan.checks.length === 0 || !judges(plan)) return undefined;
+  if (state.baseline || plan.checks.length === 0 || !plan.steps.some(verifies)) return undefined;
   // Counted from the check's own start: installing its dependencies may take far longer.
   const grace = once(run.checks, "start").then(() => sleep(BASELINE_GRACE_MS, undefined, { ref: false }));
   const finished = verifier.baseline().then(async (results) => {
@@ -100,7 +102,7 @@ async function settleNeeds(run: ActiveRun, first: Needs | undefined): Promise<vo
     await run.verifier.answer(needs, allowed);
     takeAnswers(run);
     if (allowed && needs.files) {
-      run.state.prepared = false;
+      run.stage({ type: "updated", fields: { prepared: false } });
       await preparePlace(run);
     }
   }
@@ -115,7 +117,7 @@ function recordBaseline(run: ActiveRun, results: CheckResult[]): void {
       "Checks run in a fresh copy of your last commit. Install, commit or allow what it needs, or start anew with another --check.",
     );
   }
-  run.state.baseline = results;
+  run.stage({ type: "updated", fields: { baseline: results } });
   for (const { command } of failedChecks(results))
     run.emit("info", `\`${command}\` already fails before any change.`);
 }

@@ -5,14 +5,14 @@ import { git } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
 import { writeState } from "../platform/state.js";
 import { holdSandbox, ownRun } from "../runs/liveness.js";
+import { RunRecorder } from "../runs/recorder.js";
 import type { Run } from "../runs/schema.js";
-import { loadRun, runPath, saveRun, snapshotPath } from "../runs/store.js";
+import { loadRun, runPath, snapshotPath } from "../runs/store.js";
 import { newFiles } from "../sandbox/commit.js";
 import { keepFiles } from "../sandbox/rescue.js";
 import { relinkIfMoved, usableWorktree } from "../sandbox/worktrees.js";
 import { bothGiven, CstError } from "../text/errors.js";
 import { didYouMean } from "../text/suggest.js";
-import { closeCalls } from "./agent/assignment.js";
 import { restoreDocuments, snapshotDocuments } from "./documents.js";
 import { sandboxOf } from "./place.js";
 import { editsBefore, planUndoing, undo } from "./undoing.js";
@@ -47,22 +47,13 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
       await undo(worktree, undoing, moment.commit);
       const unignored = await archiveUnignored(worktree, new Set(visible), `${archive}/ignored`);
       restoreDocuments(snapshotPath(repository, id, moment.snapshot), worktree);
-      state.rounds = state.rounds.filter((round) =>
-        moment.round ? round.number < moment.round : round.step < moment.step,
+      const { commit, step: index, round: number } = moment;
+      const reason = `Rewound to before ${moment.name}.`;
+      new RunRecorder(repository, state).record(
+        // Those made since were kept or set aside.
+        { type: "updated", fields: { editsByHand: await editsBefore(state, commit) } },
+        { type: "rewound", index, number, commit, ending: { outcome: "paused", code: "rewound", reason } },
       );
-      state.steps = state.steps.map((progress, index) => {
-        if (index < moment.step) return progress;
-        return index === moment.step && moment.round
-          ? { ...progress, status: "running" }
-          : { name: progress.name, status: "pending" };
-      });
-      closeCalls(state);
-      // Those made since were kept or set aside.
-      state.editsByHand = await editsBefore(state, moment.commit);
-      // Dependencies may have changed with the files.
-      Object.assign(state, { head: moment.commit, note: undefined, change: undefined, prepared: false });
-      state.ending = { outcome: "paused", code: "rewound", reason: `Rewound to before ${moment.name}.` };
-      saveRun(repository, state);
       const { kept, setAside, overwritten } = undoing;
       return { state, undone, documents: archive, kept, setAside, overwritten, unignored };
     });

@@ -61,15 +61,15 @@ export async function startWithHooks(
     signal: frontend.signal,
   });
   const { base = asked, pullRequest } = earlier ?? {};
-  const { made, ...place } = await claimPlace(repository, request, base);
-  if (pullRequest) place.head = pullRequest.commit;
+  const { made, ...claimed } = await claimPlace(repository, request, base);
+  const place = { ...claimed, head: pullRequest?.commit ?? claimed.head };
   const state = { ...newRun(repository, request, plan, place), pullRequest };
 
   return ownRun(repository, state.id, async () => {
     savePlan(repository, state.id, plan);
-    takeAmendment({ repository, plan, state, frontend }, hooks);
     const run = new ActiveRun(repository, plan, state, frontend, hooks, request, billing);
-    run.save();
+    takeAmendment({ repository, plan, state, frontend, recorder: run }, hooks);
+    run.record();
     run.emit("info", `Run ${state.id} starts from ${describeBase(base)}.`);
     if (request.ticket) run.emit("info", `Ticket: ${request.ticket.title} (${request.ticket.url})`);
     if (pullRequest) run.emit("info", `It goes on with ${pullRequest.url} from ${place.head.slice(0, 7)}.`);

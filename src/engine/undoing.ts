@@ -5,6 +5,7 @@ import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/
 import { listCommits } from "../platform/git-queries.js";
 import type { Repository } from "../platform/repository.js";
 import { inScratch } from "../platform/scratch.js";
+import type { RunRecorder } from "../runs/recorder.js";
 import type { Run } from "../runs/schema.js";
 import { mergeSince } from "../sandbox/branches.js";
 import { tipOf } from "../sandbox/commit.js";
@@ -18,6 +19,7 @@ import { unfinishedOperation } from "../sandbox/worktrees.js";
 import { CstError } from "../text/errors.js";
 import { someLines, someOf } from "../text/text.js";
 import { loadPlan } from "./plan/plan.js";
+import { traitsOf, verifies } from "./steps/registry.js";
 
 /** What a rewind is about to do to a sandbox's files. */
 export interface Undoing {
@@ -118,13 +120,15 @@ export async function undo(worktree: string, { everything, tree }: Undoing, to: 
 }
 
 /** Notes what a person has edited while a run was stopped in mid-step, as the step's commit will hold that too. */
-export async function noteEditsByHand(repository: Repository, state: Run): Promise<void> {
+export async function noteEditsByHand(recorder: RunRecorder): Promise<void> {
+  const { repository, state } = recorder;
   const { worktree } = state.sandbox;
   const byRun = await unfinishedWorkOf(repository, state);
   const on = byRun && existsSync(join(worktree, ".git")) && (await resolveCommit(worktree, "HEAD"));
   if (!byRun || !on) return;
   const paths = (await uncommittedIn(worktree)).files.filter((path) => !byRun(path));
-  if (paths.length > 0) state.editsByHand = [...(state.editsByHand ?? []), { on, paths }];
+  const editsByHand = [...(state.editsByHand ?? []), { on, paths }];
+  if (paths.length > 0) recorder.stage({ type: "updated", fields: { editsByHand } });
 }
 
 /** The notes of edits that were made before the commit `to`. */
@@ -173,13 +177,15 @@ async function unfinishedWorkOf(
   state: Run,
 ): Promise<((path: string) => boolean) | undefined> {
   const index = state.steps.findIndex(({ status }) => status === "running");
-  const kind = loadPlan(repository, state.id).steps[index]?.kind;
-  const call = state.calls.findLast(({ step }) => step === index);
-  const round = state.rounds.findLast(({ step }) => step === index);
-  const isMidway = kind === "run" || (call && (kind === "role" || !call.closed || !round?.commit));
+  const step = loadPlan(repository, state.id).steps[index];
+  if (!step) return undefined;
+  const isCommand = traitsOf(step).edits === "command";
+  const call = state.calls.findLast((each) => each.step === index);
+  const round = state.rounds.findLast((each) => each.step === index);
+  const isMidway = isCommand || (call && (!verifies(step) || !call.closed || !round?.commit));
   if (!isMidway || state.ending?.code === "rewound") return undefined;
   // A shell command that was killed leaves no sign of when it stopped.
-  if (kind === "run" && !state.ending) return () => true;
+  if (isCommand && !state.ending) return () => true;
 
   let last: AuditEntry | undefined;
   if (!state.ending)

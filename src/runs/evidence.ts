@@ -1,4 +1,4 @@
-import type { Finding, Review } from "../evidence/answers.js";
+import type { Finding } from "../evidence/answers.js";
 import type { Evidence } from "../evidence/evidence.js";
 import type { Acceptances, PromptFacts } from "../evidence/gate.js";
 import { failedChecks } from "../evidence/gates/checks.js";
@@ -6,10 +6,11 @@ import { findingsLeftOpen } from "../evidence/gates/review.js";
 import { openTestChanges, type TestChange } from "../evidence/gates/test-changes.js";
 import { missingFrom, resultFor, type Verdict, verdict } from "../evidence/verdict.js";
 import type { Config } from "../platform/config/schema.js";
-import type { Round, Run } from "./schema.js";
+import { asPlain, type Round, type Run } from "./schema.js";
 
 /** What a round recorded. Large files are looked for first, and then nothing else is. */
-export function evidenceOf({ verification, largeFiles, review }: Round): Partial<Evidence> {
+export function evidenceOf(round: Round): Partial<Evidence> {
+  const { verification, largeFiles, review } = asPlain(round);
   if (!verification) return { largeFiles };
   // A round from before cst looked for large files passes here; merging and publishing look for themselves.
   return { ...verification, largeFiles: largeFiles ?? verification.largeFiles ?? [], review: review ?? null };
@@ -26,7 +27,7 @@ export function acceptancesOf(run: Run): Acceptances {
 /** Without `config`, re-pinned tests are for a person to decide, whatever the reviewer said. */
 export function verdictOn(run: Run, round: Round, config?: Pick<Config, "testChanges">): Verdict {
   const rePinnedTests = config?.testChanges === "reviewed" && round.review?.verdict === "approve";
-  return verdict({ ...evidenceOf(round), leftOut: run.leftOut ?? [] }, "run", {
+  return verdict({ ...evidenceOf(round), leftOut: asPlain(run.leftOut ?? []) }, "run", {
     ...acceptancesOf(run),
     rePinnedTests,
   });
@@ -61,12 +62,6 @@ export function testChangeReason(run: Run): string | undefined {
   return run.rounds.findLast(({ justification }) => justification !== undefined)?.justification;
 }
 
-export function openFindings(run: Run, review: Review | undefined): Finding[] {
-  return findingsLeftOpen(review, acceptancesOf(run));
-}
-
-/** With nothing left open, the round passes. */
-export function ignoreFindings(run: Run, round: Round, findings: Finding[]): void {
-  run.ignoredFindings.push(...findings);
-  if (round.result === "revise" && openFindings(run, round.review).length === 0) round.result = "approved";
+export function openFindings(run: Run, review: Round["review"]): Finding[] {
+  return findingsLeftOpen(asPlain(review), acceptancesOf(run));
 }

@@ -1,7 +1,7 @@
 import type { Finding, Review } from "../evidence/answers.js";
 import { succeeded } from "../evidence/outcome.js";
 import type { Receipt } from "./receipt.js";
-import type { Run } from "./schema.js";
+import type { Plain, Run } from "./schema.js";
 
 export const LEFT_OUT = "(left out: the ticket is private)";
 
@@ -27,7 +27,7 @@ export function withoutModelWords(receipt: Receipt): Receipt {
 }
 
 /** A run's record without the words of models. */
-export function runWithoutModelWords(run: Run): Run {
+export function runWithoutModelWords(run: Plain<Run>): Plain<Run> {
   return {
     ...run,
     steps: run.steps.map(({ summary, answer, notes, ...step }) => step),

@@ -9,7 +9,7 @@ import { isLive } from "./liveness.js";
 import { nextCommand } from "./next-command.js";
 import { payerOf } from "./payer.js";
 import { keepsTicketFromOutput, withoutModelWords } from "./private-ticket.js";
-import { costOf, type Ending, type Run } from "./schema.js";
+import { asPlain, costOf, type Ending, type Plain, type Run } from "./schema.js";
 
 export type Receipt = ReturnType<typeof wholeReceipt>;
 
@@ -18,11 +18,11 @@ const RUNNING = { outcome: "running", code: "running", reason: "The run is worki
 
 /** A run's evidence. This is the JSON that scripts read: add to it, but change nothing. */
 export function receiptOf(repository: Repository, run: Run): Receipt {
-  const receipt = wholeReceipt(repository, run);
+  const receipt = wholeReceipt(repository, asPlain(run));
   return keepsTicketFromOutput(run) ? withoutModelWords(receipt) : receipt;
 }
 
-function wholeReceipt(repository: Repository, run: Run) {
+function wholeReceipt(repository: Repository, run: Plain<Run>) {
   const ending = run.ending ?? (isLive(repository, run.id) ? undefined : KILLED);
   const { outcome, code, reason } = ending ?? RUNNING;
   // Evidence about an earlier commit would say nothing about the branch as it is.

@@ -9,6 +9,16 @@ import { testChangeSchema } from "../evidence/gates/test-changes.js";
 import { asEndingCode, OUTCOMES } from "../evidence/outcome.js";
 import { publicationSchema, ticketSchema } from "../forges/ticket.js";
 
+/** A run changes only through `RunRecorder`. */
+type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
+
+export type Plain<T> = T extends object ? { -readonly [Key in keyof T]: Plain<T[Key]> } : T;
+
+/** A part of a run, for code that only reads it but declares plain arrays, as the gates do. */
+export function asPlain<Part>(part: Part): Plain<Part> {
+  return part as Plain<Part>;
+}
+
 const endingSchema = z.object({
   outcome: z.enum(OUTCOMES),
   /** Stable, for scripts. */
@@ -64,7 +74,7 @@ const callSchema = z.object({
   /** How many names and secrets were kept from the model. */
   replacements: z.object({ names: z.number(), secrets: z.number() }).optional(),
 });
-export type CallRecord = z.infer<typeof callSchema>;
+export type CallRecord = Frozen<z.infer<typeof callSchema>>;
 
 /** A round fills in from top to bottom, so a resumed run goes on at the first missing field. */
 const roundSchema = z.object({
@@ -89,7 +99,7 @@ const roundSchema = z.object({
   review: reviewSchema.optional(),
   result: z.string().optional(),
 });
-export type Round = z.infer<typeof roundSchema>;
+export type Round = Frozen<z.infer<typeof roundSchema>>;
 
 const stepSchema = z.object({
   name: z.string(),
@@ -108,10 +118,12 @@ const stepSchema = z.object({
   answer: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional(),
   check: checkResultSchema.extend({ commit: z.string() }).optional(),
   approved: z.boolean().optional(),
+  /** What is saved but not yet acted on. After a kill the step goes on from it; after an ending it tries anew. */
+  unhandled: z.enum(["report", "question", "round"]).optional(),
   /** What it wrote in `.cst/work/`. */
   documents: z.array(z.string()).optional(),
 });
-export type StepProgress = z.infer<typeof stepSchema>;
+export type StepProgress = Frozen<z.infer<typeof stepSchema>>;
 
 export const runSchema = z.object({
   version: z.literal(1),
@@ -171,7 +183,7 @@ export const runSchema = z.object({
   /** Absent while the run works, and after it was killed. */
   ending: endingSchema.optional(),
 });
-export type Run = z.infer<typeof runSchema>;
+export type Run = Frozen<z.infer<typeof runSchema>>;
 
 export function costOf(calls: readonly CallRecord[]): number {
   return sumUsd(calls.map(({ spend }) => spend.costUsd));

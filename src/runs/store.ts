@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../platform/folders.js";
 import type { Repository } from "../platform/repository.js";
-import { readState, writeState } from "../platform/state.js";
+import { readState } from "../platform/state.js";
 import { CstError } from "../text/errors.js";
 import { pickByPrefix } from "../text/pick-by-prefix.js";
 import { type Run, runSchema } from "./schema.js";
@@ -41,12 +41,6 @@ export function loadRun(repository: Repository, id: string): Run {
     `Run ${id} was stopped before it began.`,
     "Start it again with cst compose.",
   );
-}
-
-/** Only the holder of the run's lock may call this. */
-export function saveRun(repository: Repository, run: Run): void {
-  run.updatedAt = new Date().toISOString();
-  writeState(runPath(repository, run.id, "run.json"), run, { spare: true });
 }
 
 /** Every run, newest first. One that cannot be read is reported and hides no other. */

@@ -57,7 +57,7 @@ async function sitOut(run: ActiveRun, { resetsAt, until, model }: ExtraUsagePeri
 
 async function sleepUntil(run: ActiveRun, resetsAt: number): Promise<void> {
   run.emit("step", `waiting: the usage limit resets ${moment(resetsAt)}`);
-  run.save();
+  run.record();
   // In short naps against the wall clock, as a timer stands still while a laptop sleeps.
   const until = Math.max(resetsAt + 1000, Date.now() + 5000);
   await run.clock.excluding(async () => {

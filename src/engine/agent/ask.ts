@@ -6,7 +6,7 @@ import { halt } from "../../runs/halt.js";
 import { CstError } from "../../text/errors.js";
 import type { ActiveRun } from "../active-run.js";
 import { awaitAllowance, tightestBudget, waitForReset } from "./allowance.js";
-import { type Assignment, closeCalls } from "./assignment.js";
+import type { Assignment } from "./assignment.js";
 import { attempt } from "./attempt.js";
 
 export interface RoleReply<Answer> {
@@ -19,7 +19,7 @@ export interface RoleReply<Answer> {
 const BACKOFF_MS = [1000, 4000, 15_000];
 const RATE_LIMIT_WAIT_MS = 60_000;
 
-/** Has a role do a piece of work, within the run's limits. The caller saves the run with what it learns. */
+/** Has a role do a piece of work, within the run's limits. The caller records what it learns. */
 export async function askAgent<Schema extends z.ZodType>(
   run: ActiveRun,
   assignment: Assignment & { answerSchema: Schema },
@@ -31,7 +31,7 @@ export async function askAgent<Schema extends z.ZodType>(
     const leftUsd = await awaitAllowance(run, assignment);
     const ending = await attempt(run, assignment, assignment.answerSchema, leftUsd);
     // After an error, whatever was refused may be in the session's history, and would be refused again.
-    if (["completed", "session-lost", "error"].includes(ending.kind)) closeCalls(run.state);
+    if (["completed", "session-lost", "error"].includes(ending.kind)) run.stage({ type: "calls-closed" });
     switch (ending.kind) {
       case "completed":
         return { answer: assignment.answerSchema.safeParse(ending.answer).data, text: ending.text };
@@ -80,9 +80,16 @@ export async function askAgent<Schema extends z.ZodType>(
             : halt("failed", "api-error", `The model could not be reached: ${ending.message}`);
         }
         run.emit("warn", `${ending.message} Trying again in ${prettyMs(delay)}.`, assignment.round);
-        run.save();
+        run.record();
         await sleep(delay, undefined, { signal: run.signal });
       }
     }
   }
+}
+
+/** Leaves the person's answer to a role's question as the run's note, or ends the run blocked. */
+export async function passOnQuestion(run: ActiveRun, role: string, question: string): Promise<void> {
+  const text = await run.ask(question, (person, signal) => person.answer(question, signal));
+  if (!text) throw halt("blocked", "question", `The ${role} needs you: ${question}`);
+  run.record({ type: "note-left", text });
 }

@@ -3,28 +3,68 @@ import { noSpend } from "../../claude/prices.js";
 import { type Halt, halt } from "../../runs/halt.js";
 import { type CallRecord, costOf, type Run } from "../../runs/schema.js";
 import { formatUsd } from "../../text/text.js";
+import type { ActiveRun } from "../active-run.js";
 import type { Role } from "../plan/roles.js";
-import type { Current } from "../steps/current.js";
+import type { AnyStep } from "../steps/kind.js";
 
 /** A piece of work for a role. */
 export interface Assignment {
   /** Names the work, so that an interrupted session is continued instead of repeated. */
   key: string;
-  step: Current;
+  step: AnyStep;
   round?: number;
   role: Role;
   model: string;
   message: string;
 }
 
+/** A call on the run's books, while it is under way. */
+export class OpenCall {
+  readonly #index: number;
+
+  constructor(
+    private readonly run: ActiveRun,
+    private readonly opening: CallRecord,
+  ) {
+    this.#index = run.state.calls.length;
+    run.stage({ type: "call-opened", call: opening });
+  }
+
+  get record(): CallRecord {
+    return this.run.state.calls[this.#index] ?? this.opening;
+  }
+
+  /** It changes with every line of a stream, so the caller says when to save. */
+  update(fields: Partial<CallRecord>): void {
+    this.run.stage({ type: "call-updated", call: this.#index, fields });
+  }
+
+  countTool(name: string): void {
+    const { tools } = this.record;
+    this.update({ tools: { ...tools, [name]: (tools[name] ?? 0) + 1 } });
+  }
+
+  /** Notes which models count at a stand-in price, and says so the first time that a run meets each. */
+  noteUnpriced(models: string[]): void {
+    const known = this.run.state.calls.flatMap(({ unpricedModels = [] }) => unpricedModels);
+    this.update({ unpricedModels: models.length > 0 ? models : undefined });
+    for (const model of models.filter((each) => !known.includes(each))) {
+      this.run.emit(
+        "warn",
+        `cst has no price for ${model}, so it counts at a dear stand-in price. Give the real one under "prices" in the config.`,
+        this.opening.round,
+      );
+    }
+  }
+}
+
 /** Puts a call on the books before it starts, so that even a killed one is paid for. */
-export function openCall(
-  state: Run,
-  { key, step, round, role, model }: Assignment,
-): { record: CallRecord; resume: boolean } {
+export function openCall(run: ActiveRun, { key, step, round, role, model }: Assignment) {
   // A session that got no reply holds nothing worth continuing, and may not have been stored.
-  const earlier = state.calls.findLast((call) => call.key === key && !call.closed && call.spend.requests > 0);
-  const record: CallRecord = {
+  const earlier = run.state.calls.findLast(
+    (call) => call.key === key && !call.closed && call.spend.requests > 0,
+  );
+  const call = new OpenCall(run, {
     key,
     step: step.index,
     round,
@@ -36,19 +76,13 @@ export function openCall(
     closed: false,
     spend: noSpend(),
     tools: {},
-  };
-  state.calls.push(record);
-  return { record, resume: earlier !== undefined };
-}
-
-/** No session of this run will be continued after this. */
-export function closeCalls(state: Run): void {
-  for (const call of state.calls) call.closed = true;
+  });
+  return { call, resume: earlier !== undefined };
 }
 
 /** What is left under the tighter of the run's and the step's cost limits, and the ending once it is gone. */
-export function budgetFor(state: Run, step: Current): { leftUsd: number; exhausted: Halt } {
-  const budget = (limit: number, calls: CallRecord[], scope: string) => ({
+export function budgetFor(state: Run, step: AnyStep): { leftUsd: number; exhausted: Halt } {
+  const budget = (limit: number, calls: readonly CallRecord[], scope: string) => ({
     leftUsd: limit - costOf(calls),
     exhausted: halt("paused", "cost-limit", `The cost limit of ${formatUsd(limit)}${scope} was reached.`),
   });

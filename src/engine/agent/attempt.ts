@@ -4,12 +4,11 @@ import type { CallEnding } from "../../claude/ending.js";
 import type { Session } from "../../claude/session.js";
 import { redactStrings } from "../../privacy/secrets/redact.js";
 import { attributedNote } from "../../runs/note.js";
-import type { CallRecord } from "../../runs/schema.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
 import { NOT_CONFINED } from "../../sandbox/confine/shell-prelude.js";
 import { clip } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
-import type { Assignment } from "./assignment.js";
+import type { Assignment, OpenCall } from "./assignment.js";
 import { checkAudited, refuseUnguarded, sandboxOpen } from "./audited.js";
 import { CallBooks } from "./books.js";
 import { callWithoutHookFiles } from "./hook-files/watch.js";
@@ -26,9 +25,9 @@ export async function attempt(
 ): Promise<CallEnding | { kind: "held" }> {
   const { state, plan } = run;
   const { extraUsage } = await run.billing;
-  return withSession(run, assignment, false, async ({ session, record, tools, redact, count }) => {
-    run.save();
-    const books = new CallBooks(run, assignment, record, extraUsage);
+  return withSession(run, assignment, false, async ({ session, call, tools, redact, count }) => {
+    run.record();
+    const books = new CallBooks(run, assignment, call, extraUsage);
     const ending = await callWithoutHookFiles(run, assignment.role, {
       ...session,
       message: redact(
@@ -46,7 +45,7 @@ export async function attempt(
         count();
         books.add(line);
       },
-      onEvent: (event) => observe(run, session, record, event),
+      onEvent: (event) => observe(run, session, call, event),
     }).finally(() => books.close());
     // The result may have come before the call could be ended.
     refuseUnguarded(state);
@@ -56,16 +55,17 @@ export async function attempt(
   });
 }
 
-function observe(run: ActiveRun, session: Session, record: CallRecord, event: CallEvent): void {
+function observe(run: ActiveRun, session: Session, call: OpenCall, event: CallEvent): void {
+  const { round } = call.record;
   switch (event.type) {
     case "text":
-      run.emit("say", event.text, record.round);
+      run.emit("say", event.text, round);
       return;
     case "tool": {
-      record.tools[event.name] = (record.tools[event.name] ?? 0) + 1;
+      call.countTool(event.name);
       const { command, file_path, pattern, url, description } = event.input;
       const subject = String(command ?? file_path ?? pattern ?? url ?? description ?? "");
-      run.emitTool(event.name, subject, record.round);
+      run.emitTool(event.name, subject, round);
       return;
     }
     case "tool-ran":
@@ -76,14 +76,14 @@ function observe(run: ActiveRun, session: Session, record: CallRecord, event: Ca
       // Without this, a refused call would read as one that ran.
       const refusal = /^PreToolUse:\S+ hook error: (.+?\.)(?: |$)/m.exec(event.text)?.[1];
       const warning = refusal ? `Refused: ${clip(run.privacy.redact(refusal), 300)}` : denialHint(event.text);
-      if (warning) run.emit("warn", warning, record.round);
+      if (warning) run.emit("warn", warning, round);
       return;
     }
     case "retry":
       run.emit(
         "warn",
         `The API ${event.status ? `answered ${event.status}` : "could not be reached"}; Claude Code is trying again.`,
-        record.round,
+        round,
       );
   }
 }

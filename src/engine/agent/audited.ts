@@ -26,9 +26,9 @@ export function checkAudited(run: ActiveRun, session: Session, { id, name, rewri
 
 /** The mark is saved at once: nothing that the run does later can vouch for what happened unseen. */
 function stopUnguarded(run: ActiveRun, reason: string): void {
-  run.state.unguarded ??= run.privacy.redact(reason);
-  run.save();
-  run.abort(unguarded(run.state.unguarded));
+  const first = run.state.unguarded ?? run.privacy.redact(reason);
+  run.record({ type: "updated", fields: { unguarded: first } });
+  run.abort(unguarded(first));
 }
 
 export function refuseUnguarded({ unguarded: reason }: Run): void {

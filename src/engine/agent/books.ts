@@ -6,8 +6,7 @@ import { PAID_BY_EXTRA_USAGE } from "../../runs/payer.js";
 import type { CallRecord } from "../../runs/schema.js";
 import type { ActiveRun } from "../active-run.js";
 import { allowsExtraUsage, tightestBudget } from "./allowance.js";
-import type { Assignment } from "./assignment.js";
-import { noteUnpriced } from "./unpriced.js";
+import type { Assignment, OpenCall } from "./assignment.js";
 
 const LOOK_MS = 1000;
 /** While a reply streams, the most that `kill -9` can keep off the books. */
@@ -29,12 +28,12 @@ export class CallBooks {
   constructor(
     private readonly run: ActiveRun,
     private readonly assignment: Assignment,
-    private readonly record: CallRecord,
+    private readonly call: OpenCall,
     private readonly extraUsage: ExtraUsage | undefined,
   ) {
     this.#meter = new SpendMeter(run.plan.config.prices);
-    this.#startedAt = Date.parse(record.startedAt);
-    this.#saved = record.spend;
+    this.#startedAt = Date.parse(call.record.startedAt);
+    this.#saved = call.record.spend;
   }
 
   /** Aborts when the call is to stop. */
@@ -80,13 +79,14 @@ export class CallBooks {
   }
 
   #noteLimit(info: RateLimitInfo): void {
-    const { run, record } = this;
+    const { run, call } = this;
     this.extraUsage?.note(info, this.assignment.model, this.#startedAt);
     if (!this.extraUsage || !isExtraUsage(info)) return;
     const isFirst = !run.state.calls.some(({ extraUsage }) => extraUsage);
-    record.extraUsage = true;
-    run.save();
-    if (isFirst && allowsExtraUsage(run)) run.emit("warn", `Paid by ${PAID_BY_EXTRA_USAGE}.`, record.round);
+    call.update({ extraUsage: true });
+    run.record();
+    if (isFirst && allowsExtraUsage(run))
+      run.emit("warn", `Paid by ${PAID_BY_EXTRA_USAGE}.`, call.record.round);
   }
 
   #look(): void {
@@ -105,19 +105,21 @@ export class CallBooks {
 
   #readAsides(): void {
     const { prices } = this.run.plan.config;
-    this.#meter.setLogged(sessionSpend(this.record.session, { prices, asidesSince: this.#startedAt }));
+    this.#meter.setLogged(sessionSpend(this.call.record.session, { prices, asidesSince: this.#startedAt }));
   }
 
   #update(): void {
-    const { run, record } = this;
+    const { run, call } = this;
     const { total, isEstimated, isStreaming, unpricedModels } = this.#meter;
-    record.spend = total;
-    record.estimated = isEstimated || undefined;
-    record.durationMs = Date.now() - this.#startedAt;
-    noteUnpriced(run, record, unpricedModels);
+    call.update({
+      spend: total,
+      estimated: isEstimated || undefined,
+      durationMs: Date.now() - this.#startedAt,
+    });
+    call.noteUnpriced(unpricedModels);
     const moved = Math.abs(total.costUsd - this.#saved.costUsd);
     if (total.requests === this.#saved.requests && moved <= (isStreaming ? UNSAVED_USD : 0)) return;
-    run.save();
+    run.record();
     this.#saved = total;
   }
 }

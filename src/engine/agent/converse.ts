@@ -2,16 +2,16 @@ import { confirmTerminalSession, terminalSession } from "../../claude/interactiv
 import { halt } from "../../runs/halt.js";
 import type { ActiveRun } from "../active-run.js";
 import { awaitAllowance } from "./allowance.js";
-import { type Assignment, closeCalls } from "./assignment.js";
+import type { Assignment } from "./assignment.js";
 import { follow } from "./follow.js";
 import { withSession } from "./shielded.js";
 
 /** Opens the real Claude Code for the person at the terminal, as a role, until they leave it. */
 export async function converse(run: ActiveRun, assignment: Assignment): Promise<void> {
-  const { state, plan } = run;
+  const { plan } = run;
   const { role, message, step } = assignment;
   await awaitAllowance(run, assignment);
-  await withSession(run, assignment, true, async ({ session, record, redact }) => {
+  await withSession(run, assignment, true, async ({ session, call, redact }) => {
     // In the system prompt, the task is plain text and has no size limit.
     const system = { text: `${session.system.text}\n\n${redact(message)}`, replacesBuiltIn: false };
     const opening = plan.task && !session.resume ? "Begin." : undefined;
@@ -19,13 +19,13 @@ export async function converse(run: ActiveRun, assignment: Assignment): Promise<
     const terminal = terminalSession({ ...session, system }, role.name, opening);
     try {
       const exitCode = await run.offer((person, signal) =>
-        follow(run, step, record, session, person.lendTerminal(terminal, signal)),
+        follow(run, step, call, session, person.lendTerminal(terminal, signal)),
       );
       if (exitCode !== 0)
         throw halt("paused", "session-ended", `Claude Code was closed before the ${role.name} had finished.`);
-      closeCalls(state);
+      run.stage({ type: "calls-closed" });
     } finally {
-      record.durationMs = Date.now() - Date.parse(record.startedAt);
+      call.update({ durationMs: Date.now() - Date.parse(call.record.startedAt) });
     }
   });
 }

@@ -8,10 +8,9 @@ import type { CallRecord } from "../../runs/schema.js";
 import { readAudit } from "../../sandbox/guard/audit.js";
 import { auditLogPath } from "../../sandbox/record.js";
 import type { ActiveRun } from "../active-run.js";
-import type { Current } from "../steps/current.js";
-import { budgetFor } from "./assignment.js";
+import type { AnyStep } from "../steps/kind.js";
+import { budgetFor, OpenCall } from "./assignment.js";
 import { checkAudited } from "./audited.js";
-import { noteUnpriced } from "./unpriced.js";
 
 type Spend = CallRecord["spend"];
 
@@ -26,19 +25,20 @@ const REACHING = /^(Bash|Monitor|Read|Grep|Glob|Edit|Write|NotebookEdit|WebFetch
  */
 export async function follow<T>(
   run: ActiveRun,
-  step: Current,
-  record: CallRecord,
+  step: AnyStep,
+  first: OpenCall,
   session: Session,
   lasting: Promise<T>,
 ): Promise<T> {
   const { state, plan, repository } = run;
+  const { record } = first;
   const over = new AbortController();
   lasting.finally(() => over.abort()).catch(() => {});
   const spentIn = (id: string) => sessionSpend(id, { prices: plan.config.prices, model: record.model });
   const earlier = state.calls.filter((call) => call !== record && call.session === record.session);
   // Each conversation has a record of its own, which leaves out what it had cost before.
-  const books = new Map<string, { call: CallRecord; before: Spend[] }>([
-    [record.session, { call: record, before: earlier.map(({ spend }) => spend) }],
+  const books = new Map<string, { call: OpenCall; before: Spend[] }>([
+    [record.session, { call: first, before: earlier.map(({ spend }) => spend) }],
   ]);
   const { tailTranscripts } = await import("../../explore/ledger/tail.js");
   const checkTools = tailTranscripts(
@@ -53,28 +53,35 @@ export async function follow<T>(
     last = over.signal.aborted;
     for (const { id, resumed } of conversationsOf(session)) {
       if (books.has(id)) continue;
-      const call = { ...record, session: id, spend: noSpend(), tools: {}, replacements: undefined };
-      state.calls.push(call);
+      const call = new OpenCall(run, {
+        ...record,
+        session: id,
+        spend: noSpend(),
+        tools: {},
+        replacements: undefined,
+      });
       books.set(id, { call, before: resumed ? [spentIn(id)] : [] });
     }
     for (const [id, { call, before }] of books) {
       const total = spentIn(id);
-      noteUnpriced(run, call, total.unpricedModels);
-      for (const key of Object.keys(call.spend) as (keyof Spend)[])
-        call.spend[key] = before.reduce((rest, spend) => Math.max(0, rest - spend[key]), total[key]);
+      call.noteUnpriced(total.unpricedModels);
+      const spend = noSpend();
+      for (const key of Object.keys(spend) as (keyof Spend)[])
+        spend[key] = before.reduce((rest, earlier) => Math.max(0, rest - earlier[key]), total[key]);
+      call.update({ spend });
     }
     checkTools([...books.keys()]);
     let seen = 0;
     for await (const { session: id, time, tool, subject } of readAudit(
       auditLogPath(repository, state.sandbox.name),
     )) {
-      const tools = books.get(id)?.call.tools;
-      if (!tools || time < record.startedAt || ++seen <= shown) continue;
+      const call = books.get(id)?.call;
+      if (!call || time < record.startedAt || ++seen <= shown) continue;
       shown = seen;
-      tools[tool] = (tools[tool] ?? 0) + 1;
+      call.countTool(tool);
       run.emitTool(tool, subject);
     }
-    run.save();
+    run.record();
     const { leftUsd, exhausted } = budgetFor(state, step);
     if (leftUsd <= 0 && !last) run.abort(exhausted);
   }

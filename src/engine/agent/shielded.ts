@@ -3,15 +3,14 @@ import type { ClaudeSettings, Session } from "../../claude/session.js";
 import { openShield, type Shield } from "../../claude/shield.js";
 import { withRedactedTools } from "../../claude/tool-output.js";
 import { redactorWithSettings } from "../../privacy/secrets/redact.js";
-import type { CallRecord } from "../../runs/schema.js";
 import { someOf } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
-import { type Assignment, openCall } from "./assignment.js";
+import { type Assignment, type OpenCall, openCall } from "./assignment.js";
 import { sessionFor, toolsFor } from "./session.js";
 
 export interface ShieldedCall {
   session: Session;
-  record: CallRecord;
+  call: OpenCall;
   /** The built-in tools of an unattended call. */
   tools: string[];
   /** For the text that cst itself sends. */
@@ -50,7 +49,7 @@ export async function withSession<T>(
     const setUp = await sessionFor(run, assignment, interactive, shield.denyRead);
     // With no proxy behind it, a prompt also loses the env files' settings, except those that the task is about.
     const hide = shield.obstacle ? redactorWithSettings(plan.task) : privacy.redact;
-    const { record, resume } = openCall(state, assignment);
+    const { call, resume } = openCall(run, assignment);
     let redacted = 0;
     const hideAndCount = (text: string) => {
       const safe = hide(text);
@@ -64,12 +63,12 @@ export async function withSession<T>(
     };
     const count = () => {
       const { names, secrets } = shield.replacements();
-      record.replacements = { names, secrets: secrets + redacted };
+      call.update({ replacements: { names, secrets: secrets + redacted } });
     };
     const about = shield.aliases ? ABOUT_STAND_INS : ABOUT_PLACEHOLDERS;
     const session: Session = {
       ...setUp,
-      id: record.session,
+      id: call.record.session,
       resume,
       model: assignment.model,
       system: {
@@ -83,7 +82,7 @@ export async function withSession<T>(
     const own = toolsFor(plan, assignment.role);
     const tools = own.includes("Bash") ? [...new Set([...own, ...search])] : own;
     const start = (settings: ClaudeSettings) =>
-      work({ session: { ...session, settings }, record, tools, redact, count }).finally(count);
+      work({ session: { ...session, settings }, call, tools, redact, count }).finally(count);
     if (!shield.obstacle) return await start(session.settings);
     return await withRedactedTools(session.settings, hideAndCount, start);
   } finally {

@@ -11,10 +11,10 @@ import { readState, writeState } from "../../platform/state.js";
 import { runPath } from "../../runs/store.js";
 import { recallSkills } from "../../skills/recall.js";
 import { CstError } from "../../text/errors.js";
-import { stepSchema } from "./composition/step.js";
+import { type Step, stepSchema, traitsOf, verifies } from "../steps/registry.js";
 import { readGuidance } from "./guidance.js";
 import { checkRoleConfig } from "./role-config.js";
-import { type Role, roleSchema } from "./roles.js";
+import { roleIn, roleSchema, writesCode } from "./roles.js";
 import { planSteps, type StepsRequest } from "./steps.js";
 
 export const planSchema = z.object({
@@ -53,7 +53,7 @@ export function makePlan({ root }: Repository, request: PlanRequest): Plan {
   const { steps, roles } = planSteps(root, request);
   checkRoleConfig(root, config, Object.values(roles));
   const checks = request.checks ?? checksInForce(root, config).checks;
-  if (checks.length === 0 && !request.checks && judges({ steps })) {
+  if (checks.length === 0 && !request.checks && steps.some(verifies)) {
     throw new CstError(
       "no-checks",
       "cst found no check to judge the work by, such as a test script.",
@@ -97,15 +97,11 @@ export function amendPlan(plan: Plan, { settings, ...parts }: PlanChange): void 
   Object.assign(plan.config, settings);
 }
 
-/** Whether the run makes a claim about code. */
-export function judges({ steps }: Pick<Plan, "steps">): boolean {
-  return steps.some(({ kind }) => kind === "ralph");
-}
-
-export function roleIn(plan: Plan, name: string): Role {
-  const role = plan.roles[name];
-  if (!role) throw new Error(`the plan has no role ${name}`);
-  return role;
+/** Whether a step changes, checks or publishes commits. The others can run in the user's own checkout. */
+export function needsBranch(plan: Plan, step: Step): boolean {
+  const { roles, edits, evidence, publishes } = traitsOf(step);
+  const writes = edits === "command" || roles.some((name) => writesCode(roleIn(plan, name)));
+  return writes || evidence !== "none" || publishes;
 }
 
 export function savePlan(repository: Repository, id: string, plan: Plan): void {

@@ -109,3 +109,9 @@ function readRole(path: string, name: string): Role {
 export function writesCode({ access = "write" }: Role): boolean {
   return access === "write";
 }
+
+export function roleIn({ roles }: { roles: Record<string, Role> }, name: string): Role {
+  const role = roles[name];
+  if (!role) throw new Error(`the plan has no role ${name}`);
+  return role;
+}

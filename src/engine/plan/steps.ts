@@ -1,6 +1,7 @@
 import { bothGiven, CstError } from "../../text/errors.js";
+import { GIVEN_ROLE } from "../steps/kind.js";
+import { publishes, type Step, stepSchema, traitsOf, verifies } from "../steps/registry.js";
 import { loadComposition } from "./composition/load.js";
-import { GIVEN_ROLE, rolesOf, type Step, stepSchema } from "./composition/step.js";
 import { loadRole, type Role } from "./roles.js";
 
 export interface StepsRequest {
@@ -11,6 +12,8 @@ export interface StepsRequest {
   idea?: string;
   /** Makes the ralph loop begin by judging the work that is there. */
   reviewFirst?: boolean;
+  /** Whether the run goes on in a sandbox that holds work. */
+  followsWork?: boolean;
   /** Ends with a draft pull request. */
   pr?: boolean;
 }
@@ -24,8 +27,14 @@ export function planSteps(
   request: StepsRequest,
 ): { steps: Step[]; roles: Record<string, Role> } {
   const given = givenRole(root, request);
-  const written = loadComposition(root, request.composition).steps;
-  const takesRole = written.flatMap(rolesOf).includes(GIVEN_ROLE);
+  const { reviewFirst, followsWork } = request;
+  const { steps } = loadComposition(root, request.composition, {
+    givenRole: given?.name,
+    reviewFirst,
+    followsWork,
+  });
+  const rolesOf = (step: Step) => traitsOf(step).roles;
+  const takesRole = steps.flatMap(rolesOf).includes(GIVEN_ROLE);
   if (takesRole && !given) {
     throw new CstError(
       "usage",
@@ -40,10 +49,6 @@ export function planSteps(
       "Leave out --composition, or use one with {role} in it.",
     );
   }
-  const steps = written.map((step): Step => {
-    if (step.kind === "ralph" && request.reviewFirst) return { ...step, start: "review" };
-    return step.name === GIVEN_ROLE && given ? { ...step, name: given.name } : step;
-  });
   if (request.idea !== undefined) {
     // Doubled, the idea's own braces stay text.
     const prompt = `The role to write: ${request.idea.replace(/\{[a-z_]+\}/g, "{$&}")}`;
@@ -67,11 +72,10 @@ export function planSteps(
 
 /** A role that may not do what its step needs would be paid for, and then fail. */
 function refuseImpossible(step: Step, roles: Record<string, Role>): void {
-  const { name, access = "write" } = roles[rolesOf(step)[0] ?? ""] ?? {};
-  const needed =
-    step.kind === "ralph" && step.loops && access !== "write"
-      ? "write"
-      : step.kind === "role" && step.produces.length > 0 && access === "read" && "documents";
+  const { roles: names, edits } = traitsOf(step);
+  const { name, access = "write" } = roles[names[0] ?? ""] ?? {};
+  if (edits !== "role" || access === "write") return;
+  const needed = verifies(step) ? "write" : step.produces.length > 0 && access === "read" && "documents";
   if (!needed) return;
   throw new CstError(
     "file-invalid",
@@ -81,9 +85,7 @@ function refuseImpossible(step: Step, roles: Record<string, Role>): void {
 }
 
 export function withPullRequest(steps: Step[]): Step[] {
-  return steps.some(({ kind }) => kind === "pr")
-    ? steps
-    : [...steps, stepSchema.parse({ kind: "pr", name: "pr" })];
+  return steps.some(publishes) ? steps : [...steps, stepSchema.parse({ kind: "pr", name: "pr" })];
 }
 
 function givenRole(root: string, { role, idea }: StepsRequest): Role | undefined {

@@ -3,11 +3,23 @@ import { documentPath } from "../../platform/paths.js";
 import type { Run } from "../../runs/schema.js";
 import { fillCommand, fillText, placeholdersIn } from "../../text/template.js";
 import type { ActiveRun } from "../active-run.js";
-import type { PLACEHOLDERS } from "../plan/composition/format.js";
-import { GIVEN_ROLE } from "../plan/composition/step.js";
 import type { Plan } from "../plan/plan.js";
+import { GIVEN_ROLE, type PreviewContext } from "./kind.js";
 
-export function placeholderValues(
+export const PLACEHOLDERS = [
+  "task",
+  "task_file",
+  "title",
+  "run",
+  "branch",
+  "worktree",
+  "work",
+  "base",
+  "base_commit",
+  "role",
+] as const;
+
+function placeholderValues(
   plan: Plan,
   state: Run,
   taskFile: string,
@@ -29,6 +41,10 @@ export function placeholderValues(
 
 export function textFor(run: ActiveRun, template: string): string {
   return fillText(template, valuesFor(run, template));
+}
+
+export function previewText({ plan, state }: PreviewContext, template: string): string {
+  return fillText(template, placeholderValues(plan, state, "<task file>"));
 }
 
 export function commandFor(run: ActiveRun, template: string): string {

@@ -1,104 +1,64 @@
 import { halt } from "../../runs/halt.js";
 import type { ActiveRun } from "../active-run.js";
 import { takeInLateChanges } from "../left-out.js";
-import type { Current } from "./current.js";
+import { backToAuthor, isHandingOver, nextAction, stepsThatAre } from "../next-action.js";
+import type { Placed } from "./kind.js";
 import { perform } from "./perform.js";
+import { publishes, type Step, traitsOf } from "./registry.js";
 import { conditionHolds } from "./shell.js";
 
-/** How often later steps may undo the evidence of earlier ones before the run gives up. */
-const MOST_REJUDGINGS = 3;
+/** For each step, how often later steps may make its evidence stale before the run gives up. */
+const MOST_RECHECKS = 3;
 
-/** Runs the first unfinished step until there is none. A person may skip, go back or quit before each. */
+/** Does `nextAction` until it says to conclude. A person may skip, go back or quit before each step. */
 export async function walk(run: ActiveRun): Promise<void> {
-  const steps = run.plan.steps.flatMap((step, index): Current[] => {
-    const progress = run.state.steps[index];
-    return progress ? [{ ...step, index, progress }] : [];
-  });
-  const guided = steps.filter(({ kind }) => kind !== "pr").length > 1;
-  // Otherwise a command that cannot succeed could only be repeated.
-  let stuck = steps.find(
-    ({ kind, progress }) => progress.status === "running" && (kind === "run" || kind === "check"),
-  );
+  const { plan, state } = run;
+  const guided = plan.steps.filter((step) => !publishes(step)).length > 1;
+  // A failed command is offered again on resume, so that the user can skip it.
+  let failed = stepsThatAre(plan, state, "running").find(runsCommand)?.index;
 
-  for (let rejudgings = 0; ; run.save()) {
+  for (let rechecks = 0; ; ) {
     run.signal.throwIfAborted();
-    const step = steps.find(({ progress }) => progress.status === "pending" || progress.status === "running");
-    // Nothing is published or concluded on evidence about an earlier commit.
-    if (step ? step.kind === "pr" : hasWorkedOnCode(run, steps)) await takeInLateChanges(run);
-    const stale = !step || step.kind === "pr" ? staleJudge(run, steps) : undefined;
-    if (stale) {
-      if (++rejudgings > MOST_REJUDGINGS * steps.length)
+    if (isHandingOver(plan, state)) await takeInLateChanges(run);
+    const action = nextAction(plan, state);
+    if (action.type === "conclude") return;
+    const { step } = action;
+    const { index, name } = step;
+    if (action.type === "recheck") {
+      if (++rechecks > MOST_RECHECKS * plan.steps.length)
         throw halt("failed", "unproven", "The steps keep changing the work after it is checked.");
-      run.emit("info", `The branch changed after "${stale.name}", which runs again.`);
-      stale.progress.status = "running";
+      run.emit("info", `The branch changed after "${name}", which runs again.`);
+      run.record({ type: "step-reopened", index, redo: [] });
       continue;
     }
-    if (!step) return;
-
-    const fresh = step.progress.status === "pending";
-    if (fresh || step === stuck) {
-      const choice = guided
-        ? await run.offer((person, signal) => person.beforeStep(run.state, step.index, signal))
+    const fresh = action.type === "begin";
+    const choice =
+      guided && (fresh || index === failed)
+        ? await run.offer((person, signal) => person.beforeStep(state, index, signal))
         : "next";
-      if (choice === "quit") throw halt("paused", "quit", `You stopped before the step "${step.name}".`);
-      if (choice === "previous") {
-        const before = steps[step.index - 1];
-        if (before) before.progress.status = "pending";
-        continue;
-      }
-      if (step === stuck) stuck = undefined;
-      if (choice === "skip" || (fresh && !(await conditionHolds(run, step)))) {
-        run.emit(
-          "info",
-          `Skipped "${step.name}"${choice === "skip" ? "" : ": its condition does not hold"}.`,
-        );
-        Object.assign(step.progress, { status: "skipped", waived: choice === "skip" });
-        continue;
-      }
+    if (choice === "quit") throw halt("paused", "quit", `You stopped before the step "${name}".`);
+    if (choice === "previous") {
+      run.record({ type: "step-requeued", index: index - 1 });
+      continue;
     }
-    if (guided) run.emit("step", `step ${step.index + 1}/${steps.length}: ${step.name}`);
-    if ((await perform(run, step)) === "back") askForChanges(run, steps.slice(0, step.index + 1));
+    if (index === failed) failed = undefined;
+    if (choice === "skip" || (fresh && !(await conditionHolds(run, step)))) {
+      run.emit("info", `Skipped "${name}"${choice === "skip" ? "" : ": its condition does not hold"}.`);
+      run.record({ type: "step-skipped", index, waived: choice === "skip" });
+      continue;
+    }
+    if (guided) run.emit("step", `step ${index + 1}/${plan.steps.length}: ${name}`);
+    if ((await perform(run, step)) === "back") askForChanges(run, step);
   }
 }
 
-/** Sends the run's note to the last role that worked, whatever its condition says by now. What followed runs again. */
-function askForChanges(run: ActiveRun, steps: Current[]): void {
-  const author = steps.findLast(
-    ({ kind, progress }) => progress.status === "done" && (kind === "role" || kind === "ralph"),
-  );
-  for (const { progress } of steps.slice(author ? author.index + 1 : -1))
-    Object.assign(progress, { status: "pending", approved: undefined });
-  if (author) {
-    author.progress.status = "running";
-    return;
-  }
-  run.state.note = undefined;
-  run.emit("warn", "No role has worked before this step, so there is nobody to make that change.");
+function runsCommand(step: Step): boolean {
+  const { edits, evidence } = traitsOf(step);
+  return edits === "command" || evidence === "command";
 }
 
-/** A run that only read the sandbox, such as a retro, leaves a person's uncommitted edits alone. */
-function hasWorkedOnCode({ state }: ActiveRun, steps: Current[]): boolean {
-  if (state.inPlace) return false;
-  return steps.some(
-    (step) =>
-      step.progress.status === "done" &&
-      (step.kind === "ralph" || step.kind === "check" || step.progress.from !== state.head),
-  );
-}
-
-/** A finished step whose judgement is about another commit than the branch's tip. */
-function staleJudge({ state }: ActiveRun, steps: Current[]): Current | undefined {
-  const done = steps.filter(({ progress }) => progress.status === "done");
-  const loops = done.filter((step) => step.kind === "ralph");
-  const loop = loops.findLast(({ reviewer }) => reviewer !== null) ?? loops.at(-1);
-  const evidence = [state.rounds.at(-1), state.rounds.findLast(({ step }) => step === loop?.index)];
-  if (loop && evidence.some((round) => round?.commit !== state.head)) return loop;
-  // A check that came before the work was about the starting point. Once the work is judged, each is about the result.
-  const lastAuthor =
-    done
-      .filter(({ index }) => !loop || index <= loop.index)
-      .findLast((step) => step.kind === "role" || (step.kind === "ralph" && step.loops))?.index ?? -1;
-  return done.find(
-    ({ index, progress }) => index > lastAuthor && progress.check && progress.check.commit !== state.head,
-  );
+function askForChanges(run: ActiveRun, { index }: Placed<Step>): void {
+  const back = backToAuthor(run.plan, run.state, index);
+  if (!back) run.emit("warn", "No role has worked before this step, so there is nobody to make that change.");
+  run.record({ type: "step-requeued", index }, back ?? { type: "note-dropped" });
 }

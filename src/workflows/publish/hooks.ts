@@ -1,6 +1,7 @@
 import type { RunHooks } from "../../engine/hooks.js";
 import { publishChoice } from "../../engine/new-run.js";
 import type { Plan } from "../../engine/plan/plan.js";
+import { publishes } from "../../engine/steps/registry.js";
 import type { Run } from "../../runs/schema.js";
 
 /** Tickets and pull requests, as they attach to a run. A run with neither loads none of their code. */
@@ -14,19 +15,19 @@ export const publishing = {
     return (await import("./opening.js")).prepareToPublish(starting);
   },
   async beforeResume(run, request) {
-    const publishes = willPublish(run.plan, run.state.publish);
-    if (!publishes && !request.feedback) return true;
-    return (await import("./resume.js")).consultForge(run, request, publishes);
+    const wanted = willPublish(run.plan, run.state.publish);
+    if (!wanted && !request.feedback) return true;
+    return (await import("./resume.js")).consultForge(run, request, wanted);
   },
   async prStep(run, step) {
     return (await import("./step.js")).prStep(run, step);
   },
   async afterSteps(run, ending) {
-    if (!run.plan.steps.some(({ kind }) => kind === "pr")) return ending;
+    if (!run.plan.steps.some(publishes)) return ending;
     return (await import("./step.js")).publishUnfinished(run, ending);
   },
 } satisfies Partial<RunHooks>;
 
 function willPublish({ steps }: Plan, choice: Run["publish"]): boolean {
-  return choice !== "never" && steps.some(({ kind }) => kind === "pr");
+  return choice !== "never" && steps.some(publishes);
 }

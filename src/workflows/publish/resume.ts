@@ -9,7 +9,6 @@ import { AS_CST, containsCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { gitList, tryGit } from "../../platform/git.js";
 import { holdSandbox } from "../../runs/liveness.js";
-import { addNote } from "../../runs/note.js";
 import { commitStaged, tipOf } from "../../sandbox/commit.js";
 import { ensureWorktree } from "../../sandbox/create.js";
 import { untrackedInTheWay } from "../../sandbox/overwrites.js";
@@ -24,10 +23,10 @@ import { checkBase, forkPoint } from "./target.js";
  * the feedback, which becomes the run's note. Gives false when only feedback was asked for and there is none.
  */
 export function consultForge(run: OpenedRun, request: ResumeRequest, publishes: boolean): Promise<boolean> {
-  const { repository, plan, state, frontend } = run;
+  const { repository, plan, state, frontend, recorder } = run;
   const work = async () => {
-    state.pullRequest ??= recallPublication(repository, state.sandbox.name);
-    const { pullRequest } = state;
+    const pullRequest = state.pullRequest ?? recallPublication(repository, state.sandbox.name);
+    recorder.stage({ type: "updated", fields: { pullRequest } });
     if (request.feedback && !pullRequest) {
       throw new CstError(
         "pull-request-missing",
@@ -59,16 +58,22 @@ export function consultForge(run: OpenedRun, request: ResumeRequest, publishes: 
     tell("info", `${fresh ? "Taking the" : "There is no new"} feedback on ${pullRequest.url}`);
     if (!fresh && !request.message) return isUnderWay;
     await holdSandbox(repository, state.sandbox.name, () => catchUp(run, forge, head, target));
-    if (fresh) addNote(state, fresh);
+    if (fresh) recorder.stage({ type: "note-added", text: fresh });
     return true;
   };
   return asSetUp(work());
 }
 
 /** Takes in what others have pushed to the pull request. What came from the target is not this run's work. */
-async function catchUp({ repository, state }: OpenedRun, forge: Forge, head: string, target: string) {
+async function catchUp(
+  { repository, state, recorder }: OpenedRun,
+  forge: Forge,
+  head: string,
+  target: string,
+) {
   const sandbox = sandboxOf(repository, state);
-  if (await ensureWorktree(repository, sandbox, state.head)) state.prepared = false;
+  if (await ensureWorktree(repository, sandbox, state.head))
+    recorder.stage({ type: "updated", fields: { prepared: false } });
   if (!(await containsCommit(repository.root, (await tipOf(sandbox)).commit, head))) {
     await commitForRun(
       { id: state.id, sandbox },
@@ -77,14 +82,14 @@ async function catchUp({ repository, state }: OpenedRun, forge: Forge, head: str
     );
     await merge(sandbox.worktree, head, sandbox.name);
     // Dependencies may have changed with the files.
-    state.prepared = false;
+    recorder.stage({ type: "updated", fields: { prepared: false } });
   }
   const base = await forkPoint(repository, forge, target, head);
   if (
     base.commit !== state.base.commit &&
     (await containsCommit(repository.root, base.commit, state.base.commit))
   )
-    Object.assign(state, { base, baseline: undefined });
+    recorder.stage({ type: "updated", fields: { base, baseline: undefined } });
 }
 
 async function merge(worktree: string, commit: string, sandbox: string): Promise<void> {

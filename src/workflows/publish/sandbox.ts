@@ -7,8 +7,9 @@ import { listCommits } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";
 import { holdSandbox, ownRun } from "../../runs/liveness.js";
 import { receiptOf } from "../../runs/receipt.js";
+import { RunRecorder } from "../../runs/recorder.js";
 import type { Run } from "../../runs/schema.js";
-import { loadRun, saveRun } from "../../runs/store.js";
+import { loadRun } from "../../runs/store.js";
 import { resolveBase } from "../../sandbox/base.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
@@ -76,9 +77,9 @@ export function publishSandbox(
     if (run) {
       const { created, ...pullRequest } = published;
       await ownRun(repository, run.id, async () => {
-        const state = loadRun(repository, run.id);
-        if (state.ending?.code === "publish-failed") finishPublishing(repository, state);
-        saveRun(repository, { ...state, pullRequest, ticket: draft.ticket });
+        const recorder = new RunRecorder(repository, loadRun(repository, run.id));
+        if (recorder.state.ending?.code === "publish-failed") finishPublishing(recorder);
+        recorder.record({ type: "updated", fields: { pullRequest, ticket: draft.ticket } });
       });
     }
     return { draft, published };
@@ -103,11 +104,11 @@ function receiptFor(repository: Repository, run: Run, { allowUnfinished }: Sandb
 }
 
 /** A run that lacked only its pull request has now finished. */
-function finishPublishing(repository: Repository, state: Run): void {
-  const last = state.steps.at(-1);
-  if (last?.status !== "running") return;
-  last.status = "done";
-  state.ending = conclude({ state, plan: loadPlan(repository, state.id) });
+function finishPublishing(recorder: RunRecorder): void {
+  const { repository, state } = recorder;
+  if (state.steps.at(-1)?.status !== "running") return;
+  recorder.stage({ type: "step-done", index: state.steps.length - 1, documents: [] });
+  recorder.stage({ type: "ended", ending: conclude({ state, plan: loadPlan(repository, state.id) }) });
 }
 
 /** What work without a task is about: its first commit's subject, then the others'. */

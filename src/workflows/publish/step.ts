@@ -1,6 +1,8 @@
 import type { ActiveRun } from "../../engine/active-run.js";
 import { conclude } from "../../engine/conclude.js";
-import type { Current } from "../../engine/steps/current.js";
+import { stepsThatAre } from "../../engine/next-action.js";
+import type { AnyStep, StepResult } from "../../engine/steps/kind.js";
+import { publishes, traitsOf } from "../../engine/steps/registry.js";
 import { conditionHolds } from "../../engine/steps/shell.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { openForge } from "../../forges/open.js";
@@ -12,11 +14,11 @@ import { draftPullRequest } from "./draft.js";
 import { publish } from "./publish.js";
 
 /** Publishes the work so far. If that fails the step stays unfinished, so a resume tries it alone. */
-export async function prStep(run: ActiveRun, step: Current<"pr">): Promise<void> {
+export async function prStep(run: ActiveRun, step: AnyStep): Promise<StepResult> {
   const ending = standing(run, step.index);
   if (ending.outcome === "failed") throw halt("failed", ending.code, ending.reason);
   try {
-    if (!(await publishRun(run, ending))) step.progress.status = "skipped";
+    return (await publishRun(run, ending)) ? "done" : "skipped";
   } catch (error) {
     if (!(error instanceof CstError)) throw error;
     const reason = `The work is ${ending.outcome}, but its pull request failed. ${error.message}`;
@@ -41,14 +43,12 @@ export async function publishUnfinished(run: ActiveRun, ending: Ending): Promise
   const wanted = isPublishable(ending) || (ending.outcome === "failed" && state.publish === "even-failed");
   if (!wanted || run.signal.aborted || ending.code === "publish-failed") return ending;
   // An approval that is still to be given guards whatever follows it.
-  const index = plan.steps.findIndex(
-    ({ kind }, at) =>
-      (kind === "pr" || kind === "approve") && /pending|running/.test(state.steps[at]?.status ?? ""),
+  const step = stepsThatAre(plan, state, "pending", "running").find(
+    (each) => publishes(each) || traitsOf(each).awaitsApproval,
   );
-  const [step, progress] = [plan.steps[index], state.steps[index]];
-  if (step?.kind !== "pr" || !progress) return ending;
+  if (!step || !publishes(step)) return ending;
   try {
-    if (await conditionHolds(run, { ...step, index, progress })) await publishRun(run, ending);
+    if (await conditionHolds(run, step)) await publishRun(run, ending);
     return ending;
   } catch (error) {
     const retry = `cst sandbox pr ${state.sandbox.name}${isPublishable(ending) ? "" : " --allow-unfinished"}`;
@@ -84,12 +84,12 @@ async function publishRun(run: ActiveRun, ending: Ending): Promise<boolean> {
   });
   const question = "The pull request is ready for you to look at.";
   if ((await run.ask(question, (person, signal) => person.confirmPullRequest(draft, signal))) === false) {
-    state.publish = "never";
+    run.stage({ type: "updated", fields: { publish: "never" } });
     run.emit("info", `Nothing was pushed. To publish later: cst sandbox pr ${state.sandbox.name}`);
     return false;
   }
   const { created, ...pullRequest } = await publish(repository, forge, draft);
-  Object.assign(state, { pullRequest, ticket: draft.ticket });
+  run.stage({ type: "updated", fields: { pullRequest, ticket: draft.ticket } });
   run.emit("pass", `${created ? "opened" : "updated"} ${pullRequest.url}`);
   return true;
 }

@@ -1,5 +1,6 @@
 import { checksInForce } from "../../ecosystems/detect.js";
-import { judges, loadPlan, type Plan } from "../../engine/plan/plan.js";
+import { loadPlan, type Plan } from "../../engine/plan/plan.js";
+import { verifies } from "../../engine/steps/registry.js";
 import { documentPath } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
@@ -12,7 +13,7 @@ export function historyOf(repository: Repository, sandbox: Sandbox) {
     ({ composition }) => !RETROSPECTIVE_COMPOSITIONS.includes(composition),
   );
   const plans = runs.map(({ id }) => loadPlan(repository, id));
-  const checked = plans.find(judges);
+  const checked = plans.find(({ steps }) => steps.some(verifies));
   return {
     runs,
     task:

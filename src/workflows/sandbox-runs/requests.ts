@@ -18,6 +18,7 @@ export function continueIn(repository: Repository, sandbox: Sandbox, request: St
   const carried = {
     ...request,
     sandbox,
+    followsWork: true,
     task,
     checks: request.checks ?? history.checks,
     protect: history.protect,

@@ -9,8 +9,9 @@ import { resolveCommit } from "../../platform/git.js";
 import { WORK_FOLDER } from "../../platform/paths.js";
 import type { Repository } from "../../platform/repository.js";
 import { ownRun } from "../../runs/liveness.js";
+import { RunRecorder } from "../../runs/recorder.js";
 import type { Run } from "../../runs/schema.js";
-import { listRuns, runPath, saveRun } from "../../runs/store.js";
+import { listRuns, runPath } from "../../runs/store.js";
 import { resolveBase } from "../../sandbox/base.js";
 import { ensureWorktree, reserveSandbox } from "../../sandbox/create.js";
 import { userSide } from "../../sandbox/record.js";
@@ -53,14 +54,18 @@ export async function importRun(opened: Repository, file: string, trust: boolean
     // Claude Code's sessions stayed on the other machine.
     calls: carried.calls.map((call) => ({ ...call, closed: true })),
   };
+  const recorder = new RunRecorder(repository, run);
   // What was verified is the earlier commit.
   if (run.head !== carried.head && succeeded(run.ending?.outcome))
-    run.ending = { outcome: "paused", code: "loaded", reason: "The branch has changed since the run ended." };
+    recorder.stage({
+      type: "ended",
+      ending: { outcome: "paused", code: "loaded", reason: "The branch has changed since the run ended." },
+    });
   return ownRun(repository, id, async () => {
     await ensureWorktree(repository, sandbox, saved.tip);
     restoreFiles(repository, run, saved);
     savePlan(repository, id, plan);
-    saveRun(repository, run);
+    recorder.record();
     return run;
   });
 }

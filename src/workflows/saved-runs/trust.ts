@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { checksInForce } from "../../ecosystems/detect.js";
+import { lastAuthor, stepsThatAre } from "../../engine/next-action.js";
 import { configuredLimits } from "../../engine/plan/limits.js";
 import type { Plan } from "../../engine/plan/plan.js";
 import { planSteps } from "../../engine/plan/steps.js";
+import { publishes, verifies } from "../../engine/steps/registry.js";
 import { succeeded } from "../../evidence/outcome.js";
+import { pendingStep } from "../../runs/changes.js";
 import type { Run } from "../../runs/schema.js";
 import { CstError } from "../../text/errors.js";
 import { clip } from "../../text/text.js";
@@ -11,11 +14,7 @@ import type { Unpacked } from "./unpack.js";
 
 /** Refuses a file that would have cst run anything that a run started here would not. */
 export function refuseForeign(root: string, { run, plan, isBaseKnown }: Unpacked, { config }: Plan): void {
-  const own = ownSteps(
-    root,
-    run.composition,
-    plan.steps.some(({ kind }) => kind === "pr"),
-  );
+  const own = ownSteps(root, run.composition, plan.steps.some(publishes));
   const same = (a: unknown, b: unknown) => isDeepStrictEqual(a, JSON.parse(JSON.stringify(b ?? null)));
   const shown = (value: unknown) => JSON.stringify(value);
   const foreign = [
@@ -60,14 +59,11 @@ export function withoutClaims(run: Run, plan: Plan): Run {
           tree: undefined,
         },
   );
-  const begun = (kinds: string[]) =>
-    run.steps.findLastIndex(
-      ({ status }, index) => kinds.includes(plan.steps[index]?.kind ?? "") && /running|done/.test(status),
-    );
-  const [loop, author] = [begun(["ralph"]), begun(["ralph", "role"])];
+  const begun = stepsThatAre(plan, run, "running", "done");
+  const [verifying, author = -1] = [begun.findLast(verifies)?.index, lastAuthor(begun)?.index];
   const steps = run.steps.map((step, index): Run["steps"][number] => {
-    if (index > author || step.status === "skipped") return { name: step.name, status: "pending" };
-    return index === loop ? { ...step, status: "running" } : step;
+    if (index > author || step.status === "skipped") return pendingStep(step);
+    return { ...step, status: index === verifying ? "running" : step.status, unhandled: undefined };
   });
   const {
     outcome = "paused",

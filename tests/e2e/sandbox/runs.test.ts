@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openRepository } from "../../../src/platform/repository.js";
 import { ownRun } from "../../../src/runs/liveness.js";
-import { listRuns, loadRun, saveRun } from "../../../src/runs/store.js";
+import { RunRecorder } from "../../../src/runs/recorder.js";
+import { listRuns, loadRun } from "../../../src/runs/store.js";
 import { listSandboxes } from "../../../src/workflows/sandboxes/list.js";
 import { CHECK, FIXED, hang, scenario, TASK, write } from "../../helpers/agents.js";
 
@@ -20,7 +21,11 @@ async function verifiedRun() {
     clean: (...args) => w.cstJson(["compose", "clean", ...args]),
     /** Stores a later run that is the first one with `changes`. */
     addRun: (changes) =>
-      saveRun(repository, { ...loadRun(repository, "fix"), createdAt: new Date().toISOString(), ...changes }),
+      new RunRecorder(repository, {
+        ...loadRun(repository, "fix"),
+        createdAt: new Date().toISOString(),
+        ...changes,
+      }).record(),
   };
 }
 

@@ -120,11 +120,11 @@ async function setAside(run: ActiveRun, files: string[], from: string): Promise<
   }
   const known = new Set(state.hookFiles?.files);
   const fresh = files.filter((file) => !known.has(file));
-  state.hookFiles = { files: [...known, ...fresh], keptIn: archive };
+  run.stage({ type: "updated", fields: { hookFiles: { files: [...known, ...fresh], keptIn: archive } } });
   if (fresh.length > 0)
     run.emit(
       "warn",
       `What your Claude Code hooks wrote to ${someOf(fresh)} is not part of the work. It is kept in ${archive}`,
     );
-  run.save();
+  run.record();
 }

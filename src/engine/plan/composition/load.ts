@@ -4,13 +4,14 @@ import { writeAtomic } from "../../../platform/files.js";
 import { userPath } from "../../../platform/paths.js";
 import { readText } from "../../../platform/read-text.js";
 import { CstError } from "../../../text/errors.js";
+import type { StepFlags } from "../../steps/kind.js";
 import { catalog, findEntry, namesIn, visible } from "../catalog.js";
 import { type Composition, parseComposition } from "./parse.js";
 
 const YAML = /\.ya?ml$/i;
 
 /** A composition by name, or from the YAML file at that path. */
-export function loadComposition(root: string, name: string): Composition {
+export function loadComposition(root: string, name: string, flags?: StepFlags): Composition {
   const isFile = YAML.test(name) && existsSync(name);
   if (!isFile && name.includes("/"))
     throw new CstError(
@@ -21,7 +22,7 @@ export function loadComposition(root: string, name: string): Composition {
   const path = isFile
     ? resolve(name)
     : findEntry(catalog(root, "compositions"), name.replace(YAML, ""), "composition").path;
-  return parseComposition(readText(path) ?? "", path, namesIn(catalog(root, "prompts")));
+  return parseComposition(readText(path) ?? "", path, namesIn(catalog(root, "prompts")), flags);
 }
 
 /** Every composition in force. One with a mistake is listed with it, and hides no other. */

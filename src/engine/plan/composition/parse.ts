@@ -2,10 +2,10 @@ import * as z from "zod";
 import { isRecord } from "../../../text/json.js";
 import { didYouMean } from "../../../text/suggest.js";
 import { placeholdersIn } from "../../../text/template.js";
-import { clip, firstLine } from "../../../text/text.js";
 import { parseYaml, type YamlDocument } from "../../../text/yaml-document.js";
-import { compositionFormat, PLACEHOLDERS, STEP_FORMATS } from "./format.js";
-import { GIVEN_ROLE, rolesOf, type Step, stepSchema } from "./step.js";
+import { GIVEN_ROLE, type StepFlags } from "../../steps/kind.js";
+import { PLACEHOLDERS } from "../../steps/placeholders.js";
+import { STEP_KINDS, type Step, stepSchema, traitsOf } from "../../steps/registry.js";
 
 export interface Composition {
   description: string;
@@ -14,38 +14,46 @@ export interface Composition {
 
 type Path = (string | number)[];
 
-const KINDS = Object.keys(STEP_FORMATS) as (keyof typeof STEP_FORMATS)[];
-const SCRIPTS = ["run", "check", "if"];
-const TEMPLATES = [...SCRIPTS, "prompt", "approve"];
+const KEYS = [...new Set(STEP_KINDS.map(({ key }) => key))];
 const HERE_DOCUMENT = /<<-?\s*['"\\]?(\w+).*\n([\s\S]*?)^\s*\1$/gm;
 
+function compositionFormat<Written extends z.ZodType>(step: Written) {
+  return z.strictObject({
+    version: z.literal(1).optional(),
+    name: z.string().optional().describe("For readers; the file's name is what counts"),
+    description: z.string().optional(),
+    steps: z.array(step).min(1).max(200),
+  });
+}
+
+/** @public The whole file, for editors. */
+export function compositionSchema() {
+  const bare = STEP_KINDS.filter(({ key, format }) => format.safeParse({ [key]: null }).success);
+  return compositionFormat(
+    z.union([z.enum(bare.map(({ key }) => key)), ...STEP_KINDS.map(({ format }) => format)]),
+  );
+}
+
 /** Reads a composition. Every mistake in it is reported with its line, before anything runs. */
-export function parseComposition(text: string, file: string, roleNames: readonly string[]): Composition {
+export function parseComposition(
+  text: string,
+  file: string,
+  roleNames: readonly string[],
+  { followsWork, ...flags }: StepFlags = {},
+): Composition {
   const document = parseYaml(text, file);
   const { description = "", steps } = document.check(compositionFormat(z.unknown()), document.value ?? {});
   return {
     description,
     steps: steps.map((written, index) => {
       const path = ["steps", index];
-      const fields = typeof written === "string" ? { [written]: null } : isRecord(written) ? written : {};
-      if (
-        typeof written === "string" &&
-        !(written in STEP_FORMATS) &&
-        roleNames.includes(written.toLowerCase())
-      )
+      if (typeof written === "string" && !KEYS.includes(written) && roleNames.includes(written.toLowerCase()))
         throw document.problem(path, "this step does not say what it is", `Write "role: ${written}".`);
-      const unquoted = [...TEMPLATES, "role"].find((key) => isRecord(fields[key]));
-      if (unquoted)
-        throw document.problem(
-          [...path, unquoted],
-          `"${unquoted}" must be text`,
-          'Put it in quotes: YAML reads a leading { or a ": " as its own syntax.',
-        );
-      const step = stepSchema.parse(toStep(document, fields, path));
-      checkPlaceholders(document, fields, path);
-      const unknown = rolesOf(step).find(
-        (role) => role !== GIVEN_ROLE && !roleNames.includes(role.toLowerCase()),
-      );
+      const fields = typeof written === "string" ? { [written]: null } : isRecord(written) ? written : {};
+      const step = readStep(document, fields, path, { ...flags, followsWork });
+      const { roles, edits } = traitsOf(step);
+      followsWork ||= edits !== "never";
+      const unknown = roles.find((role) => role !== GIVEN_ROLE && !roleNames.includes(role.toLowerCase()));
       if (unknown === undefined) return step;
       throw document.problem(
         path,
@@ -56,66 +64,60 @@ export function parseComposition(text: string, file: string, roleNames: readonly
   };
 }
 
-function toStep(
+function readStep(
   document: YamlDocument,
   fields: Record<string, unknown>,
   path: Path,
-): z.input<typeof stepSchema> {
-  const [kind, second] = KINDS.filter((key) => key in fields);
+  flags: StepFlags,
+): Step {
+  const [key, second] = KEYS.filter((each) => each in fields);
   if (second)
     throw document.problem(
       [...path, second],
-      `a step cannot be both "${kind}" and "${second}"`,
+      `a step cannot be both "${key}" and "${second}"`,
       "Start a new step with a hyphen.",
     );
-  switch (kind) {
-    case "role": {
-      const step = document.check(STEP_FORMATS.role, fields, path);
-      // A review that could not fail the run would be a false success.
-      if (step.role.toLowerCase() === "reviewer")
-        return { name: "review", ...step, kind: "ralph", start: "review", loops: false };
-      return { name: step.role, ...step, kind };
-    }
-    case "ralph": {
-      const step = document.check(STEP_FORMATS.ralph, fields, path);
-      return { name: kind, ...step, ...step.ralph, kind };
-    }
-    case "run": {
-      const step = document.check(STEP_FORMATS.run, fields, path);
-      return { name: clip(firstLine(step.run), 40), ...step, kind, command: step.run };
-    }
-    case "check": {
-      const step = document.check(STEP_FORMATS.check, fields, path);
-      if (step.check === null)
-        return { name: kind, ...step, kind: "ralph", start: "review", loops: false, reviewer: null };
-      return { name: clip(firstLine(step.check), 40), ...step, kind, command: step.check };
-    }
-    case "approve": {
-      const step = document.check(STEP_FORMATS.approve, fields, path);
-      return { name: kind, ...step, kind, question: step.approve ?? "Go on?" };
-    }
-    case "pr":
-      return { name: kind, ...document.check(STEP_FORMATS.pr, fields, path), kind };
-    default: {
-      const guess = Object.keys(fields)
-        .map((key) => didYouMean(key, KINDS))
-        .find(Boolean);
-      throw document.problem(
-        path,
-        "this step does not say what it is",
-        `${guess ?? ""}A step has one of: ${KINDS.join(", ")}`,
-      );
-    }
+  const kinds = STEP_KINDS.filter((each) => each.key === key);
+  const kind =
+    kinds.find((each) => each.claims?.(fields[each.key], flags)) ?? kinds.find(({ claims }) => !claims);
+  if (!kind) {
+    const guess = Object.keys(fields)
+      .map((each) => didYouMean(each, KEYS))
+      .find(Boolean);
+    throw document.problem(
+      path,
+      "this step does not say what it is",
+      `${guess ?? ""}A step has one of: ${KEYS.join(", ")}`,
+    );
   }
+  const templates = { ...kind.templates, if: "shell" };
+  const unquoted = [...Object.keys(templates), "role"].find((each) => isRecord(fields[each]));
+  if (unquoted)
+    throw document.problem(
+      [...path, unquoted],
+      `"${unquoted}" must be text`,
+      'Put it in quotes: YAML reads a leading { or a ": " as its own syntax.',
+    );
+  for (const [field, why] of Object.entries(kind.refuses?.(fields) ?? {}))
+    if (why)
+      throw document.problem([...path, field], `this step cannot take "${field}"`, `${why} Take it out.`);
+  const written = document.check(kind.format, fields, path);
+  checkPlaceholders(document, fields, path, templates);
+  return stepSchema.parse(kind.toStored(written, flags));
 }
 
-function checkPlaceholders(document: YamlDocument, fields: Record<string, unknown>, path: Path): void {
-  for (const key of TEMPLATES) {
+function checkPlaceholders(
+  document: YamlDocument,
+  fields: Record<string, unknown>,
+  path: Path,
+  templates: Record<string, string>,
+): void {
+  for (const [key, language] of Object.entries(templates)) {
     const template = fields[key];
     const unknown = placeholdersIn(typeof template === "string" ? template : "").find(
       (name) => !PLACEHOLDERS.some((known) => known === name),
     );
-    const [stranded] = [...String(SCRIPTS.includes(key) && template).matchAll(HERE_DOCUMENT)].flatMap(
+    const [stranded] = [...String(language === "shell" && template).matchAll(HERE_DOCUMENT)].flatMap(
       ([, , body = ""]) => placeholdersIn(body),
     );
     if (unknown === undefined && stranded !== undefined)

@@ -1,30 +1,28 @@
 import { filesOf } from "../../../evidence/gates/test-changes.js";
-import {
-  ignoreFindings,
-  openFindings,
-  testChangeReason,
-  unacceptedChanges,
-  verdictOn,
-} from "../../../runs/evidence.js";
+import { openFindings, testChangeReason, unacceptedChanges, verdictOn } from "../../../runs/evidence.js";
 import { halt } from "../../../runs/halt.js";
 import type { Round } from "../../../runs/schema.js";
 import { plural, someOf } from "../../../text/text.js";
 import type { ActiveRun } from "../../active-run.js";
 import { writeJournal } from "./journal.js";
+import { roundOf } from "./rounds.js";
 
 /** Lets a person at the terminal steer after a round that did not pass. */
-export async function betweenRounds(run: ActiveRun, round: Round): Promise<void> {
+export async function betweenRounds(run: ActiveRun, number: number): Promise<void> {
   const { state } = run;
-  while (round.result !== "approved" && round.result !== "question") {
+  for (;;) {
+    const round = roundOf(state, number);
+    if (round.result === "approved" || round.result === "question") return;
     const choices = {
       findings: openFindings(state, round.review),
       testChanges: unacceptedChanges(state, round),
     };
     const choice = await run.offer((person, signal) => person.betweenRounds(choices, signal));
     if (!choice || choice.action === "continue") return;
-    if (choice.action === "stop") throw halt("paused", "quit", `You stopped after round ${round.number}.`);
-    if (choice.action === "ignore") ignoreFindings(state, round, choice.findings);
-    else state.acceptedTestChanges.push(...choices.testChanges);
+    if (choice.action === "stop") throw halt("paused", "quit", `You stopped after round ${number}.`);
+    if (choice.action === "ignore")
+      run.record({ type: "findings-ignored", number, findings: choice.findings });
+    else run.record({ type: "test-changes-accepted", changes: choices.testChanges });
     writeJournal(state);
   }
 }
@@ -40,7 +38,7 @@ export async function settleTestChanges(run: ActiveRun, round: Round): Promise<v
       person.acceptTestChanges(changes, testChangeReason(state), signal),
     )
   ) {
-    state.acceptedTestChanges.push(...changes);
+    run.record({ type: "test-changes-accepted", changes });
     return;
   }
   throw halt("blocked", "tests-changed", reason, {

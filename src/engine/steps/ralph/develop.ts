@@ -8,50 +8,63 @@ import type { ActiveRun } from "../../active-run.js";
 import { askAgent } from "../../agent/ask.js";
 import { chosenModel, modelFor } from "../../agent/model.js";
 import { planningSections } from "../../documents.js";
-import { roleIn } from "../../plan/plan.js";
-import type { Role } from "../../plan/roles.js";
-import type { Current } from "../current.js";
+import { type Role, roleIn } from "../../plan/roles.js";
+import type { PreviewContext, StepSettings } from "../kind.js";
 import { developerMessage, justificationMessage, leftOutMessage } from "./developer-message.js";
+import { type RoundsStep, roundOf } from "./rounds.js";
 
 const FAILURES_BEFORE_ESCALATION = 2;
 
-export async function develop(run: ActiveRun, step: Current<"ralph">, round: Round): Promise<void> {
+export async function develop(run: ActiveRun, step: RoundsStep, number: number): Promise<void> {
+  const { plan, state } = run;
   // A message given while this round was paused belongs to it.
-  round.note = run.state.note ?? round.note;
+  if (state.note) run.stage({ type: "round-updated", number, fields: { note: state.note } });
+  const round = roundOf(state, number);
   const message = developerMessage(
-    run.plan,
-    run.state,
+    plan,
+    state,
     round,
     planningSections(run.snapshotPath(`step-${step.index}`)),
   );
-  round.report = await askDeveloper(run, step, round, "develop", message);
-  run.state.note = undefined;
-  run.save();
+  const report = await askDeveloper(run, step, round, "develop", message);
+  run.record({ type: "round-reported", number, report });
+}
+
+export function previewDeveloper(
+  step: StepSettings & { developer: string },
+  { plan, state }: PreviewContext,
+) {
+  const first = { number: 1, step: 0, author: "agent", from: state.head } as const;
+  const model = modelFor(plan, roleIn(plan, step.developer), state.model ?? step.model);
+  return { role: step.developer, model, message: developerMessage(plan, state, first, {}) };
 }
 
 /** Asks the developer to undo its changes to tests, or to say why the task needs them. */
-export async function justify(run: ActiveRun, step: Current<"ralph">, round: Round): Promise<void> {
+export async function justify(run: ActiveRun, step: RoundsStep, round: Round): Promise<void> {
   const message = justificationMessage(run.plan, run.state, round, unacceptedChanges(run.state, round));
-  round.justification = (await askDeveloper(run, step, round, "explain changed tests", message)).summary;
-  run.save();
+  const { summary } = await askDeveloper(run, step, round, "explain changed tests", message);
+  run.record({ type: "round-updated", number: round.number, fields: { justification: summary } });
 }
 
 /** Tells the developer of edits that no commit holds, once for each file. Gives whether there were any. */
-export async function tellOfLeftOut(run: ActiveRun, step: Current<"ralph">, round: Round): Promise<boolean> {
+export async function tellOfLeftOut(run: ActiveRun, step: RoundsStep, round: Round): Promise<boolean> {
   const { plan, state } = run;
   const told = new Set(state.rounds.flatMap(({ toldOf = [] }) => toldOf));
   const news = state.leftOut?.filter(({ file }) => !told.has(file)) ?? [];
   if (news.length === 0) return false;
   run.emit("warn", `in no commit: ${someOf(news.map(describeLeftOut))}`, round.number);
   await askDeveloper(run, step, round, "see to uncommitted edits", leftOutMessage(plan, state, round, news));
-  round.toldOf = news.map(({ file }) => file);
-  run.save();
+  run.record({
+    type: "round-updated",
+    number: round.number,
+    fields: { toldOf: news.map(({ file }) => file) },
+  });
   return true;
 }
 
 async function askDeveloper(
   run: ActiveRun,
-  step: Current<"ralph">,
+  step: RoundsStep,
   round: Round,
   activity: string,
   message: string,
@@ -75,13 +88,13 @@ async function askDeveloper(
 }
 
 /** The routed model, or the next one up once it has failed twice. A model that the user chose stands. */
-function developerModel(run: ActiveRun, step: Current, round: Round, role: Role): string {
+function developerModel(run: ActiveRun, step: RoundsStep, round: Round, role: Role): string {
   const { plan, state } = run;
   const given = state.model ?? step.model;
   const model = modelFor(plan, role, given);
   const failures = state.rounds.filter(
     (other) =>
-      other !== round &&
+      other.number !== round.number &&
       other.step === step.index &&
       other.author === "agent" &&
       other.verification &&

@@ -1,4 +1,4 @@
-import { describeFinding, type Finding, type Review } from "../../../evidence/answers.js";
+import { describeFinding, type Finding } from "../../../evidence/answers.js";
 import { setbackOf } from "../../../evidence/verdict.js";
 import { writeDocument } from "../../../platform/documents.js";
 import { openFindings } from "../../../runs/evidence.js";
@@ -27,9 +27,9 @@ function describeResult(result: Round["result"]): string {
   return setbackOf(result)?.journal ?? result ?? "in progress";
 }
 
-function comments(state: Run, review: Review): string {
+function comments(state: Run, review: NonNullable<Round["review"]>): string {
   const open = openFindings(state, review);
-  const list = (findings: Finding[], severity?: Finding["severity"]) =>
+  const list = (findings: readonly Finding[], severity?: Finding["severity"]) =>
     findings
       .filter((finding) => severity === undefined || finding.severity === severity)
       .map(

@@ -3,7 +3,7 @@ import { notesForReviewer } from "../../../evidence/verdict.js";
 import { evidenceOf, openFindings, promptFactsOf } from "../../../runs/evidence.js";
 import { halt } from "../../../runs/halt.js";
 import { noteSections } from "../../../runs/note.js";
-import type { Round } from "../../../runs/schema.js";
+import { asPlain, type Round } from "../../../runs/schema.js";
 import { bullets, sections } from "../../../text/markdown.js";
 import { clip, plural } from "../../../text/text.js";
 import type { ActiveRun } from "../../active-run.js";
@@ -11,8 +11,10 @@ import { askAgent } from "../../agent/ask.js";
 import { reviewerModel } from "../../agent/model.js";
 import { describeChange } from "../../diff.js";
 import { planningSections } from "../../documents.js";
-import { roleIn } from "../../plan/plan.js";
-import type { Current } from "../current.js";
+import { roleIn } from "../../plan/roles.js";
+import type { PreviewContext, StepSettings } from "../kind.js";
+import { previewText, textFor } from "../placeholders.js";
+import type { RoundsStep } from "./rounds.js";
 
 const RULE =
   'Your last answer could not be used. Answer "revise" with at least one must or should finding, or else "approve".';
@@ -20,7 +22,7 @@ const RULE =
 /** A usable review of the round's commit. An unusable one is asked for once more, and is never an approval. */
 export async function review(
   run: ActiveRun,
-  step: Current<"ralph">,
+  step: RoundsStep,
   reviewer: string,
   round: Round,
 ): Promise<Review> {
@@ -63,14 +65,25 @@ export async function review(
   );
 }
 
-function reviewerMessage(run: ActiveRun, step: Current, round: Round, change: string): string {
+export function previewReviewer(
+  step: StepSettings & { reviewer: string; prompt?: string },
+  context: PreviewContext,
+) {
+  const { plan, state } = context;
+  const model = reviewerModel(plan, roleIn(plan, step.reviewer), state.model ?? step.model);
+  const parts = ["<the task, the check results and the diff>", previewText(context, step.prompt ?? "")];
+  return { role: step.reviewer, model, message: parts.filter(Boolean).join("\n\n") };
+}
+
+function reviewerMessage(run: ActiveRun, step: RoundsStep, round: Round, change: string): string {
   const { plan, state } = run;
-  const earlier = state.rounds.findLast((other) => other !== round && other.review);
+  const earlier = state.rounds.findLast((other) => other.number !== round.number && other.review);
   return sections({
     Task: plan.task,
     ...planningSections(run.snapshotPath(`step-${step.index}`)),
     ...noteSections(state.rounds.map(({ note }) => note)),
-    ...notesForReviewer({ ...evidenceOf(round), leftOut: state.leftOut }, promptFactsOf(state)),
+    "This step": textFor(run, step.prompt ?? ""),
+    ...notesForReviewer({ ...evidenceOf(round), leftOut: asPlain(state.leftOut) }, promptFactsOf(state)),
     "Findings of the last review": bullets(openFindings(state, earlier?.review).map(describeFinding)),
     "Findings that the user has dismissed; do not raise them again": bullets(
       state.ignoredFindings.map(describeFinding),

@@ -7,6 +7,16 @@ import { clip } from "../../../text/text.js";
 
 const SAME_FAILURES = 3;
 
+/** Whether the round's code is the base's, or what the step has checked already. */
+export function bringsNothingNew(state: Run, round: Round): boolean {
+  const checked = state.rounds.findLast(
+    (other) => other.number !== round.number && other.step === round.step && other.verification,
+  );
+  // After a message from the user, the same code may well get another review.
+  const unchanged = round.author === "agent" && !round.note && round.tree === checked?.tree;
+  return (unchanged || round.tree === state.base.tree) && round.justification === undefined;
+}
+
 /** Why another round would only spend money, if it would. */
 export function stallOf(state: Run, round: Round): Halt | undefined {
   if (round.result === "question" || round.result === "approved") return undefined;
@@ -27,7 +37,7 @@ export function stallOf(state: Run, round: Round): Halt | undefined {
   // Undoing a test edit on request goes back to earlier code, rightly.
   if (round.author === "person" || round.note || round.justification) return undefined;
 
-  const earlier = state.rounds.filter((other) => other !== round && other.step === round.step);
+  const earlier = state.rounds.filter((other) => other.number !== round.number && other.step === round.step);
   const twin = earlier.find(({ tree, result }) => tree === round.tree && result === round.result);
   if (twin) return stalled(`round ${round.number} went back to the code of round ${twin.number}`);
   const recent = [...earlier, round].slice(-SAME_FAILURES).map(failureSignature);

@@ -8,6 +8,7 @@ import { type Handoff, readHandoff } from "../../../handoff/read.js";
 import { checkpointHandoff, updateHandoff } from "../../../handoff/store.js";
 import { changedFiles } from "../../../platform/commits.js";
 import type { Repository } from "../../../platform/repository.js";
+import type { RunRecorder } from "../../../runs/recorder.js";
 import type { Ending, Run } from "../../../runs/schema.js";
 import { someOf } from "../../../text/text.js";
 import { diagnosisEdit } from "./diagnosis.js";
@@ -24,7 +25,8 @@ export function handoffOf(state: Run): Handoff | undefined {
 }
 
 /** Moves the handoff for a run that resumes. Gives a note for the developer if the user has changed its terms. */
-export function reenter(handoff: Handoff, plan: Plan, state: Run): Amendment | undefined {
+export function reenter(handoff: Handoff, plan: Plan, recorder: RunRecorder): Amendment | undefined {
+  const { state } = recorder;
   const { root } = handoff;
   if (state.inPlace) return void updateHandoff(root, "suggest");
   updateHandoff(root, "resume");
@@ -32,9 +34,12 @@ export function reenter(handoff: Handoff, plan: Plan, state: Run): Amendment | u
   const protect = outOfScope(root, handoff, plan.config);
   if (withoutHistory(task) === withoutHistory(plan.task) && isDeepStrictEqual(protect, plan.protect))
     return undefined;
-  for (const { verification } of state.rounds) {
-    if (verification)
-      verification.protectedPaths = protectedAmong(verification.protectedPaths, protect, plan.config.protect);
+  for (const { number, verification: old } of state.rounds) {
+    const verification = old && {
+      ...old,
+      protectedPaths: protectedAmong(old.protectedPaths, protect, plan.config.protect),
+    };
+    recorder.stage({ type: "round-updated", number, fields: { verification } });
   }
   const note = "I have changed the task or its scope. Read it again, and make the work fit.";
   return { note, terms: { task, protect } };
@@ -44,9 +49,10 @@ export function reenter(handoff: Handoff, plan: Plan, state: Run): Amendment | u
 export function recordDiagnosis(
   repository: Repository,
   handoff: Handoff,
-  state: Run,
+  recorder: RunRecorder,
   ending: Ending,
 ): Ending {
+  const { state } = recorder;
   const step = state.steps.findLast(({ answer }) => answer);
   if (ending.code === "question") {
     updateHandoff(handoff.root, undefined, { append: { notes: `Open question: ${step?.summary}` } });
@@ -55,7 +61,7 @@ export function recordDiagnosis(
   if (!succeeded(ending.outcome)) return ending;
   const edit = diagnosisEdit(handoff, step?.answer);
   if (!edit) {
-    if (step) step.status = "running";
+    if (step) recorder.stage({ type: "step-reopened", index: state.steps.indexOf(step), redo: [] });
     return {
       outcome: "failed",
       code: "no-diagnosis",

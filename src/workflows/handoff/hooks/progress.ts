@@ -2,7 +2,7 @@ import { describeRow, standsAgainst } from "../../../evidence/gate.js";
 import { succeeded } from "../../../evidence/outcome.js";
 import { rowsOf } from "../../../evidence/verdict.js";
 import { acceptancesOf, evidenceOf } from "../../../runs/evidence.js";
-import type { Ending, Run } from "../../../runs/schema.js";
+import { asPlain, type Ending, type Run } from "../../../runs/schema.js";
 import { bullets, code, fenced } from "../../../text/markdown.js";
 import { clip, someLines } from "../../../text/text.js";
 
@@ -26,7 +26,7 @@ export function attempts({ id, rounds }: Run, recorded = ""): string {
 export function obstacles(state: Run, ending: Ending): { unresolved: string; question: string } {
   if (ending.outcome === "verified") return { unresolved: "", question: "" };
   const round = state.rounds.findLast(({ verification, largeFiles }) => verification ?? largeFiles);
-  const evidence = { ...(round && evidenceOf(round)), leftOut: state.leftOut };
+  const evidence = { ...(round && evidenceOf(round)), leftOut: asPlain(state.leftOut) };
   const rows = rowsOf(evidence, "run", acceptancesOf(state)).filter(standsAgainst);
   const unresolved = [
     `Run ${state.id} ended ${ending.outcome}: ${clip(ending.reason, 2000)}`,

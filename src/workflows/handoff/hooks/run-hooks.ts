@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { ActiveRun } from "../../../engine/active-run.js";
 import type { Amendment, OpenedRun } from "../../../engine/hooks.js";
-import { judges } from "../../../engine/plan/plan.js";
 import { writesCode } from "../../../engine/plan/roles.js";
+import { verifies } from "../../../engine/steps/registry.js";
 import { succeeded } from "../../../evidence/outcome.js";
 import type { Ending } from "../../../runs/schema.js";
 import { messageOf } from "../../../text/errors.js";
@@ -14,7 +14,10 @@ export function pickUpHandoff(run: OpenedRun): Amendment {
   const { repository, plan, state } = run;
   const handoff = handoffOf(state);
   const fromSandbox = ownsSandboxHandoff(run) ? takeBack(repository, plan, state) : undefined;
-  return { ...fromSandbox, ...(handoff && reenter(handoff, { ...plan, ...fromSandbox?.terms }, state)) };
+  return {
+    ...fromSandbox,
+    ...(handoff && reenter(handoff, { ...plan, ...fromSandbox?.terms }, run.recorder)),
+  };
 }
 
 /** As a run ends: moves the checkout's handoff that it works for, or leaves one in its sandbox. */
@@ -26,7 +29,7 @@ export async function settleHandoff(run: ActiveRun, ending: Ending): Promise<End
   };
   const handoff = handoffOf(state);
   try {
-    if (handoff && state.inPlace) return recordDiagnosis(repository, handoff, state, ending);
+    if (handoff && state.inPlace) return recordDiagnosis(repository, handoff, run, ending);
     if (handoff) return await recordFix(repository, plan, state, ending);
     const hasBegun =
       state.rounds.some(({ commit }) => commit) || state.calls.some(({ spend }) => spend.requests > 0);
@@ -57,7 +60,10 @@ export async function settleHandoff(run: ActiveRun, ending: Ending): Promise<End
 }
 
 /** A run that only visits a sandbox leaves its handoff alone, unless an agent could write it with nobody watching. */
-function ownsSandboxHandoff({ plan, state, frontend }: OpenedRun): boolean {
+function ownsSandboxHandoff({ plan, state, frontend }: OpenedRun | ActiveRun): boolean {
   const writes = Object.values(plan.roles).some(writesCode);
-  return !state.inPlace && (judges(plan) || state.sandbox.name === state.id || (writes && !frontend.person));
+  return (
+    !state.inPlace &&
+    (plan.steps.some(verifies) || state.sandbox.name === state.id || (writes && !frontend.person))
+  );
 }
