@@ -47,13 +47,13 @@ const errorSchema = z.object({
   error: z.object({ code: z.string(), message: z.string(), hint: z.string() }),
 });
 
-export type Joined = z.infer<typeof receiptSchema> & { name: string };
+export type JoinedReceipt = z.infer<typeof receiptSchema> & { name: string };
 
 /**
  * The receipts in these files and folders, one for each task. Unless every task is accounted for, a shard that
  * gave an error or nothing at all is a failed row, so that a report is never green for lack of bad news.
  */
-export function joinReceipts(paths: string[], partial: boolean): Joined[] {
+export function joinReceipts(paths: string[], partial: boolean): JoinedReceipt[] {
   const given = paths.flatMap(filesAt).flatMap(receiptsIn);
   if (new Set(given.flatMap(({ batchKey }) => batchKey ?? [])).size > 1)
     throw new CstError(
@@ -61,7 +61,7 @@ export function joinReceipts(paths: string[], partial: boolean): Joined[] {
       "These receipts are from different batches.",
       "Join those of one batch at a time. Its shards must have the same tasks, checks, --name and --base.",
     );
-  const byTask = new Map<string, Joined>();
+  const byTask = new Map<string, JoinedReceipt>();
   for (const receipt of given) {
     // A CI job that was run again leaves two receipts for a task.
     const other = byTask.get(receipt.name);
@@ -86,7 +86,7 @@ export function joinReceipts(paths: string[], partial: boolean): Joined[] {
 }
 
 /** A task is done again when its work is gone, so the later run counts even if it failed. */
-function replaces(receipt: Joined, other: Joined): boolean {
+function replaces(receipt: JoinedReceipt, other: JoinedReceipt): boolean {
   const [ours, theirs] = [receipt.createdAt, other.createdAt];
   if (ours && theirs && ours !== theirs) return ours > theirs;
   return succeeded(receipt.outcome) || !succeeded(other.outcome);
@@ -105,7 +105,7 @@ function filesAt(path: string): string[] {
   );
 }
 
-function receiptsIn(file: string): Joined[] {
+function receiptsIn(file: string): JoinedReceipt[] {
   const text = readText(file, MAX_BYTES) ?? "";
   if (!text.trim()) return [failure(file, "killed", "cst was killed before it wrote its receipts.", null)];
   const value = parseJson(text);
@@ -122,13 +122,13 @@ function receiptsIn(file: string): Joined[] {
 }
 
 /** A report is for a job's page, whose readers may have no right to a task's ticket. */
-function fitToShare(receipt: Joined): Joined {
+function fitToShare(receipt: JoinedReceipt): JoinedReceipt {
   if (!receipt.privateTicket) return receipt;
   const rows = receipt.rows?.filter(({ byModel }) => !byModel);
   return { ...receipt, reason: publicReason(receipt), rows, openFindings: [] };
 }
 
-function failure(name: string, code: string, reason: string, hint: string | null): Joined {
+function failure(name: string, code: string, reason: string, hint: string | null): JoinedReceipt {
   const nothing = {
     run: null,
     branch: null,

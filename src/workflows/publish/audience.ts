@@ -26,7 +26,7 @@ export function isShared(ticket: Ticket, remotes: Remotes | undefined): boolean 
  * The ticket as the forge has it now: since a run began, it may have been moved or made confidential.
  * Undefined when it has to count as private.
  */
-export async function readAgain(
+export async function rereadTicket(
   repository: Repository,
   forge: Forge,
   ticket: Ticket,
@@ -47,11 +47,11 @@ export async function readAgain(
 }
 
 /** The ticket as it may be named to people who cannot read it. */
-export function withheld(ticket: Ticket): Ticket {
+export function asWithheld(ticket: Ticket): Ticket {
   const noun = ticket.confidential ? "Confidential issue" : FORGES[ticket.kind].tickets.noun;
   return { ...ticket, title: `${noun} ${ticket.number}`, withheld: true };
 }
 
-export function shared(ticket: Ticket): Ticket {
+export function asShared(ticket: Ticket): Ticket {
   return { ...ticket, title: oneLine(ticket.title), withheld: false };
 }

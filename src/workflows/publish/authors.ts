@@ -10,7 +10,7 @@ const OPENER_LEFT_OUT = {
   text: "(Left out by cst. Where the replies do not say what to change without it, ask instead of guessing.)",
 };
 
-export interface Admitted extends Feedback {
+export interface AdmittedFeedback extends Feedback {
   /** For the user: what was left out, and why. */
   warnings: string[];
   /** Set when the forge would not say whether some author may write. */
@@ -18,7 +18,11 @@ export interface Admitted extends Feedback {
 }
 
 /** Keeps what people with write access and the repository's own apps said, comment by comment. */
-export async function admitFeedback(forge: Forge, number: number, feedback: Feedback): Promise<Admitted> {
+export async function admitFeedback(
+  forge: Forge,
+  number: number,
+  feedback: Feedback,
+): Promise<AdmittedFeedback> {
   const { changeRequests, threads, remarks, jobs } = feedback;
   const all = [...changeRequests, ...threads.flatMap(({ comments }) => comments), ...remarks];
   const open = all.filter(({ internal }) => !internal);

@@ -1,12 +1,15 @@
 import { describeRow, firstOfEachGate, LEVELS, type Row } from "../../evidence/gate.js";
+import { MARKER } from "../../forges/forge.js";
+import { siteKey } from "../../forges/sites.js";
+import type { Ticket } from "../../forges/ticket.js";
+import { digest } from "../../platform/digest.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { code, sections } from "../../text/markdown.js";
 import { clip, formatUsd, oneLine, plural } from "../../text/text.js";
-import { END } from "./marker.js";
-import { fitting, quoted } from "./quote.js";
+import { blocksThatFit, quoted } from "./quote.js";
 
 /** A description before it is cut to size. Its text is already safe to publish. */
-export interface Content {
+export interface DescriptionParts {
   marker: string;
   link: string;
   /** The rows that await a person's decision, what they are about, and the developer's reason. */
@@ -27,7 +30,7 @@ const FIRST_OF_A_GATE = 6;
 const CUT = "\n>\n> … (cut to fit)";
 
 /** The receipt and what awaits a decision take their room first; the prose shares what is left. */
-export function describe(content: Content, limit: number): string {
+export function renderDescription(content: DescriptionParts, limit: number): string {
   const { marker, link, toDecide, toDecideTitle, receipt } = content;
   let room = Math.min(limit, READABLE) - marker.length - link.length - END.length - HEADINGS;
   const evidence = listWithin(receipt, room * (toDecide.length > 0 ? 0.4 : 0.6));
@@ -57,7 +60,7 @@ export function describe(content: Content, limit: number): string {
 }
 
 /** The description's parts that come from a receipt. `safe` makes other people's text fit to publish. */
-export function contentFrom(receipt: Receipt | undefined, safe: (text: string) => string) {
+export function partsFromReceipt(receipt: Receipt | undefined, safe: (text: string) => string) {
   const brief = (text: string) => clip(oneLine(safe(text)), 240);
   const line = (row: Row) =>
     `${row.byModel ? `${row.title} by a model: ` : ""}${describeRow(row, (text) => code(brief(text)), brief)}`;
@@ -101,7 +104,7 @@ function receiptLines(
 /** The first line stays, however little room there is. */
 function listWithin(lines: string[], limit: number): string {
   const items = lines.map((line) => `- ${line}`);
-  const kept = items.slice(0, Math.max(1, fitting(items, limit - 20).length));
+  const kept = items.slice(0, Math.max(1, blocksThatFit(items, limit - 20).length));
   return [...kept, ...(kept.length < items.length ? [`- and ${items.length - kept.length} more`] : [])].join(
     "\n",
   );
@@ -115,4 +118,21 @@ function quoteWithin(text: string, limit: number): string {
   const start = clip(whole, limit - CUT.length);
   const lineEnd = start.lastIndexOf("\n");
   return (lineEnd > start.length / 2 || start.length - lineEnd < 4 ? start.slice(0, lineEnd) : start) + CUT;
+}
+
+/** cst's part of a description lies between two comments; what people write around it stays. */
+const END = "<!-- /cst -->";
+const OURS = new RegExp(`${MARKER.source}.*?${END}`, "s");
+
+/** The opening comment, by which a later run finds the pull request for the same work and target. */
+export function markerFor({ ticket, task }: { ticket?: Ticket; task: string }, target: string): string {
+  const work = ticket ? `${siteKey(ticket)}/${ticket.path.toLowerCase()}#${ticket.number}` : task;
+  return `<!-- cst ${digest(`${target}\n${work}`, 16)} -->`;
+}
+
+/** What stands before and after cst's part. Where there is no such part, it goes first. */
+export function textAround(description: string): [before: string, after: string] {
+  const ours = OURS.exec(description);
+  if (ours) return [description.slice(0, ours.index), description.slice(ours.index + ours[0].length)];
+  return ["", description.trim() ? `\n\n${description}` : ""];
 }

@@ -15,11 +15,10 @@ import { withoutModelWords } from "../../runs/private-ticket.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { checkTreesFolder } from "../../sandbox/record.js";
 import { clip, firstLine, oneLine } from "../../text/text.js";
-import { shared, withheld } from "./audience.js";
-import { type Content, contentFrom, describe } from "./description.js";
-import { beginning } from "./marker.js";
+import { asShared, asWithheld } from "./audience.js";
+import { type DescriptionParts, markerFor, partsFromReceipt, renderDescription } from "./description.js";
 import { recallPublication } from "./record.js";
-import { type Start, targetOf } from "./target.js";
+import { type BaseCommit, targetOf } from "./target.js";
 import { requestIn } from "./ticket.js";
 import { findPrivateWords, repeatsTitle, type TicketWords } from "./ticket-words.js";
 
@@ -27,17 +26,17 @@ export interface Draft extends PullRequestPreview {
   /** The branch for a pull request that has to be opened anew. */
   newBranch: string;
   sandbox: { name: string; branch: string };
-  base: Start;
+  base: BaseCommit;
   commit: string;
   ticket: Ticket | undefined;
   /** Set when not all of its readers may read the ticket. */
   privateWords: TicketWords | undefined;
-  content: Content;
+  content: DescriptionParts;
 }
 
 export interface DraftInput {
   sandbox: { name: string; branch: string; worktree: string };
-  base: Start;
+  base: BaseCommit;
   commit: string;
   task: string;
   receipt?: Receipt;
@@ -57,7 +56,7 @@ export async function draftPullRequest(
   const { sandbox, base, commit, task } = input;
   const privateWords = await findPrivateWords(repository, forge, sandbox.name, input.ticket);
   const isShared = !privateWords || privateWords.onlyFromFork;
-  const ticket = input.ticket && (privateWords ? withheld : shared)(input.ticket);
+  const ticket = input.ticket && (privateWords ? asWithheld : asShared)(input.ticket);
   // A sandbox is named after its task, and so may be after the ticket.
   const isNamedAfter =
     privateWords && (privateWords.runs.includes(sandbox.name) || repeatsTitle(sandbox.branch, privateWords));
@@ -73,18 +72,18 @@ export async function draftPullRequest(
   const safe = (text: string) =>
     inert(withoutLocalPaths(redactSecrets(text), [sandbox.worktree, repository.root]));
   const brief = (text: string, limit: number) => clip(oneLine(safe(text)), limit);
-  const content: Content = {
-    marker: beginning(input, target),
+  const content: DescriptionParts = {
+    marker: markerFor(input, target),
     link: ticket ? linkTo(ticket, forge) : "",
     request: isShared ? safe(requestIn(task)) : "",
     plan: isShared ? safe(readPlan(sandbox.worktree)) : "",
-    ...contentFrom(receipt, safe),
+    ...partsFromReceipt(receipt, safe),
   };
   const subject = isShared ? (input.ticket?.title ?? firstLine(task)) : (ticket?.title ?? name);
   const title = brief(input.title ?? subject.replace(/^#+\s+/, ""), 200);
   return {
     title: /[\p{L}\p{N}]/u.test(title) ? title : name,
-    body: describe(content, forge.descriptionLimit),
+    body: renderDescription(content, forge.descriptionLimit),
     repository: forge.url,
     remote: forge.head.name,
     branch: updates?.branch ?? newBranch,

@@ -9,15 +9,15 @@ import { FEEDBACK_FRAME } from "../../runs/note.js";
 import { CstError } from "../../text/errors.js";
 import { fenced, sections } from "../../text/markdown.js";
 import { clip, oneLine, plural } from "../../text/text.js";
-import { type Admitted, admitFeedback } from "./authors.js";
+import { type AdmittedFeedback, admitFeedback } from "./authors.js";
 import { logExcerpt } from "./job-log.js";
-import { cutWarning, fitting, quoted, quotedComment } from "./quote.js";
+import { blocksThatFit, cutWarning, quoted, quotedComment } from "./quote.js";
 
 const COMMENT_LIMIT = 3000;
 const THREAD_LIMIT = 7000;
 const MOST_LOGS = 4;
 
-interface Collected extends Pick<Admitted, "warnings" | "unchecked"> {
+interface Collected extends Pick<AdmittedFeedback, "warnings" | "unchecked"> {
   message: string | undefined;
   head: string;
   target: string;
@@ -53,7 +53,8 @@ export async function collectFeedback(
   const admitted = await admitFeedback(forge, number, { ...given, remarks: fresh });
   const { changeRequests, threads, remarks, jobs, warnings, unchecked } = admitted;
   const within = (what: string, blocks: string[], limit: number) => {
-    const kept = blocks.length > 0 ? [clip(blocks[0] ?? "", limit), ...fitting(blocks, limit).slice(1)] : [];
+    const kept =
+      blocks.length > 0 ? [clip(blocks[0] ?? "", limit), ...blocksThatFit(blocks, limit).slice(1)] : [];
     const rest = blocks.length - kept.length;
     if (rest === 0) return kept.join("\n\n");
     warnings.push(`Left out ${rest} of ${plural(blocks.length, what)}: one round has no room for more.`);
@@ -98,7 +99,7 @@ export async function collectFeedback(
 
 function describeThread({ file, line, comments }: Thread, warnings: string[]): string {
   const [first = "", ...replies] = comments.map((comment) => quotedComment(comment, COMMENT_LIMIT));
-  const latest = fitting(replies.toReversed(), THREAD_LIMIT - first.length).reverse();
+  const latest = blocksThatFit(replies.toReversed(), THREAD_LIMIT - first.length).reverse();
   const place = file ? `${oneLine(file)}${line ? `:${line}` : ""}` : "On the whole change";
   const skipped = replies.length - latest.length;
   if (skipped > 0)

@@ -3,8 +3,8 @@ import type { Forge } from "../../forges/forge.js";
 import { asSetUp, openForge } from "../../forges/open.js";
 import { Transfer } from "../../forges/transfer.js";
 import type { Repository } from "../../platform/repository.js";
-import { beginning } from "./marker.js";
-import { refTo } from "./record.js";
+import { markerFor } from "./description.js";
+import { pullRequestRef } from "./record.js";
 import { checkBase, forkPoint, targetOf } from "./target.js";
 
 /**
@@ -19,7 +19,7 @@ export function prepareToPublish(starting: StartingRun): Promise<EarlierWork | u
     const isOwnBase = typeof request.base === "object" && request.batchTask === undefined;
     const isFresh = !request.sandbox && !isOwnBase && request.task !== "";
     const [continued] = await Promise.all([
-      isFresh ? findContinued(repository, forge, beginning(request, target)) : undefined,
+      isFresh ? findContinued(repository, forge, markerFor(request, target)) : undefined,
       new Transfer(repository, forge.head, signal).checkAccess(base.commit),
     ]);
     if (!continued) await checkBase(repository, forge, { base, target });
@@ -38,6 +38,6 @@ async function findContinued(
   if (!commit) return undefined;
   return {
     base: await forkPoint(repository, forge, found.target, commit),
-    pullRequest: { ...refTo(forge, found), commit },
+    pullRequest: { ...pullRequestRef(forge, found), commit },
   };
 }

@@ -10,11 +10,10 @@ import type { Repository } from "../../platform/repository.js";
 import { CstError, hasCode } from "../../text/errors.js";
 import { sentence } from "../../text/text.js";
 import { collectBeforePush } from "../../verify/gates/before-push.js";
-import { describe } from "./description.js";
+import { renderDescription, textAround } from "./description.js";
 import type { Draft } from "./draft.js";
 import { refuseInherited } from "./inherited.js";
-import { surroundings } from "./marker.js";
-import { recordPath, refTo, rememberPublication } from "./record.js";
+import { pullRequestRef, recordPath, rememberPublication } from "./record.js";
 import { checkBase } from "./target.js";
 import { refuseTicketWords } from "./ticket-words.js";
 
@@ -41,7 +40,7 @@ export function publish(
     await pushWork(repository, forge, { ...draft, branch, target }, withBase);
     const linked = ticket && sameSite(ticket, forge.base) ? ticket.number : undefined;
     const opened = existing ?? (await forge.create({ title, body, branch, target, ticket: linked }));
-    const pullRequest = { ...refTo(forge, opened), commit };
+    const pullRequest = { ...pullRequestRef(forge, opened), commit };
     rememberPublication(repository, sandbox.name, pullRequest);
     if (existing) {
       const change = { title: retitle ? title : undefined, body: revised(existing, draft, forge) };
@@ -105,8 +104,9 @@ async function refuseUnsafePush(repository: Repository, { base, commit }: Draft)
 
 /** The description with cst's part replaced, cut further if people's additions need the room. */
 function revised({ body, url }: PullRequest, draft: Draft, { descriptionLimit }: Forge): string {
-  const [before, after] = surroundings(body);
-  const text = before + describe(draft.content, descriptionLimit - before.length - after.length) + after;
+  const [before, after] = textAround(body);
+  const text =
+    before + renderDescription(draft.content, descriptionLimit - before.length - after.length) + after;
   if (text.length <= descriptionLimit) return text;
   throw new CstError(
     "description-full",

@@ -25,7 +25,7 @@ export function cutWarning(comments: readonly Comment[], limit: number): string[
 }
 
 /** The leading blocks that fit in `limit` characters. */
-export function fitting(blocks: readonly string[], limit: number): string[] {
+export function blocksThatFit(blocks: readonly string[], limit: number): string[] {
   let size = 0;
   return blocks.filter((block) => {
     size += block.length + 2;

@@ -31,7 +31,7 @@ export function recordPath(repository: Repository, sandbox: string): string {
   return join(repository.stateDir, "pull-requests", `${sandbox}.json`);
 }
 
-export function refTo(forge: Forge, { number, url, branch, target }: PullRequest): PullRequestRef {
+export function pullRequestRef(forge: Forge, { number, url, branch, target }: PullRequest): PullRequestRef {
   return { repository: forge.url, number, url, branch, target };
 }
 

@@ -10,13 +10,13 @@ import { plural } from "../../text/text.js";
 /** Marks the commit in which a batch merges the tasks that another needs. */
 export const JOIN_TRAILER = "Cst-Needs:";
 
-export interface Start {
+export interface BaseCommit {
   ref: string;
   commit: string;
 }
 
 /** The remote branch that work begun at `base` is meant for. */
-export async function targetOf({ root }: Repository, forge: Forge, base: Start): Promise<string> {
+export async function targetOf({ root }: Repository, forge: Forge, base: BaseCommit): Promise<string> {
   const branches = async (...filter: string[]) => {
     const prefix = `refs/remotes/${forge.base.name}/`;
     const refs = await git(root, ["for-each-ref", "--format=%(refname)", ...filter, prefix]);
@@ -49,7 +49,7 @@ export async function targetOf({ root }: Repository, forge: Forge, base: Start):
 export async function checkBase(
   repository: Repository,
   forge: Forge,
-  { base, target, published = [] }: { base: Start; target?: string; published?: string[] },
+  { base, target, published = [] }: { base: BaseCommit; target?: string; published?: string[] },
 ): Promise<string> {
   const branch = target ?? (await targetOf(repository, forge, base));
   const tip = await tipOfTarget(repository, forge, branch);

@@ -5,7 +5,7 @@ import type { Repository } from "../../platform/repository.js";
 import { loadSandbox } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
 import { slugify, someOf } from "../../text/text.js";
-import { isShared, readAgain } from "./audience.js";
+import { isShared, rereadTicket } from "./audience.js";
 import type { Draft } from "./draft.js";
 import { runsIn } from "./record.js";
 
@@ -31,7 +31,7 @@ export async function findPrivateWords(
   const hidden = new Set(tickets.filter((each) => each.withheld).map(({ url }) => url));
   let onlyFromFork = hidden.size === 0;
   for (const [url, each] of new Map(tickets.map((each) => [each.url, each]))) {
-    const now = hidden.has(url) ? undefined : await readAgain(repository, forge, each);
+    const now = hidden.has(url) ? undefined : await rereadTicket(repository, forge, each);
     if (!now || !isShared(now, forge)) hidden.add(url);
     onlyFromFork &&= now !== undefined && isShared(now, { base: forge.base, head: forge.base });
   }

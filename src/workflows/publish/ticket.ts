@@ -12,9 +12,9 @@ import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { CstError } from "../../text/errors.js";
 import { bullets } from "../../text/markdown.js";
 import { clip, headline, oneLine, plural, withoutTerminalCodes } from "../../text/text.js";
-import { isShared, shared, withheld } from "./audience.js";
+import { asShared, asWithheld, isShared } from "./audience.js";
 import { internalWarning } from "./authors.js";
-import { cutWarning, fitting, quoted, quotedComment } from "./quote.js";
+import { blocksThatFit, cutWarning, quoted, quotedComment } from "./quote.js";
 import { runsIn } from "./record.js";
 
 const PART_LIMIT = 70_000;
@@ -44,7 +44,7 @@ export async function withTicket(
     return undefined;
   });
   const isOpen = [given, ...earlier].every((each) => isShared(each, remotes));
-  const ticket = isOpen ? shared(given) : withheld(given);
+  const ticket = isOpen ? asShared(given) : asWithheld(given);
   if (!content) return { subject: subjectFor(ticket, request.task), ...request, ticket };
   const task = withoutTerminalCodes(taskOf(content, request.task));
   return { ...request, task, subject: subjectFor(ticket, task), ticket };
@@ -94,7 +94,7 @@ function taskOf({ ticket, facts, parts, comments }: TicketContent, usersWords: s
   const usable = comments.filter(({ text, internal }) => text.trim() && !internal);
   const said = usable.map((comment) => quotedComment(comment, COMMENT_LIMIT));
   // In a long discussion, the latest comments hold what was decided.
-  const kept = fitting(said.toReversed(), COMMENTS_LIMIT).reverse();
+  const kept = blocksThatFit(said.toReversed(), COMMENTS_LIMIT).reverse();
   const dropped = said.length - kept.length;
   if (dropped > 0) kept.unshift(`${plural(dropped, "earlier comment")} left out.`);
   const cuts = [

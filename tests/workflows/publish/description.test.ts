@@ -1,10 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { inert } from "../../../src/forges/inert.js";
-import { describe } from "../../../src/workflows/publish/description.js";
-import { beginning, surroundings } from "../../../src/workflows/publish/marker.js";
+import { markerFor, renderDescription, textAround } from "../../../src/workflows/publish/description.js";
 
-const marker = beginning({ task: "Fix it" }, "main");
+const marker = markerFor({ task: "Fix it" }, "main");
 const prose = fc
   .tuple(fc.string({ unit: fc.constantFrom("a", " ", "\n", "🙂", "`"), maxLength: 40 }), fc.nat(300))
   .map(([text, times]) => text.repeat(times));
@@ -26,7 +25,7 @@ test("a description fits its limit, in whole characters, and keeps its verdict a
   fc.assert(
     fc.property(contents, fc.integer({ min: 1500, max: 4000 }), (content, limit) => {
       const receipt = ["**Blocked**", ...content.receipt];
-      const text = describe({ ...content, receipt, marker, link: "Closes #12" }, limit);
+      const text = renderDescription({ ...content, receipt, marker, link: "Closes #12" }, limit);
       expect(text.length).toBeLessThanOrEqual(limit);
       expect(text.isWellFormed()).toBe(true);
       expect(text).toMatch(/## Receipt\n\n- \*\*Blocked\*\*[\s\S]*\nCloses #12\n/);
@@ -47,12 +46,15 @@ test("what people wrote around cst's part stays, whatever the request holds", ()
     summary: "",
     receipt: ["x"],
   };
-  expect(surroundings(`Above\r\n${describe(content, 4000)}\r\nBelow`)).toEqual(["Above\r\n", "\r\nBelow"]);
-  expect(surroundings("All theirs")).toEqual(["", "\n\nAll theirs"]);
+  expect(textAround(`Above\r\n${renderDescription(content, 4000)}\r\nBelow`)).toEqual([
+    "Above\r\n",
+    "\r\nBelow",
+  ]);
+  expect(textAround("All theirs")).toEqual(["", "\n\nAll theirs"]);
 });
 
 test("the same work for another branch is another pull request", () => {
-  expect(beginning({ task: "Fix it" }, "release")).not.toBe(marker);
+  expect(markerFor({ task: "Fix it" }, "release")).not.toBe(marker);
 });
 
 test.each([

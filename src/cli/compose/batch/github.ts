@@ -3,14 +3,14 @@ import { standsAgainst } from "../../../evidence/gate.js";
 import { succeeded } from "../../../evidence/outcome.js";
 import { CstError } from "../../../text/errors.js";
 import { clip, oneLine } from "../../../text/text.js";
-import type { Joined } from "../../../workflows/batch/join.js";
+import type { JoinedReceipt } from "../../../workflows/batch/join.js";
 import { worstOutcome } from "../../../workflows/batch/receipt.js";
 import { printable } from "../../style.js";
 import { markdownReport } from "./markdown.js";
 import { costOfAll } from "./summary.js";
 
 /** Tells a GitHub Actions runner the result: step outputs, the job summary and annotations. */
-export function tellGitHub(receipts: Joined[]): void {
+export function tellGitHub(receipts: JoinedReceipt[]): void {
   const { GITHUB_OUTPUT, GITHUB_STEP_SUMMARY } = process.env;
   if (!GITHUB_OUTPUT || !GITHUB_STEP_SUMMARY)
     throw new CstError(

@@ -1,12 +1,12 @@
 import { succeeded } from "../../../evidence/outcome.js";
 import { code } from "../../../text/markdown.js";
 import { clip, formatUsd, oneLine } from "../../../text/text.js";
-import type { Joined } from "../../../workflows/batch/join.js";
+import type { JoinedReceipt } from "../../../workflows/batch/join.js";
 import { worstOutcome } from "../../../workflows/batch/receipt.js";
 import { totalsOf } from "./summary.js";
 
 /** A report for a job's summary page, with the unfinished tasks first. */
-export function markdownReport(receipts: Joined[]): string {
+export function markdownReport(receipts: JoinedReceipt[]): string {
   const rows = receipts
     .toSorted((a, b) => Number(succeeded(a.outcome)) - Number(succeeded(b.outcome)))
     .map((receipt) => {
@@ -21,7 +21,7 @@ export function markdownReport(receipts: Joined[]): string {
   ].join("\n");
 }
 
-function resultOf({ outcome, reason, pullRequest, branch, commit }: Joined): string {
+function resultOf({ outcome, reason, pullRequest, branch, commit }: JoinedReceipt): string {
   const url = pullRequest?.url;
   const place =
     url && /^https?:\/\/[\w.:/%~-]+$/.test(url) ? `<${url}>` : commit && branch && literal(branch, 100);
