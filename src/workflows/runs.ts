@@ -4,11 +4,11 @@ import type { StartRequest } from "../engine/new-run.js";
 import type { ResumeRequest } from "../engine/resume.js";
 import { startWithHooks } from "../engine/start.js";
 import type { Repository } from "../platform/repository.js";
-import { pickUpHandoff, settleHandoff } from "./handoff/hooks/run-hooks.js";
+import { pickUpHandoff, writeHandoffAtEnd } from "./handoff/hooks.js";
 import { publishing } from "./publish/hooks.js";
 
 // Every run starts and resumes here, so none can lack a hook.
-const HOOKS: RunHooks = { ...publishing, beforeSteps: pickUpHandoff, beforeEnd: settleHandoff };
+const HOOKS: RunHooks = { ...publishing, beforeSteps: pickUpHandoff, beforeEnd: writeHandoffAtEnd };
 
 export function startRun(repository: Repository, request: StartRequest, frontend: Frontend) {
   return startWithHooks(repository, request, frontend, HOOKS);

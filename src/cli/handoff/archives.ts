@@ -3,7 +3,7 @@ import { type Archived, findArchive, listArchives, readArchive } from "../../han
 import { handoffTitle } from "../../handoff/format/read.js";
 import { openRepository } from "../../platform/repository.js";
 import { CstError } from "../../text/errors.js";
-import { restoreHandoff } from "../../workflows/handoff/keep.js";
+import { restoreHandoff } from "../../workflows/handoff/save.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";

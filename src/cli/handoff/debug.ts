@@ -2,7 +2,7 @@ import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { openRepository } from "../../platform/repository.js";
 import { receiptOf } from "../../runs/receipt.js";
 import { beginInPlace, handBack } from "../../workflows/handoff/in-place.js";
-import { admit } from "../../workflows/handoff/own.js";
+import { handoffAllowing } from "../../workflows/handoff/lock.js";
 import { concerns } from "../../workflows/handoff/preflight.js";
 import { debug } from "../../workflows/handoff/runs.js";
 import { watchRun } from "../compose/attend.js";
@@ -24,7 +24,7 @@ export async function run(context: Context, flags: Flags): Promise<void> {
   if (flags.blocked !== undefined)
     return context.result(await handBack(repository, flags.blocked), (now) => renderHandoffProgress(now));
   if (flags.detach && !isDetached) return detach(context);
-  for (const warning of await concerns(repository, admit(repository, "debug"), "debug"))
+  for (const warning of await concerns(repository, handoffAllowing(repository, "debug"), "debug"))
     context.warn(warning);
   if (flags.inPlace)
     return context.result(await beginInPlace(repository), (now) =>

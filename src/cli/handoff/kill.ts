@@ -1,5 +1,5 @@
 import { openRepository } from "../../platform/repository.js";
-import { killHandoff } from "../../workflows/handoff/keep.js";
+import { killHandoff } from "../../workflows/handoff/save.js";
 import type { Context } from "../context.js";
 import { archivedLine, renderHandoffProgress } from "./render.js";
 

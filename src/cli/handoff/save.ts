@@ -1,7 +1,7 @@
 import { readHandoff } from "../../handoff/read.js";
 import { openRepository } from "../../platform/repository.js";
-import { saveHandoff } from "../../workflows/handoff/keep.js";
 import { concerns } from "../../workflows/handoff/preflight.js";
+import { saveHandoff } from "../../workflows/handoff/save.js";
 import type { Context } from "../context.js";
 import { renderHandoffProgress } from "./render.js";
 

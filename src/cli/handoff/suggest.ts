@@ -1,6 +1,6 @@
 import { openRepository } from "../../platform/repository.js";
 import { adoptDiagnosis } from "../../workflows/handoff/in-place.js";
-import { saveHandoff } from "../../workflows/handoff/keep.js";
+import { saveHandoff } from "../../workflows/handoff/save.js";
 import type { Context } from "../context.js";
 import { type DiagnosisFlags, watchDiagnosis } from "./diagnose.js";
 import { renderHandoffProgress } from "./render.js";

@@ -16,9 +16,9 @@ import { isBuiltInTest } from "../../verify/file-patterns.js";
 import { verifyCheckout } from "../../verify/verify-checkout.js";
 import type { CheckOptions } from "../land/checks.js";
 import { checkoutAsBase, currentBranch } from "./checkout.js";
-import { forbidden } from "./hooks/terms.js";
 import { type Landing, landFix, landingFor } from "./land-fix.js";
-import { linkedRun, ownHandoff } from "./own.js";
+import { linkedRun, withHandoffLock } from "./lock.js";
+import { mustNotTouchPatterns } from "./task.js";
 
 export interface CloseOptions extends CheckOptions {
   /** Whether to bring a fix that is still in its sandbox to the user's side. */
@@ -38,7 +38,7 @@ const MOST_SKILL_FILES = 10;
 export function closeHandoff(event: "teardown" | "rotate", options: CloseOptions) {
   const { repository } = options;
   const { root } = repository;
-  return ownHandoff(repository, event, async (found) => {
+  return withHandoffLock(repository, event, async (found) => {
     const handoff = withoutSecrets(found);
     const complete = handoff.status === "debug-complete";
     const linked = linkedRun(repository, handoff);
@@ -131,7 +131,7 @@ async function checkCheckout({ repository, checks, signal, onProgress }: CloseOp
       withoutCredentialFiles: true,
       checks,
       signal,
-      protect: forbidden(repository.root, handoff),
+      protect: mustNotTouchPatterns(repository.root, handoff),
       onProgress: (text) => onProgress?.(`Running ${text}`),
     });
     const [failed] = failedChecks(verdict.checks);

@@ -9,14 +9,14 @@ import { recordUse } from "../../skills/use.js";
 import { CstError } from "../../text/errors.js";
 import { sections } from "../../text/markdown.js";
 import { checkoutAsBase } from "./checkout.js";
-import { fileList } from "./hooks/progress.js";
-import { debugTask } from "./hooks/terms.js";
-import { requireBug, requireRootCause } from "./keep.js";
-import { ownHandoff } from "./own.js";
+import { withHandoffLock } from "./lock.js";
+import { fileList } from "./progress.js";
+import { requireBug, requireRootCause } from "./save.js";
+import { debugTask } from "./task.js";
 
 /** Takes a diagnosis that a person, or their own conversation, wrote into the handoff. */
 export function adoptDiagnosis(repository: Repository) {
-  return ownHandoff(repository, "diagnose", (handoff) => {
+  return withHandoffLock(repository, "diagnose", (handoff) => {
     requireRootCause(handoff, "The handoff has no root cause to record.");
     return handoffProgress(updateHandoff(handoff.root, "diagnose", { fields: { run: null } }));
   });
@@ -24,7 +24,7 @@ export function adoptDiagnosis(repository: Repository) {
 
 /** Begins a fix in the checkout itself, which `cst verify` will check against this moment's files and scope. */
 export function beginInPlace(repository: Repository) {
-  return ownHandoff(repository, "debug", async (handoff) => {
+  return withHandoffLock(repository, "debug", async (handoff) => {
     requireBug(handoff);
     const { root, fields, status } = handoff;
     const config = loadConfig(root);
@@ -51,7 +51,7 @@ export function beginInPlace(repository: Repository) {
 export function handBack(repository: Repository, question: string) {
   if (!question.trim())
     throw new CstError("usage", "--blocked is empty.", "Give the question that stops the fix.");
-  return ownHandoff(repository, "block", async ({ root, fields }) => {
+  return withHandoffLock(repository, "block", async ({ root, fields }) => {
     const base = fields.base && (await resolveCommit(root, fields.base));
     const changed =
       base && fileList(await changedFiles(root, base, (await checkoutAsBase(repository)).commit));

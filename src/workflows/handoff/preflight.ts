@@ -10,8 +10,8 @@ import type { Repository } from "../../platform/repository.js";
 import { CstError } from "../../text/errors.js";
 import { clip, someOf } from "../../text/text.js";
 import { currentBranch } from "./checkout.js";
-import { requireBug, requireRootCause } from "./keep.js";
-import { admit } from "./own.js";
+import { handoffAllowing } from "./lock.js";
+import { requireBug, requireRootCause } from "./save.js";
 
 export type Operation = "suggest" | "save" | "debug" | "test" | "teardown" | "rotate";
 
@@ -21,7 +21,7 @@ export async function preflight(repository: Repository, operation: Operation) {
   const handoff = readHandoff(root);
   let refusal: { code: string; message: string; hint: string } | null = null;
   try {
-    if (operation !== "test") admit(repository, operation);
+    if (operation !== "test") handoffAllowing(repository, operation);
     if (operation === "save") requireRootCause(handoff, "There is no root cause to lock.");
     if (operation === "suggest" || operation === "debug") requireBug(handoff);
   } catch (error) {

@@ -13,9 +13,9 @@ import { runIds } from "../../runs/store.js";
 import { loadSandbox } from "../../sandbox/record.js";
 import { resumeRun, startRun } from "../runs.js";
 import { checkoutAsSeed } from "./checkout.js";
-import { debugTask, diagnosisTask, outOfScope } from "./hooks/terms.js";
-import { requireBug } from "./keep.js";
-import { linkedRun, ownHandoff } from "./own.js";
+import { linkedRun, withHandoffLock } from "./lock.js";
+import { requireBug } from "./save.js";
+import { debugTask, diagnosisTask, outOfScope } from "./task.js";
 
 export interface HandoffRunRequest extends RunOptions {
   /** An answer or more guidance. */
@@ -31,7 +31,7 @@ export function diagnose(
   { message, fresh, ...options }: HandoffRunRequest,
   frontend: Frontend,
 ): Promise<Run> {
-  return ownHandoff(repository, "suggest", (found) => {
+  return withHandoffLock(repository, "suggest", (found) => {
     requireBug(found);
     const handoff = withNote(found, message);
     const task = diagnosisTask(handoff);
@@ -49,7 +49,7 @@ export function debug(
   { message, fresh, checks, ...options }: HandoffRunRequest & { checks?: string[] },
   frontend: Frontend,
 ): Promise<Run> {
-  return ownHandoff(repository, "debug", async (found) => {
+  return withHandoffLock(repository, "debug", async (found) => {
     requireBug(found);
     const earlier = !fresh && found.status === "debug-in-progress" && linkedRun(repository, found);
     if (earlier && canGoOn(repository, earlier, checks))

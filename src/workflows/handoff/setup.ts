@@ -8,7 +8,7 @@ import { CstError } from "../../text/errors.js";
 import { bullets } from "../../text/markdown.js";
 import { someOf } from "../../text/text.js";
 import { currentBranch } from "./checkout.js";
-import { ownHandoff } from "./own.js";
+import { withHandoffLock } from "./lock.js";
 
 export interface SetupRequest {
   /** Where relative paths start. */
@@ -40,7 +40,9 @@ export async function setupHandoff(repository: Repository, request: SetupRequest
     entryPoints: bullets(request.entry ?? []),
     mustNotTouch: list(protect),
   });
-  const archived = await ownHandoff(repository, "setup", () => replaceHandoff(repository, text, "replaced"));
+  const archived = await withHandoffLock(repository, "setup", () =>
+    replaceHandoff(repository, text, "replaced"),
+  );
   const missing = [...files, ...protect].filter(
     (path) => !path.includes("*") && !existsSync(resolve(root, path)),
   );

@@ -7,9 +7,9 @@ import { resolveCommit } from "../../platform/git.js";
 import { readText } from "../../platform/read-text.js";
 import { openRepository } from "../../platform/repository.js";
 import { type CheckoutVerdict, type VerifyOptions, verifyCheckout } from "../../verify/verify-checkout.js";
-import { fileList } from "./hooks/progress.js";
-import { forbidden, outOfScope } from "./hooks/terms.js";
-import { ownHandoff } from "./own.js";
+import { withHandoffLock } from "./lock.js";
+import { fileList } from "./progress.js";
+import { mustNotTouchPatterns, outOfScope } from "./task.js";
 
 type Verdict = CheckoutVerdict & { handoff?: ReturnType<typeof handoffProgress> };
 
@@ -23,11 +23,11 @@ export async function verifyWithHandoff(options: VerifyOptions): Promise<Verdict
   const found = readHandoff(root);
   // An unreadable handoff may protect something, so this throws rather than go on without it.
   if (found.status === "unknown") readText(found.path);
-  const protect = forbidden(root, found);
+  const protect = mustNotTouchPatterns(root, found);
   if (found.status !== "debug-in-progress" || !found.fields.base)
     return verifyCheckout({ ...options, protect });
 
-  return ownHandoff(repository, "verify", async (handoff) => {
+  return withHandoffLock(repository, "verify", async (handoff) => {
     const commit = await resolveCommit(root, handoff.fields.base ?? "");
     const verdict = await verifyCheckout({
       ...options,

@@ -12,12 +12,12 @@ export const publishing = {
   },
   async beforeStart(starting) {
     if (!willPublish(starting.plan, publishChoice(starting.request))) return undefined;
-    return (await import("./opening.js")).prepareToPublish(starting);
+    return (await import("./before-start.js")).prepareToPublish(starting);
   },
   async beforeResume(run, request) {
     const wanted = willPublish(run.plan, run.state.publish);
     if (!wanted && !request.feedback) return true;
-    return (await import("./resume.js")).consultForge(run, request, wanted);
+    return (await import("./before-resume.js")).consultForge(run, request, wanted);
   },
   async prStep(run, step) {
     return (await import("./step.js")).prStep(run, step);

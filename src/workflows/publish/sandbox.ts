@@ -17,7 +17,7 @@ import { bullets } from "../../text/markdown.js";
 import { type Draft, draftPullRequest } from "./draft.js";
 import { type Published, publish } from "./publish.js";
 import { runsIn } from "./record.js";
-import { isPublishable, standing } from "./step.js";
+import { endingSoFar, isPublishable } from "./step.js";
 import { fetchTicket } from "./ticket.js";
 
 export interface SandboxPublishing {
@@ -89,7 +89,7 @@ export function publishSandbox(
 function receiptFor(repository: Repository, run: Run, { allowUnfinished }: SandboxPublishing) {
   const ending =
     run.ending?.code === "publish-failed"
-      ? standing(
+      ? endingSoFar(
           { state: run, plan: loadPlan(repository, run.id) },
           run.steps.findIndex(({ status }) => status === "running"),
         )

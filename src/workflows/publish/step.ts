@@ -15,7 +15,7 @@ import { publish } from "./publish.js";
 
 /** Publishes the work so far. If that fails the step stays unfinished, so a resume tries it alone. */
 export async function prStep(run: ActiveRun, step: AnyStep): Promise<StepResult> {
-  const ending = standing(run, step.index);
+  const ending = endingSoFar(run, step.index);
   if (ending.outcome === "failed") throw halt("failed", ending.code, ending.reason);
   try {
     return (await publishRun(run, ending)) ? "done" : "skipped";
@@ -27,7 +27,7 @@ export async function prStep(run: ActiveRun, step: AnyStep): Promise<StepResult>
 }
 
 /** What can be said of a run that has come as far as the step at `index`. */
-export function standing(run: Pick<ActiveRun, "state" | "plan">, index: number): Ending {
+export function endingSoFar(run: Pick<ActiveRun, "state" | "plan">, index: number): Ending {
   const ending = conclude(run);
   if (ending.outcome === "failed" || index === run.plan.steps.length - 1) return ending;
   return {

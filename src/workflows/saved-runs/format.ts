@@ -59,4 +59,4 @@ export const savedSchema = z.object({
   /** The task is only what the user added to the run's ticket, which has to be read again. */
   ticketLeftOut: z.boolean().optional(),
 });
-export type Saved = z.infer<typeof savedSchema>;
+export type SavedRun = z.infer<typeof savedSchema>;

@@ -17,7 +17,7 @@ import { ensureWorktree, reserveSandbox } from "../../sandbox/create.js";
 import { userSide } from "../../sandbox/record.js";
 import { wholeTask } from "./private-ticket.js";
 import { refuseForeign, withoutClaims } from "./trust.js";
-import { type Unpacked, unpack } from "./unpack.js";
+import { type UnpackedRun, unpack } from "./unpack.js";
 
 /**
  * Makes a saved run one of this repository's, with a sandbox of its own, unless it is here already. Without
@@ -86,7 +86,7 @@ export async function furthestFirst(opened: Repository, files: string[]): Promis
 }
 
 /** The same run, where it has come at least as far here. */
-async function findPresent(repository: Repository, { run, tip }: Unpacked): Promise<Run | undefined> {
+async function findPresent(repository: Repository, { run, tip }: UnpackedRun): Promise<Run | undefined> {
   for (const own of listRuns(repository).runs) {
     if (own.createdAt !== run.createdAt || own.title !== run.title) continue;
     const sessions = new Set(own.calls.map(({ session }) => session));
@@ -98,7 +98,7 @@ async function findPresent(repository: Repository, { run, tip }: Unpacked): Prom
   return undefined;
 }
 
-function restoreFiles(repository: Repository, { id, sandbox: { worktree } }: Run, saved: Unpacked): void {
+function restoreFiles(repository: Repository, { id, sandbox: { worktree } }: Run, saved: UnpackedRun): void {
   // The file's commits could put a link where the documents go, to have them written somewhere else.
   for (const path of [".cst", WORK_FOLDER].map((name) => join(worktree, name))) {
     const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();

@@ -2,10 +2,10 @@ import { withoutKeys } from "../../engine/privacy.js";
 import type { Repository } from "../../platform/repository.js";
 import { runWithoutModelWords } from "../../runs/private-ticket.js";
 import { addedToTicket, withTicket } from "../publish/ticket.js";
-import type { Saved } from "./format.js";
+import type { SavedRun } from "./format.js";
 
 /** A saved run for a job's artifact: without its private ticket, or what models wrote after reading that. */
-export function withoutTicket(saved: Saved): Saved {
+export function withoutTicket(saved: SavedRun): SavedRun {
   const added = addedToTicket(saved.plan.task);
   return {
     ...saved,
@@ -21,7 +21,7 @@ export function withoutTicket(saved: Saved): Saved {
 /** A saved run's task, with its ticket read again by the login of whoever loads it. */
 export async function wholeTask(
   repository: Repository,
-  { run, plan, ticketLeftOut }: Saved,
+  { run, plan, ticketLeftOut }: SavedRun,
 ): Promise<string> {
   if (!ticketLeftOut || !run.ticket) return plan.task;
   const request = { issue: run.ticket.url, task: plan.task, composition: run.composition };

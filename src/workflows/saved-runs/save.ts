@@ -25,8 +25,15 @@ import { uncommittedLargeFiles } from "../../sandbox/commit.js";
 import { snapshotUncommitted } from "../../sandbox/uncommitted.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
-import { takeBack } from "../handoff/hooks/sandbox.js";
-import { isPlainPath, MAX_STATE_BYTES, SAVED_REFS, type Saved, STATE_FILE, savedSchema } from "./format.js";
+import { readTakeover } from "../handoff/takeover.js";
+import {
+  isPlainPath,
+  MAX_STATE_BYTES,
+  SAVED_REFS,
+  type SavedRun,
+  STATE_FILE,
+  savedSchema,
+} from "./format.js";
 import { withoutTicket } from "./private-ticket.js";
 
 const ALL_THE_SAME = "To save it all the same, add --with-secrets and keep the file private.";
@@ -95,12 +102,12 @@ async function refuseSavedSecrets(
   );
 }
 
-async function stateOf(repository: Repository, run: Run, plan: Plan): Promise<Saved> {
+async function stateOf(repository: Repository, run: Run, plan: Plan): Promise<SavedRun> {
   const { worktree } = run.sandbox;
   const privacy = new RunPrivacy();
   const hasTree = existsSync(join(worktree, ".git"));
   if (hasTree) privacy.findEnvFiles(run);
-  const note = [run.note, hasTree && takeBack(repository, plan, run)?.note].filter(Boolean).join("\n\n");
+  const note = [run.note, hasTree && readTakeover(repository, plan, run)?.note].filter(Boolean).join("\n\n");
   const { task, guidance, scaffold, documents, skills } = plan;
   const log = runPath(repository, run.id, "events.jsonl");
   return savedSchema.parse({

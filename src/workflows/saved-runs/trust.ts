@@ -10,10 +10,10 @@ import { pendingStep } from "../../runs/changes.js";
 import type { Run } from "../../runs/schema.js";
 import { CstError } from "../../text/errors.js";
 import { clip } from "../../text/text.js";
-import type { Unpacked } from "./unpack.js";
+import type { UnpackedRun } from "./unpack.js";
 
 /** Refuses a file that would have cst run anything that a run started here would not. */
-export function refuseForeign(root: string, { run, plan, isBaseKnown }: Unpacked, { config }: Plan): void {
+export function refuseForeign(root: string, { run, plan, isBaseKnown }: UnpackedRun, { config }: Plan): void {
   const own = ownSteps(root, run.composition, plan.steps.some(publishes));
   const same = (a: unknown, b: unknown) => isDeepStrictEqual(a, JSON.parse(JSON.stringify(b ?? null)));
   const shown = (value: unknown) => JSON.stringify(value);

@@ -9,19 +9,19 @@ import { CstError, messageOf } from "../../text/errors.js";
 import { parseJson } from "../../text/json.js";
 import { schemaProblem } from "../../text/schema-problem.js";
 import { firstLine } from "../../text/text.js";
-import { MAX_STATE_BYTES, SAVED_REFS, type Saved, STATE_FILE, savedSchema } from "./format.js";
+import { MAX_STATE_BYTES, SAVED_REFS, type SavedRun, STATE_FILE, savedSchema } from "./format.js";
 
 const MAX_FILE_BYTES = 2048 * MB;
 const HEADER_BYTES = 64 * 1024;
 
-export interface Unpacked extends Saved {
+export interface UnpackedRun extends SavedRun {
   tip: string;
   /** Whether the base came from this repository or its remote, not from the file. */
   isBaseKnown: boolean;
 }
 
 /** Takes a saved run's commits into the object store and reads its state. No ref or file changes. */
-export async function unpack(repository: Repository, file: string): Promise<Unpacked> {
+export async function unpack(repository: Repository, file: string): Promise<UnpackedRun> {
   const { root } = repository;
   const damaged = (why: string) =>
     new CstError(

@@ -12,12 +12,12 @@ import { CstError } from "../../text/errors.js";
 const WAIT_MS = 5000;
 
 /** Does `work` as the only command on this checkout's handoff, if its status allows `event`. */
-export async function ownHandoff<T>(
+export async function withHandoffLock<T>(
   repository: Repository,
   event: HandoffEvent,
   work: (handoff: Handoff) => T | Promise<T>,
 ): Promise<T> {
-  admit(repository, event);
+  handoffAllowing(repository, event);
   const name = digest(repository.root, 12);
   const lock = await acquireLock(join(repository.stateDir, "locks", `${name}.handoff`), WAIT_MS);
   if (!lock)
@@ -27,14 +27,14 @@ export async function ownHandoff<T>(
       "Wait for it to end, then try again.",
     );
   try {
-    return await work(admit(repository, event));
+    return await work(handoffAllowing(repository, event));
   } finally {
     lock.release();
   }
 }
 
 /** The handoff, unless a run is working on it or its status refuses `event`. */
-export function admit(repository: Repository, event: HandoffEvent): Handoff {
+export function handoffAllowing(repository: Repository, event: HandoffEvent): Handoff {
   const handoff = readHandoff(repository.root);
   const { run } = handoff.fields;
   if (run && runIds(repository).includes(run) && isLive(repository, run))

@@ -1,8 +1,8 @@
-import { withoutBullet } from "../../../handoff/format/read.js";
-import type { HandoffEdit } from "../../../handoff/format/write.js";
-import { type Handoff, pathsIn } from "../../../handoff/read.js";
-import type { StepProgress } from "../../../runs/schema.js";
-import { bullets } from "../../../text/markdown.js";
+import { withoutBullet } from "../../handoff/format/read.js";
+import type { HandoffEdit } from "../../handoff/format/write.js";
+import { type Handoff, pathsIn } from "../../handoff/read.js";
+import type { StepProgress } from "../../runs/schema.js";
+import { bullets } from "../../text/markdown.js";
 
 /** Ends each line that a model wrote. The next diagnosis replaces those, and keeps the user's. */
 const MARK = " (suggested)";

@@ -1,33 +1,33 @@
 import { existsSync } from "node:fs";
-import type { ActiveRun } from "../../../engine/active-run.js";
-import type { Amendment, OpenedRun } from "../../../engine/hooks.js";
-import { writesCode } from "../../../engine/plan/roles.js";
-import { verifies } from "../../../engine/steps/registry.js";
-import { succeeded } from "../../../evidence/outcome.js";
-import type { Ending } from "../../../runs/schema.js";
-import { messageOf } from "../../../text/errors.js";
-import { handoffOf, recordDiagnosis, recordFix, reenter } from "./checkout.js";
-import { leaveHandoff, takeBack } from "./sandbox.js";
+import type { ActiveRun } from "../../engine/active-run.js";
+import type { Amendment, OpenedRun } from "../../engine/hooks.js";
+import { writesCode } from "../../engine/plan/roles.js";
+import { verifies } from "../../engine/steps/registry.js";
+import { succeeded } from "../../evidence/outcome.js";
+import type { Ending } from "../../runs/schema.js";
+import { messageOf } from "../../text/errors.js";
+import { linkedHandoff, recordDiagnosis, recordFix, resumeHandoff } from "./linked-run.js";
+import { leaveHandoff, readTakeover } from "./takeover.js";
 
 /** Before a run goes on: what the user wrote in its handoff meanwhile becomes its note. */
 export function pickUpHandoff(run: OpenedRun): Amendment {
   const { repository, plan, state } = run;
-  const handoff = handoffOf(state);
-  const fromSandbox = ownsSandboxHandoff(run) ? takeBack(repository, plan, state) : undefined;
+  const handoff = linkedHandoff(state);
+  const fromSandbox = ownsSandboxHandoff(run) ? readTakeover(repository, plan, state) : undefined;
   return {
     ...fromSandbox,
-    ...(handoff && reenter(handoff, { ...plan, ...fromSandbox?.terms }, run.recorder)),
+    ...(handoff && resumeHandoff(handoff, { ...plan, ...fromSandbox?.terms }, run.recorder)),
   };
 }
 
 /** As a run ends: moves the checkout's handoff that it works for, or leaves one in its sandbox. */
-export async function settleHandoff(run: ActiveRun, ending: Ending): Promise<Ending> {
+export async function writeHandoffAtEnd(run: ActiveRun, ending: Ending): Promise<Ending> {
   const { plan, state } = run;
   const repository = {
     ...run.repository,
     root: existsSync(state.checkout) ? state.checkout : run.repository.root,
   };
-  const handoff = handoffOf(state);
+  const handoff = linkedHandoff(state);
   try {
     if (handoff && state.inPlace) return recordDiagnosis(repository, handoff, run, ending);
     if (handoff) return await recordFix(repository, plan, state, ending);

@@ -1,31 +1,31 @@
 import { isDeepStrictEqual } from "node:util";
-import { allows, STATES } from "../../../core/handoff-status.js";
-import type { Amendment } from "../../../engine/hooks.js";
-import type { Plan } from "../../../engine/plan/plan.js";
-import { protectedAmong } from "../../../evidence/gates/protected-paths.js";
-import { type EndingCode, succeeded } from "../../../evidence/outcome.js";
-import { type Handoff, readHandoff } from "../../../handoff/read.js";
-import { checkpointHandoff, updateHandoff } from "../../../handoff/store.js";
-import { changedFiles } from "../../../platform/commits.js";
-import type { Repository } from "../../../platform/repository.js";
-import type { RunRecorder } from "../../../runs/recorder.js";
-import type { Ending, Run } from "../../../runs/schema.js";
-import { someOf } from "../../../text/text.js";
+import { allows, STATES } from "../../core/handoff-status.js";
+import type { Amendment } from "../../engine/hooks.js";
+import type { Plan } from "../../engine/plan/plan.js";
+import { protectedAmong } from "../../evidence/gates/protected-paths.js";
+import { type EndingCode, succeeded } from "../../evidence/outcome.js";
+import { type Handoff, readHandoff } from "../../handoff/read.js";
+import { checkpointHandoff, updateHandoff } from "../../handoff/store.js";
+import { changedFiles } from "../../platform/commits.js";
+import type { Repository } from "../../platform/repository.js";
+import type { RunRecorder } from "../../runs/recorder.js";
+import type { Ending, Run } from "../../runs/schema.js";
+import { someOf } from "../../text/text.js";
 import { diagnosisEdit } from "./diagnosis.js";
 import { attempts, fileList, obstacles } from "./progress.js";
-import { debugTask, outOfScope, withoutHistory } from "./terms.js";
+import { debugTask, outOfScope, withoutHistory } from "./task.js";
 
 /** Failures of the attempt itself. After any other, such as an outage, the same run can simply go on. */
 const DEAD_ENDS: EndingCode[] = ["round-limit", "stalled", "no-change", "not-approved", "check-failed"];
 
 /** The checkout's handoff, if it still names this run as the one that may move it. */
-export function handoffOf(state: Run): Handoff | undefined {
+export function linkedHandoff(state: Run): Handoff | undefined {
   const handoff = readHandoff(state.checkout);
   return handoff.fields.run === state.id ? handoff : undefined;
 }
 
 /** Moves the handoff for a run that resumes. Gives a note for the developer if the user has changed its terms. */
-export function reenter(handoff: Handoff, plan: Plan, recorder: RunRecorder): Amendment | undefined {
+export function resumeHandoff(handoff: Handoff, plan: Plan, recorder: RunRecorder): Amendment | undefined {
   const { state } = recorder;
   const { root } = handoff;
   if (state.inPlace) return void updateHandoff(root, "suggest");
@@ -82,7 +82,7 @@ export async function recordFix(
   given: Ending,
 ): Promise<Ending> {
   const files = await changedFiles(repository.root, state.base.commit, state.head);
-  const handoff = handoffOf(state);
+  const handoff = linkedHandoff(state);
   if (!handoff) return given;
   const { root, sections, status } = handoff;
   // The scope may have been narrowed while the run worked.

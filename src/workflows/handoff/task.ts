@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { brief, LOCKED_TOPICS, PROGRESS_TOPICS } from "../../../handoff/brief.js";
-import { everythingBut, patternFor } from "../../../handoff/format/paths.js";
-import type { HandoffContent } from "../../../handoff/format/read.js";
-import { pathsIn } from "../../../handoff/read.js";
-import type { Config } from "../../../platform/config/schema.js";
-import { TEST_PATTERNS } from "../../../verify/file-patterns.js";
+import { brief, LOCKED_TOPICS, PROGRESS_TOPICS } from "../../handoff/brief.js";
+import { everythingBut, patternFor } from "../../handoff/format/paths.js";
+import type { HandoffContent } from "../../handoff/format/read.js";
+import { pathsIn } from "../../handoff/read.js";
+import type { Config } from "../../platform/config/schema.js";
+import { TEST_PATTERNS } from "../../verify/file-patterns.js";
 
 const HISTORY_HEADING = "\n\n# Earlier attempts and notes\n\n";
 
 /** "Must not touch", as .gitignore patterns. None of them is a negation. */
-export function forbidden(root: string, { sections }: HandoffContent): string[] {
+export function mustNotTouchPatterns(root: string, { sections }: HandoffContent): string[] {
   const { paths, prose } = pathsIn(root, sections.mustNotTouch);
   // A bare "Makefile" is known as a path only while it exists, and deleting it must count too.
   const bare = prose.flatMap((line) => /^[\w-]+(?=$|\s[—–(-]|:)/.exec(line) ?? []);
@@ -25,7 +25,7 @@ export function outOfScope(root: string, handoff: HandoffContent, config: Config
   const files = pathsIn(root, handoff.sections.files).paths.map(patternFor);
   const always = [...TEST_PATTERNS, ...config.testFiles, ...config.handoff.alwaysInScope];
   const allowed = [...files, ...always.filter((pattern) => !pattern.startsWith("!"))];
-  return [...(files.length > 0 ? everythingBut(allowed) : []), ...forbidden(root, handoff)];
+  return [...(files.length > 0 ? everythingBut(allowed) : []), ...mustNotTouchPatterns(root, handoff)];
 }
 
 /** The task for whoever makes the fix. What changes from one attempt to the next comes last. */

@@ -1,20 +1,20 @@
 import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Amendment } from "../../../engine/hooks.js";
-import type { Plan } from "../../../engine/plan/plan.js";
-import { addedLines } from "../../../handoff/format/added.js";
-import { editHandoff } from "../../../handoff/format/write.js";
-import { HANDOFF_FILE, readHandoff } from "../../../handoff/read.js";
-import { newHandoff, replaceHandoff } from "../../../handoff/store.js";
-import { changedFiles } from "../../../platform/commits.js";
-import { writeAtomic } from "../../../platform/files.js";
-import { documentPath } from "../../../platform/paths.js";
-import { readText } from "../../../platform/read-text.js";
-import type { Repository } from "../../../platform/repository.js";
-import type { Ending, Run } from "../../../runs/schema.js";
-import { clip } from "../../../text/text.js";
+import type { Amendment } from "../../engine/hooks.js";
+import type { Plan } from "../../engine/plan/plan.js";
+import { addedLines } from "../../handoff/format/added.js";
+import { editHandoff } from "../../handoff/format/write.js";
+import { HANDOFF_FILE, readHandoff } from "../../handoff/read.js";
+import { newHandoff, replaceHandoff } from "../../handoff/store.js";
+import { changedFiles } from "../../platform/commits.js";
+import { writeAtomic } from "../../platform/files.js";
+import { documentPath } from "../../platform/paths.js";
+import { readText } from "../../platform/read-text.js";
+import type { Repository } from "../../platform/repository.js";
+import type { Ending, Run } from "../../runs/schema.js";
+import { clip } from "../../text/text.js";
 import { attempts, fileList, obstacles } from "./progress.js";
-import { forbidden } from "./terms.js";
+import { mustNotTouchPatterns } from "./task.js";
 
 const TASK_CHARACTERS = 20_000;
 
@@ -48,7 +48,7 @@ export async function leaveHandoff(
 }
 
 /** What a person has added to a handoff that a run left in this sandbox. "Must not touch" can only protect more. */
-export function takeBack(repository: Repository, plan: Plan, state: Run): Amendment | undefined {
+export function readTakeover(repository: Repository, plan: Plan, state: Run): Amendment | undefined {
   const { worktree } = state.sandbox;
   const handoff = readHandoff(worktree);
   const left = readText(copyPath(repository, state));
@@ -56,7 +56,7 @@ export function takeBack(repository: Repository, plan: Plan, state: Run): Amendm
   const now = readText(handoff.path) ?? left;
   return {
     note: addedLines(left, now),
-    terms: { protect: [...plan.protect, ...forbidden(worktree, handoff)] },
+    terms: { protect: [...plan.protect, ...mustNotTouchPatterns(worktree, handoff)] },
     onSaved() {
       rmSync(copyPath(repository, state));
       if (now === left) rmSync(handoff.path, { force: true });

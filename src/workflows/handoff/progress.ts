@@ -1,10 +1,10 @@
-import { describeRow, standsAgainst } from "../../../evidence/gate.js";
-import { succeeded } from "../../../evidence/outcome.js";
-import { rowsOf } from "../../../evidence/verdict.js";
-import { acceptancesOf, evidenceOf } from "../../../runs/evidence.js";
-import { asPlain, type Ending, type Run } from "../../../runs/schema.js";
-import { bullets, code, fenced } from "../../../text/markdown.js";
-import { clip, someLines } from "../../../text/text.js";
+import { describeRow, standsAgainst } from "../../evidence/gate.js";
+import { succeeded } from "../../evidence/outcome.js";
+import { rowsOf } from "../../evidence/verdict.js";
+import { acceptancesOf, evidenceOf } from "../../runs/evidence.js";
+import { asPlain, type Ending, type Run } from "../../runs/schema.js";
+import { bullets, code, fenced } from "../../text/markdown.js";
+import { clip, someLines } from "../../text/text.js";
 
 const MOST_LINES = 100;
 

@@ -5,11 +5,11 @@ import { checkpointHandoff, replaceHandoff, updateHandoff } from "../../handoff/
 import type { Repository } from "../../platform/repository.js";
 import { loadSandbox } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
-import { linkedRun, ownHandoff } from "./own.js";
+import { linkedRun, withHandoffLock } from "./lock.js";
 
 /** Copies the handoff to the archive, and locks its root cause and scope as they are in that copy. */
 export function saveHandoff(repository: Repository) {
-  return ownHandoff(repository, "save", (handoff) => {
+  return withHandoffLock(repository, "save", (handoff) => {
     const checkpoint = checkpointHandoff(repository);
     requireRootCause(handoff, `Kept as checkpoint ${checkpoint.id}, but there is no root cause to lock.`);
     const saved = updateHandoff(handoff.root, "save", { fields: { saved: checkpoint.id } });
@@ -19,7 +19,7 @@ export function saveHandoff(repository: Repository) {
 
 /** Abandons the work. The handoff goes to the archive, its sandbox stays, and nothing is learned. */
 export function killHandoff(repository: Repository) {
-  return ownHandoff(repository, "kill", (handoff) => {
+  return withHandoffLock(repository, "kill", (handoff) => {
     const run = linkedRun(repository, handoff);
     const sandbox = run && !run.inPlace ? loadSandbox(repository, run.sandbox.name)?.name : undefined;
     const archived = replaceHandoff(repository, undefined, "unfinished") ?? null;
@@ -30,7 +30,7 @@ export function killHandoff(repository: Repository) {
 /** Brings an archived handoff back. One that is in its place goes to the archive. */
 export function restoreHandoff(repository: Repository, query: string) {
   const restored = findArchive(repository, query);
-  return ownHandoff(repository, "setup", ({ root }) => {
+  return withHandoffLock(repository, "setup", ({ root }) => {
     const archived = replaceHandoff(repository, readFileSync(restored.path), "replaced") ?? null;
     return { ...handoffProgress(readHandoff(root)), restored, archived };
   });
