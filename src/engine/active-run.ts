@@ -1,8 +1,9 @@
 import { EventEmitter } from "node:events";
 import { findBilling } from "../claude/billing.js";
 import { changeSize } from "../platform/git-queries.js";
+import { supervise } from "../platform/process.js";
 import type { Repository } from "../platform/repository.js";
-import type { Change } from "../runs/changes.js";
+import type { RunChange } from "../runs/changes.js";
 import { appendEvent, type RunEvent } from "../runs/log.js";
 import { keepsTicketFromOutput } from "../runs/private-ticket.js";
 import { RunRecorder } from "../runs/recorder.js";
@@ -16,12 +17,10 @@ import { setAsideHookFiles } from "./agent/hook-files/set-aside.js";
 import { WorkClock } from "./clock.js";
 import type { Frontend, Person } from "./frontend.js";
 import type { RunHooks } from "./hooks.js";
-import type { RunOptions } from "./new-run.js";
-import { notify } from "./notify.js";
 import type { Plan } from "./plan/plan.js";
-import { RunPrivacy } from "./privacy.js";
-import { commitForRun, followBranch } from "./run-commit.js";
-import { dropRemovedSecrets } from "./secret-history.js";
+import type { RunOptions } from "./setup/new-run.js";
+import { RunPrivacy } from "./setup/privacy.js";
+import { commitForRun, dropRemovedSecrets, followBranch } from "./work/commit.js";
 
 const EVENT_CHARACTERS = 4000;
 
@@ -81,7 +80,7 @@ export class ActiveRun extends RunRecorder {
     return snapshotPath(this.repository, this.state.id, moment);
   }
 
-  override stage(...changes: Change[]): void {
+  override stage(...changes: RunChange[]): void {
     super.stage({ type: "updated", fields: { workedMs: this.clock.workedMs } }, ...changes);
   }
 
@@ -155,4 +154,26 @@ export class ActiveRun extends RunRecorder {
     this.signal.throwIfAborted();
     return answer;
   }
+}
+
+const NOTIFY_MS = 10_000;
+
+/** Runs the user's own command, unconfined. What happened reaches it only through variables. */
+export async function notify(run: ActiveRun, outcome: string, reason: string): Promise<void> {
+  const { notify: command } = run.plan.config;
+  if (command === undefined) return;
+  const { id, title, sandbox } = run.state;
+  const { exitCode, output } = await supervise(["/bin/sh", "-c", command], {
+    cwd: run.repository.root,
+    env: {
+      ...process.env,
+      CST_RUN: id,
+      CST_TASK: title,
+      CST_BRANCH: sandbox.branch,
+      CST_OUTCOME: outcome,
+      CST_REASON: reason.slice(0, 2000),
+    },
+    signal: AbortSignal.timeout(NOTIFY_MS),
+  });
+  if (exitCode !== 0) run.emit("warn", `Your notify command failed: ${output.trim().slice(-300)}`);
 }

@@ -7,11 +7,11 @@ import type { Ending } from "../runs/schema.js";
 import { removeTemporary } from "../sandbox/confine/temporary.js";
 import { CstError, hasCode, messageOf } from "../text/errors.js";
 import type { ActiveRun } from "./active-run.js";
-import { noteAgentsBuilds } from "./builds.js";
+import { notify } from "./active-run.js";
 import { conclude } from "./conclude.js";
-import { notify } from "./notify.js";
-import { prepare } from "./prepare.js";
-import { walk } from "./steps/walk.js";
+import { prepare } from "./setup/prepare.js";
+import { walkSteps } from "./steps/walk.js";
+import { noteAgentsBuilds } from "./work/builds.js";
 
 /** Takes a run from wherever it stands to an ending, and records that. Gives the error that ended it, if any. */
 export async function drive(run: ActiveRun): Promise<unknown> {
@@ -36,7 +36,7 @@ export async function drive(run: ActiveRun): Promise<unknown> {
       run.frontend.onReady?.(state);
       // The edits that a rewind kept must not pass for the next round's work.
       if (rewound) await run.commit();
-      await walk(run);
+      await walkSteps(run);
     });
     ending = conclude(run);
   } catch (error) {

@@ -3,11 +3,11 @@ import type { Repository } from "../platform/repository.js";
 import { keepsTicketFromOutput, LEFT_OUT } from "../runs/private-ticket.js";
 import { systemPrompt, toolsFor } from "./agent/session.js";
 import type { RunHooks } from "./hooks.js";
-import { newRun, type StartRequest } from "./new-run.js";
-import { baseFor, sourceOf } from "./place.js";
 import { makePlan } from "./plan/plan.js";
 import { roleIn } from "./plan/roles.js";
-import { withoutKeys } from "./privacy.js";
+import { newRun, type StartRequest } from "./setup/new-run.js";
+import { baseFor, sourceOf } from "./setup/place.js";
+import { withoutKeys } from "./setup/privacy.js";
 import type { PreviewContext } from "./steps/kind.js";
 import { type Step, stepKindOf } from "./steps/registry.js";
 

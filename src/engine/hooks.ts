@@ -3,9 +3,9 @@ import type { RunRecorder } from "../runs/recorder.js";
 import type { Ending, Run } from "../runs/schema.js";
 import type { Base } from "../sandbox/base.js";
 import type { ActiveRun } from "./active-run.js";
-import type { StartRequest } from "./new-run.js";
 import { amendPlan, type Plan, savePlan } from "./plan/plan.js";
 import type { ResumeRequest } from "./resume.js";
+import type { StartRequest } from "./setup/new-run.js";
 import type { AnyStep, StepResult } from "./steps/kind.js";
 
 /** Where features attach to a run, in the order that they are called. `workflows/runs.ts` supplies them all. */

@@ -1,5 +1,5 @@
 import { succeeded } from "../evidence/outcome.js";
-import type { Change } from "../runs/changes.js";
+import type { RunChange } from "../runs/changes.js";
 import { lacksEvidence } from "../runs/evidence.js";
 import { asksForChanges } from "../runs/note.js";
 import type { Run, StepProgress } from "../runs/schema.js";
@@ -52,13 +52,13 @@ export function lastAuthor(steps: Placed<Step>[]): Placed<Step> | undefined {
 }
 
 /** Sends the run's note to the last role that worked, whatever its condition says by now. What followed runs again. */
-export function backToAuthor(plan: Steps, run: Run, before = plan.steps.length): Change | undefined {
+export function backToAuthor(plan: Steps, run: Run, before = plan.steps.length): RunChange | undefined {
   const author = lastAuthor(stepsThatAre(plan, run, "done").filter(({ index }) => index < before));
   return author && reopen(plan, author, () => true);
 }
 
 /** What a resume reopens: a message needs a role to hear it, and a finished run's branch may have been edited. */
-export function reopenOnResume(plan: Steps, run: Run): Change | undefined {
+export function reopenOnResume(plan: Steps, run: Run): RunChange | undefined {
   const next = firstUnfinished(plan, run);
   const finished = succeeded(run.ending?.outcome);
   if (asksForChanges(run)) {
@@ -69,7 +69,7 @@ export function reopenOnResume(plan: Steps, run: Run): Change | undefined {
   return verifying ? reopen(plan, verifying, publishes) : undefined;
 }
 
-function reopen({ steps }: Steps, { index }: Placed<Step>, redoes: (later: Step) => boolean): Change {
+function reopen({ steps }: Steps, { index }: Placed<Step>, redoes: (later: Step) => boolean): RunChange {
   const redo = steps.flatMap((step, at) => (at > index && redoes(step) ? at : []));
   return { type: "step-reopened", index, redo };
 }

@@ -3,7 +3,7 @@ import { loadConfig } from "../platform/config/load.js";
 import { warnOfLaterChanges } from "../platform/config/no-effect.js";
 import { isCheckoutOf, type Repository } from "../platform/repository.js";
 import { redactSecrets } from "../privacy/secrets/redact.js";
-import type { Change } from "../runs/changes.js";
+import type { RunChange } from "../runs/changes.js";
 import { openFindings } from "../runs/evidence.js";
 import { ownRun } from "../runs/liveness.js";
 import { RunRecorder } from "../runs/recorder.js";
@@ -18,14 +18,13 @@ import { ActiveRun } from "./active-run.js";
 import { drive } from "./drive.js";
 import type { Frontend } from "./frontend.js";
 import { type RunHooks, takeAmendment } from "./hooks.js";
-import { publishChoice, type RunOptions } from "./new-run.js";
 import { reopenOnResume } from "./next-action.js";
-import { refuseBroken, refuseUnsafeInPlace, sandboxOf } from "./place.js";
-import { overrideLimits } from "./plan/limits.js";
 import { amendPlan, currentSettings, loadPlan, savePlan } from "./plan/plan.js";
 import { withPullRequest } from "./plan/steps.js";
+import { noteEditsByHand } from "./rewind/undoing.js";
+import { overrideLimits, publishChoice, type RunOptions } from "./setup/new-run.js";
+import { refuseBroken, refuseUnsafeInPlace, sandboxOf } from "./setup/place.js";
 import { publishes } from "./steps/registry.js";
-import { noteEditsByHand } from "./undoing.js";
 
 export interface ResumeRequest extends RunOptions {
   /** An answer or more guidance for the role that is next. */
@@ -84,7 +83,7 @@ export function resumeWithHooks(
 }
 
 /** What the flags of a resume change. */
-function decisionsIn(request: ResumeRequest, state: Run): Change[] {
+function decisionsIn(request: ResumeRequest, state: Run): RunChange[] {
   const { limits = {}, message, approve, ignore } = request;
   const given = Object.entries(limits).flatMap(([name, value]) => (value === undefined ? [] : name));
   const fields = {
@@ -95,14 +94,14 @@ function decisionsIn(request: ResumeRequest, state: Run): Change[] {
     allowTestChanges: [...state.allowTestChanges, ...(request.allowTestChanges ?? [])],
     publish: publishChoice(request) ?? state.publish,
   };
-  const changes: Change[] = [{ type: "updated", fields }];
+  const changes: RunChange[] = [{ type: "updated", fields }];
   if (message !== undefined) changes.push({ type: "note-left", text: redactSecrets(message) });
   if (approve) changes.push(approval(state));
   if (ignore !== undefined) changes.push(ignoring(state, ignore));
   return changes;
 }
 
-function approval({ id, ending, steps }: Run): Change {
+function approval({ id, ending, steps }: Run): RunChange {
   const index = steps.findIndex(({ status }) => status === "running");
   if (ending?.code === "approval" && index !== -1)
     return { type: "step-updated", index, fields: { approved: true } };
@@ -113,7 +112,7 @@ function approval({ id, ending, steps }: Run): Change {
   );
 }
 
-function ignoring(state: Run, ranges: string): Change {
+function ignoring(state: Run, ranges: string): RunChange {
   const round = state.rounds.findLast(({ review }) => review);
   const open = openFindings(state, round?.review);
   const numbers = parseRanges(ranges, open.length);

@@ -17,7 +17,8 @@ import { ActiveRun } from "./active-run.js";
 import { drive } from "./drive.js";
 import type { Frontend } from "./frontend.js";
 import { type RunHooks, takeAmendment } from "./hooks.js";
-import { newRun, type StartRequest } from "./new-run.js";
+import { makePlan, savePlan } from "./plan/plan.js";
+import { newRun, type StartRequest } from "./setup/new-run.js";
 import {
   baseFor,
   claimPlace,
@@ -25,9 +26,8 @@ import {
   refuseUnsafeInPlace,
   sourceOf,
   startsFromCheckout,
-} from "./place.js";
-import { makePlan, savePlan } from "./plan/plan.js";
-import { withoutKeys } from "./privacy.js";
+} from "./setup/place.js";
+import { withoutKeys } from "./setup/privacy.js";
 
 /** Starts a run and sees it to an ending. A set-up fault before any spend is thrown, and leaves nothing behind. */
 export async function startWithHooks(

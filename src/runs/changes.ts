@@ -8,7 +8,7 @@ import type { CallRecord, Ending, Round, Run, StepProgress } from "./schema.js";
 type Position = "steps" | "rounds" | "calls" | "note" | "ending" | "ignoredFindings" | "acceptedTestChanges";
 
 /** Everything that can happen to a run. `index` is a step's, from 0, and `number` a round's, from 1. */
-export type Change =
+export type RunChange =
   | { type: "updated"; fields: Partial<Omit<Run, Position | "version" | "id">> }
   | { type: "started" }
   | { type: "ended"; ending: Ending }
@@ -44,11 +44,11 @@ export type Change =
   | { type: "calls-closed" };
 
 /** The run after a change. It reads no clock and no file, and leaves `run` as it is. */
-export function apply(run: Run, change: Change): Run {
+export function apply(run: Run, change: RunChange): Run {
   return { ...run, ...fieldsAfter(run, change) };
 }
 
-function fieldsAfter(run: Run, change: Change): Partial<Run> {
+function fieldsAfter(run: Run, change: RunChange): Partial<Run> {
   const step = (index: number, fields: Partial<StepProgress>) => ({ steps: patch(run.steps, index, fields) });
   const roundAt = (number: number) => run.rounds.findIndex((round) => round.number === number);
   const round = (number: number, fields: Partial<Round>) => ({
@@ -145,7 +145,7 @@ export function pendingStep({ name }: { name: string }): StepProgress {
   return { name, status: "pending" };
 }
 
-function rewound(run: Run, { index, number, commit, ending }: Change & { type: "rewound" }): Partial<Run> {
+function rewound(run: Run, { index, number, commit, ending }: RunChange & { type: "rewound" }): Partial<Run> {
   return {
     ...fieldsAfter(run, { type: "calls-closed" }),
     rounds: run.rounds.filter((round) => (number ? round.number < number : round.step < index)),

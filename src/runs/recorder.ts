@@ -1,6 +1,6 @@
 import type { Repository } from "../platform/repository.js";
 import { writeState } from "../platform/state.js";
-import { apply, type Change } from "./changes.js";
+import { apply, type RunChange } from "./changes.js";
 import type { Run } from "./schema.js";
 import { runPath } from "./store.js";
 
@@ -13,7 +13,7 @@ export class RunRecorder {
   ) {}
 
   /** Applies the changes and saves the run, so that a crash keeps all of them or none. */
-  record(...changes: Change[]): void {
+  record(...changes: RunChange[]): void {
     this.stage(...changes, { type: "updated", fields: { updatedAt: new Date().toISOString() } });
     writeState(runPath(this.repository, this.state.id, "run.json"), this.state, { spare: true });
   }
@@ -22,7 +22,7 @@ export class RunRecorder {
    * Applies changes that the next `record` saves: those that a resume would find out again, and those that must
    * not be on disk without what follows them.
    */
-  stage(...changes: Change[]): void {
+  stage(...changes: RunChange[]): void {
     Object.assign(this.state, changes.reduce(apply, this.state));
   }
 }

@@ -1,7 +1,7 @@
 import type { Frontend } from "../engine/frontend.js";
 import type { RunHooks } from "../engine/hooks.js";
-import type { StartRequest } from "../engine/new-run.js";
 import type { ResumeRequest } from "../engine/resume.js";
+import type { StartRequest } from "../engine/setup/new-run.js";
 import { startWithHooks } from "../engine/start.js";
 import type { Repository } from "../platform/repository.js";
 import { pickUpHandoff, writeHandoffAtEnd } from "./handoff/hooks.js";

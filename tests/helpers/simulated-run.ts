@@ -2,7 +2,7 @@ import { vi } from "vitest";
 import { conclude } from "../../src/engine/conclude.js";
 import { reopenOnResume } from "../../src/engine/next-action.js";
 import { parseComposition } from "../../src/engine/plan/composition/parse.js";
-import { walk } from "../../src/engine/steps/walk.js";
+import { walkSteps } from "../../src/engine/steps/walk.js";
 import { COMMIT_GATES } from "../../src/evidence/gates/index.js";
 import { configSchema } from "../../src/platform/config/schema.js";
 import { apply, pendingStep } from "../../src/runs/changes.js";
@@ -18,15 +18,15 @@ vi.mock("../../src/engine/steps/shell.js", () => ({
   conditionHolds: async (_, step) => step.if !== "false",
   shell: async (run) => run.simulation.format(),
 }));
-vi.mock("../../src/engine/left-out.js", () => ({
+vi.mock("../../src/engine/work/left-out.js", () => ({
   findLargeFiles: async () => [],
   findLeftOut: async () => {},
   refuseLeftOut() {},
   takeInLateChanges: (run) => run.commit(),
 }));
-vi.mock("../../src/engine/diff.js", () => ({ describeChange: async () => "" }));
-vi.mock("../../src/engine/steps/ralph/journal.js", () => ({ writeJournal() {} }));
-vi.mock("../../src/engine/documents.js", () => ({
+vi.mock("../../src/engine/rounds/diff.js", () => ({ describeChange: async () => "" }));
+vi.mock("../../src/engine/rounds/journal.js", () => ({ writeJournal() {} }));
+vi.mock("../../src/engine/work/documents.js", () => ({
   snapshotDocuments() {},
   planningSections: () => ({}),
   revertPlanning: () => [],
@@ -126,7 +126,7 @@ export class Simulation {
     stage(...[reopenOnResume(this.plan, state) ?? []].flat());
     try {
       run.record({ type: "started" });
-      await walk(run);
+      await walkSteps(run);
       stage({ type: "ended", ending: conclude(run) });
     } catch (error) {
       if (error instanceof Crash) return undefined;

@@ -1,6 +1,6 @@
 import prettyMs from "pretty-ms";
 import type { Preview } from "../../engine/dry-run.js";
-import type { StartRequest } from "../../engine/new-run.js";
+import type { StartRequest } from "../../engine/setup/new-run.js";
 import type { Repository } from "../../platform/repository.js";
 import { clip, formatUsd, plural } from "../../text/text.js";
 import { previewRun } from "../../workflows/runs.js";

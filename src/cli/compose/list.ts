@@ -1,8 +1,8 @@
-import { currentReceipts } from "../../engine/current-receipts.js";
 import { openRepository } from "../../platform/repository.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { listRuns } from "../../runs/store.js";
 import { formatUsd } from "../../text/text.js";
+import { currentReceipts } from "../../workflows/sandboxes/current-receipts.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { table } from "../table.js";

@@ -1,4 +1,4 @@
-import { type RewindTarget, rewindRun } from "../../engine/rewind.js";
+import { type RewindTarget, rewindRun } from "../../engine/rewind/rewind.js";
 import { openRepository } from "../../platform/repository.js";
 import { receiptOf } from "../../runs/receipt.js";
 import { findRun } from "../../runs/store.js";

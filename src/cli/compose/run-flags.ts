@@ -1,4 +1,4 @@
-import type { RunOptions } from "../../engine/new-run.js";
+import type { RunOptions } from "../../engine/setup/new-run.js";
 import { DURATION_EXPECTED, parseDuration } from "../../text/duration.js";
 import { CstError, refuseBlank } from "../../text/errors.js";
 

@@ -1,6 +1,6 @@
-import { currentReceipts } from "../../engine/current-receipts.js";
 import { openRepository } from "../../platform/repository.js";
 import { findRun } from "../../runs/store.js";
+import { currentReceipts } from "../../workflows/sandboxes/current-receipts.js";
 import type { Context } from "../context.js";
 import { renderReceipt } from "./receipt.js";
 

@@ -1,5 +1,5 @@
-import type { StartRequest } from "../../engine/new-run.js";
 import { compositionNames } from "../../engine/plan/catalog.js";
+import type { StartRequest } from "../../engine/setup/new-run.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { CstError } from "../../text/errors.js";
 import { startRun } from "../../workflows/runs.js";

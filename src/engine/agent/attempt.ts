@@ -10,7 +10,7 @@ import { clip } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
 import type { Assignment, OpenCall } from "./assignment.js";
 import { checkAudited, refuseUnguarded, sandboxOpen } from "./audited.js";
-import { CallBooks } from "./books.js";
+import { CallCosts } from "./call-costs.js";
 import { callWithoutHookFiles } from "./hook-files/watch.js";
 import { withSession } from "./shielded.js";
 
@@ -27,7 +27,7 @@ export async function attempt(
   const { extraUsage } = await run.billing;
   return withSession(run, assignment, false, async ({ session, call, tools, redact, count }) => {
     run.record();
-    const books = new CallBooks(run, assignment, call, extraUsage);
+    const books = new CallCosts(run, assignment, call, extraUsage);
     const ending = await callWithoutHookFiles(run, assignment.role, {
       ...session,
       message: redact(

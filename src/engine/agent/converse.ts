@@ -3,8 +3,8 @@ import { halt } from "../../runs/halt.js";
 import type { ActiveRun } from "../active-run.js";
 import { awaitAllowance } from "./allowance.js";
 import type { Assignment } from "./assignment.js";
-import { follow } from "./follow.js";
 import { withSession } from "./shielded.js";
+import { trackConversation } from "./track-conversation.js";
 
 /** Opens the real Claude Code for the person at the terminal, as a role, until they leave it. */
 export async function converse(run: ActiveRun, assignment: Assignment): Promise<void> {
@@ -19,7 +19,7 @@ export async function converse(run: ActiveRun, assignment: Assignment): Promise<
     const terminal = terminalSession({ ...session, system }, role.name, opening);
     try {
       const exitCode = await run.offer((person, signal) =>
-        follow(run, step, call, session, person.lendTerminal(terminal, signal)),
+        trackConversation(run, step, call, session, person.lendTerminal(terminal, signal)),
       );
       if (exitCode !== 0)
         throw halt("paused", "session-ended", `Claude Code was closed before the ${role.name} had finished.`);

@@ -4,13 +4,13 @@ import { halt } from "../../runs/halt.js";
 import type { Run } from "../../runs/schema.js";
 import { parseDuration } from "../../text/duration.js";
 import type { ActiveRun } from "../active-run.js";
-import { revertPlanning, snapshotDocuments } from "../documents.js";
 import { needsBranch } from "../plan/plan.js";
+import { revertPlanning, snapshotDocuments } from "../work/documents.js";
 import { type Placed, progressOf, type StepResult } from "./kind.js";
 import { type Step, stepKindOf, traitsOf, verifies } from "./registry.js";
 
 /** Runs one step, or the rest of it, within its own limits. */
-export async function perform(run: ActiveRun, step: Placed<Step>): Promise<StepResult> {
+export async function performStep(run: ActiveRun, step: Placed<Step>): Promise<StepResult> {
   const { plan, state } = run;
   const { index } = step;
   if (progressOf(state, step).status !== "running") {

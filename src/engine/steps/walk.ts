@@ -1,9 +1,9 @@
 import { halt } from "../../runs/halt.js";
 import type { ActiveRun } from "../active-run.js";
-import { takeInLateChanges } from "../left-out.js";
 import { backToAuthor, isHandingOver, nextAction, stepsThatAre } from "../next-action.js";
+import { takeInLateChanges } from "../work/left-out.js";
 import type { Placed } from "./kind.js";
-import { perform } from "./perform.js";
+import { performStep } from "./perform.js";
 import { publishes, type Step, traitsOf } from "./registry.js";
 import { conditionHolds } from "./shell.js";
 
@@ -11,7 +11,7 @@ import { conditionHolds } from "./shell.js";
 const MOST_RECHECKS = 3;
 
 /** Does `nextAction` until it says to conclude. A person may skip, go back or quit before each step. */
-export async function walk(run: ActiveRun): Promise<void> {
+export async function walkSteps(run: ActiveRun): Promise<void> {
   const { plan, state } = run;
   const guided = plan.steps.filter((step) => !publishes(step)).length > 1;
   // A failed command is offered again on resume, so that the user can skip it.
@@ -48,7 +48,7 @@ export async function walk(run: ActiveRun): Promise<void> {
       continue;
     }
     if (guided) run.emit("step", `step ${index + 1}/${plan.steps.length}: ${name}`);
-    if ((await perform(run, step)) === "back") askForChanges(run, step);
+    if ((await performStep(run, step)) === "back") askForChanges(run, step);
   }
 }
 

@@ -1,7 +1,6 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { hasWorkOf } from "../../engine/current-receipts.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { listFolder } from "../../platform/folders.js";
 import type { Repository } from "../../platform/repository.js";
@@ -12,6 +11,7 @@ import type { Base } from "../../sandbox/base.js";
 import { type Branches, localBase, readBranches } from "../../sandbox/branches.js";
 import { loadSandbox } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
+import { hasWorkOf } from "../sandboxes/current-receipts.js";
 import type { Task } from "./tasks.js";
 
 /** Where a task stood before this command. */

@@ -1,4 +1,4 @@
-import { titleOf } from "../../engine/new-run.js";
+import { titleOf } from "../../engine/setup/new-run.js";
 import type { Outcome } from "../../evidence/outcome.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import type { Receipt } from "../../runs/receipt.js";

@@ -1,4 +1,4 @@
-import type { StartRequest } from "../../engine/new-run.js";
+import type { StartRequest } from "../../engine/setup/new-run.js";
 import { digest } from "../../platform/digest.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { CstError } from "../../text/errors.js";

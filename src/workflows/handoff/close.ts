@@ -1,4 +1,3 @@
-import { currentReceipts } from "../../engine/current-receipts.js";
 import { failedChecks } from "../../evidence/gates/checks.js";
 import { commitMessage, lessonOf } from "../../handoff/format/lesson.js";
 import { handoffTitle, openIssues } from "../../handoff/format/read.js";
@@ -15,6 +14,7 @@ import { bullets } from "../../text/markdown.js";
 import { isBuiltInTest } from "../../verify/file-patterns.js";
 import { verifyCheckout } from "../../verify/verify-checkout.js";
 import type { CheckOptions } from "../land/checks.js";
+import { currentReceipts } from "../sandboxes/current-receipts.js";
 import { checkoutAsBase, currentBranch } from "./checkout.js";
 import { type Landing, landFix, landingFor } from "./land-fix.js";
 import { linkedRun, withHandoffLock } from "./lock.js";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { HandoffEvent } from "../../core/handoff-status.js";
 import type { Frontend } from "../../engine/frontend.js";
-import type { RunOptions, StartRequest } from "../../engine/new-run.js";
 import { loadPlan } from "../../engine/plan/plan.js";
+import type { RunOptions, StartRequest } from "../../engine/setup/new-run.js";
 import type { HandoffEdit } from "../../handoff/format/write.js";
 import type { Handoff } from "../../handoff/read.js";
 import { checkpointHandoff, updateHandoff } from "../../handoff/store.js";

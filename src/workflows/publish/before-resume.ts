@@ -1,7 +1,7 @@
 import type { OpenedRun } from "../../engine/hooks.js";
-import { sandboxOf } from "../../engine/place.js";
 import type { ResumeRequest } from "../../engine/resume.js";
-import { commitForRun } from "../../engine/run-commit.js";
+import { sandboxOf } from "../../engine/setup/place.js";
+import { commitForRun } from "../../engine/work/commit.js";
 import type { Forge } from "../../forges/forge.js";
 import { asSetUp, openForge } from "../../forges/open.js";
 import { Transfer } from "../../forges/transfer.js";

@@ -1,6 +1,6 @@
 import type { RunHooks } from "../../engine/hooks.js";
-import { publishChoice } from "../../engine/new-run.js";
 import type { Plan } from "../../engine/plan/plan.js";
+import { publishChoice } from "../../engine/setup/new-run.js";
 import { publishes } from "../../engine/steps/registry.js";
 import type { Run } from "../../runs/schema.js";
 

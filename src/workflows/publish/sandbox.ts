@@ -1,6 +1,6 @@
 import { conclude } from "../../engine/conclude.js";
-import { baseFor } from "../../engine/place.js";
 import { loadPlan } from "../../engine/plan/plan.js";
+import { baseFor } from "../../engine/setup/place.js";
 import { asSetUp, openForge } from "../../forges/open.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { listCommits } from "../../platform/git-queries.js";

@@ -1,4 +1,4 @@
-import type { StartRequest } from "../../engine/new-run.js";
+import type { StartRequest } from "../../engine/setup/new-run.js";
 import type { TicketContent } from "../../forges/forge.js";
 import { FORGES } from "../../forges/index.js";
 import { asSetUp } from "../../forges/open.js";

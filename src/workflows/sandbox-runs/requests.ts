@@ -1,5 +1,5 @@
-import type { StartRequest } from "../../engine/new-run.js";
-import { baseFor } from "../../engine/place.js";
+import type { StartRequest } from "../../engine/setup/new-run.js";
+import { baseFor } from "../../engine/setup/place.js";
 import { git } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import type { Sandbox } from "../../sandbox/record.js";

@@ -1,7 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { currentReceipts } from "../../engine/current-receipts.js";
-import type { StartRequest } from "../../engine/new-run.js";
+import type { StartRequest } from "../../engine/setup/new-run.js";
 import { describeRow, standsAgainst } from "../../evidence/gate.js";
 import { rowsOf } from "../../evidence/verdict.js";
 import { writeDocument } from "../../platform/documents.js";
@@ -13,6 +12,7 @@ import type { Sandbox } from "../../sandbox/record.js";
 import { writeSkill } from "../../skills/write.js";
 import { bullets, code, sections } from "../../text/markdown.js";
 import { clip, firstLine } from "../../text/text.js";
+import { currentReceipts } from "../sandboxes/current-receipts.js";
 import { historyOf } from "./history.js";
 
 const DOCUMENT = "retro-learnings.md";

@@ -1,4 +1,3 @@
-import { currentReceipts } from "../../engine/current-receipts.js";
 import { listCommits } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";
 import { type RunEvent, readEvents } from "../../runs/log.js";
@@ -7,6 +6,7 @@ import { readBranches } from "../../sandbox/branches.js";
 import { type Sandbox, userSide } from "../../sandbox/record.js";
 import { conditionOf } from "../../sandbox/worktrees.js";
 import { lineCounts, workSpan } from "./changes.js";
+import { currentReceipts } from "./current-receipts.js";
 import { summariseSandbox } from "./list.js";
 import { decidingRun, indexRuns, runsOfSandbox } from "./run-index.js";
 

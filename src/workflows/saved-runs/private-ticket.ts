@@ -1,4 +1,4 @@
-import { withoutKeys } from "../../engine/privacy.js";
+import { withoutKeys } from "../../engine/setup/privacy.js";
 import type { Repository } from "../../platform/repository.js";
 import { runWithoutModelWords } from "../../runs/private-ticket.js";
 import { addedToTicket, withTicket } from "../publish/ticket.js";

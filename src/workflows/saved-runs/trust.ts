@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { checksInForce } from "../../ecosystems/detect.js";
 import { lastAuthor, stepsThatAre } from "../../engine/next-action.js";
-import { configuredLimits } from "../../engine/plan/limits.js";
 import type { Plan } from "../../engine/plan/plan.js";
 import { planSteps } from "../../engine/plan/steps.js";
+import { configuredLimits } from "../../engine/setup/new-run.js";
 import { publishes, verifies } from "../../engine/steps/registry.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { pendingStep } from "../../runs/changes.js";

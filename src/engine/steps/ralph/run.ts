@@ -1,9 +1,9 @@
 import type { ActiveRun } from "../../active-run.js";
+import { previewDeveloper } from "../../rounds/develop.js";
+import { playRounds } from "../../rounds/play.js";
+import { previewReviewer } from "../../rounds/review.js";
 import type { Placed, PreviewContext, StepPreview, StepResult } from "../kind.js";
-import { previewDeveloper } from "./develop.js";
 import type { RalphStep } from "./kind.js";
-import { playRounds } from "./loop.js";
-import { previewReviewer } from "./review.js";
 
 export function runStep(run: ActiveRun, step: Placed<RalphStep>): Promise<StepResult> {
   return playRounds(run, { ...step, loops: true });

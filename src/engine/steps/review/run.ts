@@ -1,7 +1,7 @@
 import type { ActiveRun } from "../../active-run.js";
+import { playRounds } from "../../rounds/play.js";
+import { previewReviewer } from "../../rounds/review.js";
 import type { Placed, PreviewContext, StepPreview, StepResult } from "../kind.js";
-import { playRounds } from "../ralph/loop.js";
-import { previewReviewer } from "../ralph/review.js";
 import type { ReviewStep } from "./kind.js";
 
 export function runStep(run: ActiveRun, step: Placed<ReviewStep>): Promise<StepResult> {

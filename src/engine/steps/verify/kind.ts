@@ -28,7 +28,7 @@ export const verifyKind: StepKind<typeof format, typeof stored> = {
     publishes: false,
   }),
   load: async () => {
-    const { playRounds } = await import("../ralph/loop.js");
+    const { playRounds } = await import("../../rounds/play.js");
     return {
       runStep: (run, step) => playRounds(run, { ...step, start: "review", loops: false }),
       preview: () => ({ kind: "ralph", calls: [] }),

@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { conversationsOf } from "../../claude/interactive.js";
+import { noSpend } from "../../claude/prices.js";
+import type { Session } from "../../claude/session.js";
+import { toolRunReader } from "../../claude/tool-runs.js";
+import { sessionSpend } from "../../explore/ledger/session-spend.js";
+import type { CallRecord } from "../../runs/schema.js";
+import { readAudit } from "../../sandbox/guard/audit.js";
+import { auditLogPath } from "../../sandbox/record.js";
+import type { ActiveRun } from "../active-run.js";
+import type { AnyStep } from "../steps/kind.js";
+import { budgetFor, OpenCall } from "./assignment.js";
+import { checkAudited } from "./audited.js";
+
+type Spend = CallRecord["spend"];
+
+const LOOK_MS = 2000;
+
+/** The tools that reach files, the shell or the network. Those that only steer a conversation may skip hooks. */
+const REACHING = /^(Bash|Monitor|Read|Grep|Glob|Edit|Write|NotebookEdit|WebFetch|mcp__.+)$/;
+
+/**
+ * Keeps the books while a session lasts. An interactive Claude Code reports nothing to cst, so its cost is read
+ * from its transcript and its tool calls from the guard's log.
+ */
+export async function trackConversation<T>(
+  run: ActiveRun,
+  step: AnyStep,
+  first: OpenCall,
+  session: Session,
+  lasting: Promise<T>,
+): Promise<T> {
+  const { state, plan, repository } = run;
+  const { record } = first;
+  const over = new AbortController();
+  lasting.finally(() => over.abort()).catch(() => {});
+  const spentIn = (id: string) => sessionSpend(id, { prices: plan.config.prices, model: record.model });
+  const earlier = state.calls.filter((call) => call !== record && call.session === record.session);
+  // Each conversation has a record of its own, which leaves out what it had cost before.
+  const books = new Map<string, { call: OpenCall; before: Spend[] }>([
+    [record.session, { call: first, before: earlier.map(({ spend }) => spend) }],
+  ]);
+  const { tailTranscripts } = await import("../../explore/ledger/tail.js");
+  const checkTools = tailTranscripts(
+    toolRunReader((tool) => {
+      // A resumed conversation also holds what it did before, perhaps outside cst.
+      if ((tool.time ?? "") >= record.startedAt && REACHING.test(tool.name)) checkAudited(run, session, tool);
+    }),
+  );
+  let shown = 0;
+  for (let last = false; !last; ) {
+    await sleep(LOOK_MS, undefined, { signal: over.signal }).catch(() => {});
+    last = over.signal.aborted;
+    for (const { id, resumed } of conversationsOf(session)) {
+      if (books.has(id)) continue;
+      const call = new OpenCall(run, {
+        ...record,
+        session: id,
+        spend: noSpend(),
+        tools: {},
+        replacements: undefined,
+      });
+      books.set(id, { call, before: resumed ? [spentIn(id)] : [] });
+    }
+    for (const [id, { call, before }] of books) {
+      const total = spentIn(id);
+      call.noteUnpriced(total.unpricedModels);
+      const spend = noSpend();
+      for (const key of Object.keys(spend) as (keyof Spend)[])
+        spend[key] = before.reduce((rest, earlier) => Math.max(0, rest - earlier[key]), total[key]);
+      call.update({ spend });
+    }
+    checkTools([...books.keys()]);
+    let seen = 0;
+    for await (const { session: id, time, tool, subject } of readAudit(
+      auditLogPath(repository, state.sandbox.name),
+    )) {
+      const call = books.get(id)?.call;
+      if (!call || time < record.startedAt || ++seen <= shown) continue;
+      shown = seen;
+      call.countTool(tool);
+      run.emitTool(tool, subject);
+    }
+    run.record();
+    const { leftUsd, exhausted } = budgetFor(state, step);
+    if (leftUsd <= 0 && !last) run.abort(exhausted);
+  }
+  return lasting;
+}

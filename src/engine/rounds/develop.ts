@@ -1,0 +1,113 @@
+import { nextTier } from "../../core/route.js";
+import { roleReportSchema } from "../../evidence/answers.js";
+import { describeLeftOut } from "../../evidence/gates/left-out.js";
+import { unacceptedChanges } from "../../runs/evidence.js";
+import type { Round } from "../../runs/schema.js";
+import { someOf } from "../../text/text.js";
+import type { ActiveRun } from "../active-run.js";
+import { askAgent } from "../agent/ask.js";
+import { chosenModel, modelFor } from "../agent/model.js";
+import { type Role, roleIn } from "../plan/roles.js";
+import type { PreviewContext, StepSettings } from "../steps/kind.js";
+import { planningSections } from "../work/documents.js";
+import { developerMessage, justificationMessage, leftOutMessage } from "./developer-message.js";
+import { type RoundsStep, roundOf } from "./round.js";
+
+const FAILURES_BEFORE_ESCALATION = 2;
+
+export async function develop(run: ActiveRun, step: RoundsStep, number: number): Promise<void> {
+  const { plan, state } = run;
+  // A message given while this round was paused belongs to it.
+  if (state.note) run.stage({ type: "round-updated", number, fields: { note: state.note } });
+  const round = roundOf(state, number);
+  const message = developerMessage(
+    plan,
+    state,
+    round,
+    planningSections(run.snapshotPath(`step-${step.index}`)),
+  );
+  const report = await askDeveloper(run, step, round, "develop", message);
+  run.record({ type: "round-reported", number, report });
+}
+
+export function previewDeveloper(
+  step: StepSettings & { developer: string },
+  { plan, state }: PreviewContext,
+) {
+  const first = { number: 1, step: 0, author: "agent", from: state.head } as const;
+  const model = modelFor(plan, roleIn(plan, step.developer), state.model ?? step.model);
+  return { role: step.developer, model, message: developerMessage(plan, state, first, {}) };
+}
+
+/** Asks the developer to undo its changes to tests, or to say why the task needs them. */
+export async function justify(run: ActiveRun, step: RoundsStep, round: Round): Promise<void> {
+  const message = justificationMessage(run.plan, run.state, round, unacceptedChanges(run.state, round));
+  const { summary } = await askDeveloper(run, step, round, "explain changed tests", message);
+  run.record({ type: "round-updated", number: round.number, fields: { justification: summary } });
+}
+
+/** Tells the developer of edits that no commit holds, once for each file. Gives whether there were any. */
+export async function tellOfLeftOut(run: ActiveRun, step: RoundsStep, round: Round): Promise<boolean> {
+  const { plan, state } = run;
+  const told = new Set(state.rounds.flatMap(({ toldOf = [] }) => toldOf));
+  const news = state.leftOut?.filter(({ file }) => !told.has(file)) ?? [];
+  if (news.length === 0) return false;
+  run.emit("warn", `in no commit: ${someOf(news.map(describeLeftOut))}`, round.number);
+  await askDeveloper(run, step, round, "see to uncommitted edits", leftOutMessage(plan, state, round, news));
+  run.record({
+    type: "round-updated",
+    number: round.number,
+    fields: { toldOf: news.map(({ file }) => file) },
+  });
+  return true;
+}
+
+async function askDeveloper(
+  run: ActiveRun,
+  step: RoundsStep,
+  round: Round,
+  activity: string,
+  message: string,
+) {
+  const role = roleIn(run.plan, step.developer);
+  const model = developerModel(run, step, round, role);
+  run.emit("step", `${activity} (${model})`, round.number);
+  const { answer, text } = await askAgent(run, {
+    key: `round ${round.number}: ${activity}`,
+    step,
+    round: round.number,
+    role,
+    model,
+    message,
+    answerSchema: roleReportSchema,
+  });
+  // The report is only a claim, so a missing one need not stop the checks from judging the work.
+  const report = answer ?? { status: "done" as const, summary: text };
+  if (report.summary) run.emit("say", report.summary, round.number);
+  return report;
+}
+
+/** The routed model, or the next one up once it has failed twice. A model that the user chose stands. */
+function developerModel(run: ActiveRun, step: RoundsStep, round: Round, role: Role): string {
+  const { plan, state } = run;
+  const given = state.model ?? step.model;
+  const model = modelFor(plan, role, given);
+  const failures = state.rounds.filter(
+    (other) =>
+      other.number !== round.number &&
+      other.step === step.index &&
+      other.author === "agent" &&
+      other.verification &&
+      other.result !== "approved",
+  ).length;
+  const stronger =
+    failures >= FAILURES_BEFORE_ESCALATION && !chosenModel(plan, role, given) && nextTier(model);
+  if (!stronger) return model;
+  if (!state.calls.some((call) => call.role === role.name && call.model === stronger))
+    run.emit(
+      "info",
+      `${failures} rounds failed, so the developer moves up from ${model} to ${stronger}.`,
+      round.number,
+    );
+  return stronger;
+}

@@ -1,0 +1,94 @@
+import { blocking, describeFinding, type Review, reviewSchema } from "../../evidence/answers.js";
+import { notesForReviewer } from "../../evidence/verdict.js";
+import { evidenceOf, openFindings, promptFactsOf } from "../../runs/evidence.js";
+import { halt } from "../../runs/halt.js";
+import { noteSections } from "../../runs/note.js";
+import { asPlain, type Round } from "../../runs/schema.js";
+import { bullets, sections } from "../../text/markdown.js";
+import { clip, plural } from "../../text/text.js";
+import type { ActiveRun } from "../active-run.js";
+import { askAgent } from "../agent/ask.js";
+import { reviewerModel } from "../agent/model.js";
+import { roleIn } from "../plan/roles.js";
+import type { PreviewContext, StepSettings } from "../steps/kind.js";
+import { previewText, textFor } from "../steps/placeholders.js";
+import { planningSections } from "../work/documents.js";
+import { describeChange } from "./diff.js";
+import type { RoundsStep } from "./round.js";
+
+const RULE =
+  'Your last answer could not be used. Answer "revise" with at least one must or should finding, or else "approve".';
+
+/** A usable review of the round's commit. An unusable one is asked for once more, and is never an approval. */
+export async function review(
+  run: ActiveRun,
+  step: RoundsStep,
+  reviewer: string,
+  round: Round,
+): Promise<Review> {
+  // Whatever its file says, a reviewer cannot write.
+  const role = { ...roleIn(run.plan, reviewer), access: "read" as const };
+  const model = reviewerModel(run.plan, role, run.state.model ?? step.model);
+  run.emit("step", `review (${model})`, round.number);
+  const message = reviewerMessage(run, step, round, await describeChange(run));
+  // For the receipt, while cst would only be waiting.
+  const measured = run.measureChange().catch(() => {});
+  let problem = "";
+  for (const text of [message, `${message}\n\n${RULE}`]) {
+    const { answer } = await askAgent(run, {
+      key: `round ${round.number}: review ${round.commit}`,
+      step,
+      round: round.number,
+      role,
+      model,
+      message: text,
+      answerSchema: reviewSchema,
+    });
+    await measured;
+    const findings = blocking(answer);
+    // Findings outrank the verdict: "approve" with a must is a request for changes.
+    if (answer && (findings.length > 0 || answer.verdict === "approve")) {
+      const open = openFindings(run.state, answer);
+      const verdict =
+        findings.length > 0 ? `review: ${plural(open.length, "open finding")}` : "review approves";
+      const numbered = open.map((finding, index) => `${index + 1}. ${describeFinding(finding)}`);
+      run.emit(open.length > 0 ? "fail" : "pass", [verdict, ...numbered].join("\n"), round.number);
+      return { ...answer, verdict: findings.length > 0 ? "revise" : "approve" };
+    }
+    problem = answer ? "asked for changes without naming any" : "gave no verdict";
+    run.emit("warn", `The reviewer ${problem}.`, round.number);
+  }
+  throw halt(
+    "failed",
+    "review-unusable",
+    `The reviewer ${problem}, twice, so the work has no approving review.`,
+  );
+}
+
+export function previewReviewer(
+  step: StepSettings & { reviewer: string; prompt?: string },
+  context: PreviewContext,
+) {
+  const { plan, state } = context;
+  const model = reviewerModel(plan, roleIn(plan, step.reviewer), state.model ?? step.model);
+  const parts = ["<the task, the check results and the diff>", previewText(context, step.prompt ?? "")];
+  return { role: step.reviewer, model, message: parts.filter(Boolean).join("\n\n") };
+}
+
+function reviewerMessage(run: ActiveRun, step: RoundsStep, round: Round, change: string): string {
+  const { plan, state } = run;
+  const earlier = state.rounds.findLast((other) => other.number !== round.number && other.review);
+  return sections({
+    Task: plan.task,
+    ...planningSections(run.snapshotPath(`step-${step.index}`)),
+    ...noteSections(state.rounds.map(({ note }) => note)),
+    "This step": textFor(run, step.prompt ?? ""),
+    ...notesForReviewer({ ...evidenceOf(round), leftOut: asPlain(state.leftOut) }, promptFactsOf(state)),
+    "Findings of the last review": bullets(openFindings(state, earlier?.review).map(describeFinding)),
+    "Findings that the user has dismissed; do not raise them again": bullets(
+      state.ignoredFindings.map(describeFinding),
+    ),
+    "The developer's claim": clip(round.report?.summary ?? "", 2000),
+    Diff: change,
+  });
+}

@@ -1,0 +1,56 @@
+import pLimit from "p-limit";
+import { containsCommit } from "../../platform/commits.js";
+import type { Repository } from "../../platform/repository.js";
+import { type Receipt, receiptOf } from "../../runs/receipt.js";
+import type { Run } from "../../runs/schema.js";
+import { type Branches, readBranches, wasRewrittenInto } from "../../sandbox/branches.js";
+import { lastRemoval } from "../../sandbox/record.js";
+
+const GIT_CALLS_AT_ONCE = 8;
+
+/**
+ * Receipts as they stand now. "verified" is about one commit: it lapses when the branch leaves that commit, or
+ * is deleted without its work having been merged.
+ */
+export async function currentReceipts(repository: Repository, runs: readonly Run[]): Promise<Receipt[]> {
+  let branches: Promise<Branches> | undefined;
+  return pLimit(GIT_CALLS_AT_ONCE).map(runs, async (run) => {
+    const receipt = receiptOf(repository, run);
+    if (receipt.outcome !== "verified") return receipt;
+    branches ??= readBranches(repository);
+    const tip = (await branches).get(receipt.branch)?.commit;
+    if (tip === run.head || (!tip && (await isMerged(repository, await branches, run)))) return receipt;
+    const was = `${run.head.slice(0, 7)} was verified, but`;
+    const lapse = tip
+      ? {
+          code: "branch-moved" as const,
+          reason: `${was} the branch has since moved to ${tip.slice(0, 7)}.`,
+          next: `cst compose resume ${run.id}`,
+        }
+      : {
+          code: "branch-gone" as const,
+          reason: `${was} its branch is gone and ${run.base.ref} does not have the work.`,
+          next: `git branch ${receipt.branch} ${run.head.slice(0, 12)}`,
+        };
+    return { ...receipt, outcome: "done" as const, ...lapse };
+  });
+}
+
+/** Whether `commit` has a run's work, as it was committed or after a squash or a rebase. */
+export async function hasWorkOf({ root }: Repository, commit: string, { head, base }: Run): Promise<boolean> {
+  return (await containsCommit(root, commit, head)) || wasRewrittenInto(root, head, commit, [base.commit]);
+}
+
+async function isMerged(repository: Repository, branches: Branches, run: Run): Promise<boolean> {
+  const base = branches.get(run.base.ref);
+  const current = [...branches.values()].find((branch) => branch.current);
+  const names = [
+    lastRemoval(repository, run.sandbox.name)?.mergedInto,
+    base?.name,
+    base?.upstream,
+    current?.name,
+  ];
+  for (const commit of new Set(names.flatMap((name) => branches.get(name ?? "")?.commit ?? [])))
+    if (await hasWorkOf(repository, commit, run)) return true;
+  return false;
+}
