@@ -117,8 +117,22 @@ export function packageSettingsFiles(env: Env = process.env): string[] {
   return located(PACKAGE_SETTINGS, env);
 }
 
+/** Starting one check or one agent asks several times in a row, and each search walks the whole checkout twice. */
+const REUSE_MS = 3000;
+const searches = new Map<string, { at: number; changedAt: number | undefined; files: string[] }>();
+
 /** The credential files in a checkout that git does not track, also those inside an ignored folder. */
 export function checkoutCredentialFiles(root: string): string[] {
+  const changedAt = orNothing(() => statSync(root).mtimeMs);
+  const last = searches.get(root);
+  if (last && last.changedAt === changedAt && Date.now() - last.at < REUSE_MS)
+    return last.files.filter(isFile);
+  const files = searchCheckout(root);
+  searches.set(root, { at: Date.now(), changedAt, files });
+  return [...files];
+}
+
+function searchCheckout(root: string): string[] {
   const list = (...flags: string[]) =>
     gitSync(root, ["ls-files", "-z", "--others", "--exclude-standard", ...flags])
       ?.split("\0")
