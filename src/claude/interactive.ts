@@ -39,10 +39,7 @@ export function terminalSession(
   };
 }
 
-/**
- * An interactive session cannot be asked for its settings, so a headless one with the same settings and no hooks is
- * asked instead.
- */
+/** An interactive session cannot be asked for its settings, so a headless copy without hooks is asked. */
 export async function confirmTerminalSession(session: Session): Promise<void> {
   const probe = { ...session, settings: { ...session.settings, disableAllHooks: true } };
   const report = await askForReport(session.cwd, settingsArguments(probe), sessionEnvironment(session));

@@ -14,9 +14,7 @@ import type { ModelUsage, ReplyUsage, ResultLine, StreamLine } from "./stream.js
 type AssistantLine = Extract<StreamLine, { type: "assistant" }>;
 type StreamEvent = Extract<StreamLine, { type: "stream_event" }>["event"];
 
-/**
- * For estimating output that the API never counted, as in a reply that was cut off. Both err towards a higher cost.
- */
+/** For estimating uncounted output, as in a reply that was cut off. Both err towards a higher cost. */
 const BYTES_PER_TOKEN = 3;
 const THINKING_TOKENS_PER_MS = 0.08;
 const LONGEST_THINKING_TOKENS = 64_000;
@@ -212,10 +210,7 @@ class Reply {
     this.count(usage, false);
   }
 
-  /**
-   * Keeps the highest count seen: the last event may repeat the counts, omit them or, from a gateway, be the first
-   * to give them.
-   */
+  /** Keeps the highest counts: the last event may repeat them, omit them or be the first to give them. */
   count(usage: ReplyUsage, isFinal: boolean): void {
     const { charges } = this;
     const raise = (kind: keyof Tokens | "webSearches", count = 0) => {

@@ -12,10 +12,7 @@ import { findObstacle, type ProxyObstacle, routeEnv, servedSettingsObstacle } fr
 import { type Env, envOf, settingsFilesEnv } from "./settings/files.js";
 import { askForReport, readClaudeSettings } from "./settings/read.js";
 
-/**
- * What keeps listed names and secrets from the model in one session: the proxy, or else a ban on reading their
- * files.
- */
+/** Keeps names and secrets from the model in one session: by the proxy, or else by denying their files. */
 export interface Shield {
   /** To merge last into the `env` of the one `--settings`. Empty when no proxy runs. */
   env: Record<string, string>;

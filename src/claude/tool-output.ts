@@ -10,10 +10,7 @@ import { mergeSettings } from "./settings/merge.js";
 
 type Redact = (text: string) => string;
 
-/**
- * The tools whose results go through the hook. Bash is redacted by its shell prefix, and the others named show no
- * file content.
- */
+/** The tools that the hook redacts. Bash has its shell prefix, and the others named show no file content. */
 const OTHER_TOOLS = "^(?!(Bash|Edit|Write|Glob|StructuredOutput)$)";
 /** How long a running command's output is buffered, so that a secret of several lines is seen whole. */
 const FLUSH_MS = 200;

@@ -19,10 +19,7 @@ export interface Context {
   warn(message: string): void;
 }
 
-/**
- * Set while cst blanks private names in its output. A child such as `git diff` must then print through cst, not
- * straight to stdout.
- */
+/** Set while cst blanks private names in its output: a child such as `git diff` must then print through cst. */
 export const output = { isBlanked: false };
 
 export function createContext(

@@ -2,10 +2,7 @@ import { exitCodeAfter, onStopSignals } from "../platform/signals.js";
 import { halt } from "../runs/halt.js";
 import type { Context } from "./context.js";
 
-/**
- * Turns Ctrl-C, SIGTERM and SIGHUP into an orderly pause. A second Ctrl-C exits at once; the run can still be
- * resumed.
- */
+/** Turns Ctrl-C, SIGTERM and SIGHUP into a pause. A second Ctrl-C exits at once; the run still resumes. */
 export function watchInterrupts() {
   const controller = new AbortController();
   let exitCode: number | undefined;

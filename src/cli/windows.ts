@@ -1,9 +1,7 @@
 import type { Command } from "commander";
 import { CstError } from "../text/errors.js";
 
-/**
- * The commands that work on native Windows. The rest need /bin/sh and process groups, or lead to commands that do.
- */
+/** The commands that work on native Windows. The rest depend on /bin/sh and process groups. */
 const PORTABLE = /^(route|skills|explore|config|completion|handoff (status|context))( |$)/;
 
 /** Stops a command that cannot work on native Windows, before it changes anything. */

@@ -89,9 +89,7 @@ export const STATES: Record<HandoffStatus, State> = {
   },
 };
 
-/**
- * The hint for an unreadable status. It is often only a typo, so correcting it is offered before giving the work up.
- */
+/** The hint for an unreadable status. That is often a typo, so correcting comes before giving up. */
 export const MEND_UNKNOWN = `Correct the file (the statuses are ${STORED_STATUSES.join(", ")}), or archive it: ${STATES.unknown.next}`;
 
 export function allows(status: HandoffStatus, event: HandoffEvent): boolean {

@@ -23,10 +23,7 @@ export class Mask {
   /** By placeholder. Held in memory only; a resumed conversation sends them again, which refills it. */
   readonly #secrets = new Map<string, string>();
   readonly #find;
-  /**
-   * Secrets found by context, as in `password=…`. They are remembered, as the bare value may turn up later in a
-   * command.
-   */
+  /** Secrets found by context, as in `password=…`: the bare value may turn up later in a command. */
   readonly #recognised = new ValueIndex();
 
   constructor(

@@ -18,10 +18,7 @@ export const branchStatusSchema = z.object({
 });
 export type BranchStatus = z.infer<typeof branchStatusSchema>;
 
-/**
- * How far a sandbox's branch is ahead of and behind its base, and whether it is merged. Commits that it only
- * inherited count for neither.
- */
+/** How far a sandbox's branch is ahead and behind, and whether it is merged. Inherited commits do not count. */
 export async function branchStatusOf(
   repository: Repository,
   branches: Branches,

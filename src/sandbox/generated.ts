@@ -25,10 +25,7 @@ export const NEVER_COMMITTED = [
   "/.claude/.cc-writes",
 ];
 
-/**
- * Where tools usually write. A match alone never lets a file be deleted: it is archived, but without asking for
- * --force.
- */
+/** Where tools usually write. A file that only matches here is still archived, but needs no --force. */
 const OUTPUT = [
   ...filePatterns("output"),
   "dist/",

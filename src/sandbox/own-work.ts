@@ -125,10 +125,7 @@ export async function tipsSinceCreation(
   };
 }
 
-/**
- * For a batch task: the commits of the tasks that it needs, which are meant for the same branch and so may land with
- * it.
- */
+/** For a batch task: the commits of the tasks that it needs, which may land with it. */
 async function neededBy(repository: Repository, branches: Branches, sandbox: Sandbox): Promise<Set<string>> {
   const { root } = repository;
   const beneath = await commitsBetween(

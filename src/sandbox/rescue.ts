@@ -47,9 +47,7 @@ export function archiveFiles(worktree: string, ignored: string[], archive: strin
   keepFiles(worktree, ignored, join(archive, "ignored"));
 }
 
-/**
- * Hard-links or copies files into `archive`. They are not moved, so the tree stays whole if the removal stops here.
- */
+/** Hard-links or copies files into `archive`, so that the tree stays whole if the removal stops here. */
 export function keepFiles(tree: string, paths: readonly string[], archive: string): void {
   for (const path of paths) {
     const [from, to] = [join(tree, path), join(archive, path)];
@@ -89,10 +87,7 @@ export function describeFiles(paths: readonly string[]): string {
   return someOf(names(paths, 1), MOST_NAMED);
 }
 
-/**
- * A dangling commit of the files as they stand. As in a stash, its first parent is HEAD and a later one holds the
- * index.
- */
+/** A commit of the files as they stand. As in a stash, its first parent is HEAD and a later one is the index. */
 export async function commitEverything(tree: string, tips: string[] = []): Promise<string> {
   const [head, { files, staged }] = await Promise.all([
     resolveCommit(tree, "HEAD"),

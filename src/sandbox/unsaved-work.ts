@@ -56,10 +56,7 @@ export async function unsavedWorkIn(worktree: string, checkout: string, path = "
   return found;
 }
 
-/**
- * Untracked files that cst archives instead of committing: very large ones, and credentials, which `git push
- * --mirror` would publish.
- */
+/** New files to archive, not commit: very large ones, and credentials, which `git push --mirror` would publish. */
 export async function newFilesUnfitForGit(tree: string): Promise<string[]> {
   const files = (await newFiles(tree)).filter((path) => !path.endsWith("/"));
   const large = new Set((await tooLargeToCommit(tree, files, [])).map(({ file }) => file));

@@ -89,10 +89,7 @@ export function folderCondition({ worktree, ready }: Sandbox): Exclude<Condition
   return existsSync(join(gitDirOf(worktree), "commondir")) ? "present" : "broken";
 }
 
-/**
- * After `cp -r` of a repository, the copy's sandbox records still name the original's folders, which it must not
- * touch.
- */
+/** After `cp -r` of a repository, the copy's records still name the original's sandbox folders. */
 export function refuseCopiedRepository({ commonDir }: Repository, sandbox: Sandbox): void {
   if (folderCondition(sandbox) !== "present") return;
   const owner = realpathSync(dirname(findStateDir(sandbox.worktree)));

@@ -11,10 +11,7 @@ export interface SkillFile {
   scope: Scope;
   path: string;
   modifiedMs: number;
-  /**
-   * Changes whenever the file does. Undefined just after a write, when a second write could still get the same
-   * timestamp.
-   */
+  /** Changes with the file. Undefined just after a write, when another could get the same timestamp. */
   stamp: number | undefined;
 }
 

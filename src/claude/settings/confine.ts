@@ -90,9 +90,7 @@ const groupsSchema = z.array(
   z.object({ hooks: z.array(z.object({ args: z.array(z.string()).default([]) })) }),
 );
 
-/**
- * Runs the session's guard hook on a tool call, as Claude Code would, which also logs it. Gives the refusal, if any.
- */
+/** Runs the guard hook on a tool call as Claude Code would, which logs it too. Gives the refusal, if any. */
 export function askGuard({ id, cwd, settings }: Session, tool: string, input: unknown): string | undefined {
   const guard = groupsSchema
     .parse(valueAt(settings, ["hooks", "PreToolUse"]))

@@ -11,9 +11,7 @@ const SANDBOX_VARIABLES = [
   "CLAUDE_CODE_TMPDIR",
 ];
 
-/**
- * Throws if an administrator's settings, which override cst's, would switch off the guard or the permission rules.
- */
+/** Throws if an administrator's settings, which override cst's, switch off the guard or cst's rules. */
 export function refuseManagedOverrides({ hooks, sources }: SettingsReport): void {
   const managed = (...path: string[]) => valueAt(sources.managed, path);
   const noGuard = "keeps cst's guard from running";
@@ -42,10 +40,7 @@ export function managedRefusal(setting: string, effect: string): CstError {
   );
 }
 
-/**
- * The managed settings that widen the sandbox or its network, which cst cannot override. Each is named with its
- * file.
- */
+/** The managed settings that widen the sandbox or its network, each named with its file. */
 export function managedWidening({ sources }: SettingsReport): { sandbox: string[]; network: string[] } {
   const { managed = {} } = sources;
   const variables = SANDBOX_VARIABLES.filter((name) => isOn(String(valueAt(managed, ["env", name]) ?? "")));

@@ -78,10 +78,7 @@ async function askAndCheck(checkout: Checkout): Promise<SettingsReport> {
   return report;
 }
 
-/**
- * Claude Code skips a whole settings file over one value of the wrong type, deny rules included, and unattended it
- * does not say so.
- */
+/** Unattended, Claude Code silently skips a whole file, deny rules included, over one value of the wrong type. */
 function refuseSkippedDenyRules({ errors, sources }: SettingsReport, checkout: Checkout): void {
   const files = settingsFiles(checkout);
   const skipped = FILE_SOURCES.filter((source) => !sources[source]).flatMap((source) => files[source]);

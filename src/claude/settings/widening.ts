@@ -3,10 +3,7 @@ import type { FileSource, Settings } from "./report.js";
 
 type Source = FileSource | "managed";
 
-/**
- * The keys below `sandbox` and `permissions` that are known to grant nothing. Any other key there counts as
- * widening.
- */
+/** The keys below `sandbox` and `permissions` that grant nothing. Any other key there counts as widening. */
 const HARMLESS = new RegExp(
   `^(${[
     String.raw`permissions\.(deny\w*|ask|defaultMode|disable\w+|block\w+Directories|webFetchAllowRulesSkipAsk)`,

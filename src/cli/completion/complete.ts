@@ -58,10 +58,7 @@ function locate(program: Command, words: readonly string[]): Position {
   return position;
 }
 
-/**
- * Whether a following word that starts with a dash is a new flag. It is the option's value only if one is required
- * and none has come yet.
- */
+/** Whether a next word with a dash is a new flag: it is, unless the option still needs its first value. */
 function takesNoMore(option: Option, previous: string | undefined): boolean {
   return option.optional || (previous !== option.long && previous !== option.short);
 }

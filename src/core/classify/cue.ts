@@ -7,10 +7,7 @@ export interface AxisValue<Value> {
 /** A test for phrases in a task's text. Gives the words that matched. */
 export type Cue = (text: string) => string | undefined;
 
-/**
- * Running a new pattern once on a text this long makes V8 compile it straight to machine code, which takes a quarter
- * of the time.
- */
+/** A first run on a text this long has V8 compile a pattern straight to machine code, four times faster. */
 const LONG_TEXT = " ".repeat(1000);
 
 /** Matched words as a reason shows them. */
@@ -38,10 +35,7 @@ function listOf(phrases: string): string[] {
   return phrases.split(/,\s+/);
 }
 
-/**
- * Compiling every phrase would take longer than the rest of the command, so one is compiled only once a text has its
- * first word.
- */
+/** A phrase is compiled only once a text has its first word: compiling all would dominate the command. */
 function cueOf(phrases: string, before: string, mayMatch: (text: string, lead: string) => boolean): Cue {
   const patterns = new Map<string, RegExp>();
   const compile = (phrase: string) => {

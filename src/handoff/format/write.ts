@@ -88,10 +88,7 @@ function headingFor(section: Section): string {
   return `${parentOf(section) ? "###" : "##"} ${SECTIONS[section].title}`;
 }
 
-/**
- * Escapes with a backslash each line that would parse as a heading, rule or fence. `parseHandoff` drops the
- * backslash again.
- */
+/** Puts a backslash before each line that would parse as a heading, rule or fence; `parseHandoff` drops it. */
 function asBody(text: string): string {
   const lines = linesOf(text.trim()).map((line) =>
     !line.fenced && looksLikeStructure(line.text) ? line.text.replace(/^\s*/, "$&\\") : line.text,

@@ -45,10 +45,7 @@ interface ConfigFile {
   at(...field: JSONPath): string;
 }
 
-/**
- * At the start of a run or a verification: warns of each setting that has no effect, and refuses a mistyped
- * protection.
- */
+/** Before a run or a verification: warns of settings that do nothing, and refuses a mistyped protection. */
 export async function checkSettings(root: string, base?: string): Promise<void> {
   for (const problem of await settingsWithoutEffect(root, base)) warn(problem);
 }

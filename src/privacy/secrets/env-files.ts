@@ -49,9 +49,7 @@ export function readSecretFiles(paths: readonly string[]): SecretFiles {
   return found;
 }
 
-/**
- * The file as UTF-8 and as Latin-1, since programs print either. Dropping the zero bytes also decodes most UTF-16.
- */
+/** The file as UTF-8 and as Latin-1, as programs print either. Dropping zero bytes decodes most UTF-16. */
 function decodingsOf(bytes: Buffer): string[] {
   const texts = [bytes.toString(), bytes.toString("latin1")];
   const tidy = (text: string) => text.replace(/^(\ufeff|ï»¿|ÿþ|þÿ)|\0/g, "").replace(/\r\n?/g, "\n");
@@ -74,10 +72,7 @@ function unquoted(raw: string): string {
   return /^(["'`])((?:\\.|[^\\])*?)\1/.exec(raw)?.[2] ?? raw.replace(/(^|\s)#.*/, "").replace(/^["'`]/, "");
 }
 
-/**
- * The secrets to look for in one value: each line by itself, as tools put line numbers between them, and any
- * password inside it.
- */
+/** Each line of a value by itself, as tools put line numbers between them, and any password inside it. */
 function secretsInValue(name: string, whole: string, named: boolean): KnownSecret[] {
   return whole
     .split(/\n|\\n(?=.{20})/)

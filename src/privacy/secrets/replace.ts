@@ -5,10 +5,7 @@ import { ValueIndex } from "./values.js";
 
 export type SecretFinder = (text: string) => FoundSecret[];
 
-/**
- * Redacts recognised keys and the `known` values only. It reads no file and starts no git, so the guard hook can use
- * it.
- */
+/** Redacts only recognised keys and `known` values. It reads no file and starts no git, so the guard can use it. */
 export function redactor(known: readonly KnownSecret[], isPublic?: (value: string) => boolean) {
   const find = secretFinder(known, isPublic);
   return (text: string) => replaceSecrets(text, find(text));

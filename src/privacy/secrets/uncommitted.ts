@@ -38,10 +38,7 @@ export async function withoutCredentialFiles(repository: Repository, { head, com
   return { commit: await withoutChangesTo(root, { head, commit }, leftOut), leftOut };
 }
 
-/**
- * The work, made fit for a branch: changes that put a secret in settings or notes are left out, and code with one is
- * refused.
- */
+/** The work without its changes that put a secret in settings or notes. Code with a secret is refused. */
 export async function withoutSecrets(repository: Repository, work: UncommittedWork) {
   const withSecrets = await filesWithSecrets(repository, work);
   const leftOut = withSecrets.filter((path) => isEnvFile(path) || NOT_CODE.test(path));

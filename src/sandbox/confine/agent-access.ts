@@ -19,14 +19,9 @@ import {
 } from "./package-logins.js";
 
 export interface AgentAccess {
-  /**
-   * Shell lines to run before each command, which remove credentials. Claude Code itself, its hooks and MCP servers
-   * keep them.
-   */
+  /** Shell lines that remove credentials before each command. Claude Code, hooks and MCP servers keep them. */
   prelude: string[];
-  /**
-   * For Claude Code's own environment. It empties the credential variables whose names the shell's `unset` rejects.
-   */
+  /** For Claude Code's environment: empties the credential variables whose names `unset` rejects. */
   env: Record<string, string>;
   /** Files and folders that the agent may not read. */
   hidden: string[];
@@ -89,7 +84,10 @@ export function agentAccess(agent: Agent, save: Save): AgentAccess {
       return lines.length > 0 ? { [variable]: save(variable.toLowerCase(), kept.join("\n")) } : {};
     },
   };
-  Object.assign(changes, variablesFromAll(({ userSettings }) => userSettings?.forAgent?.(logins)));
+  Object.assign(
+    changes,
+    variablesFromAll(({ userSettings }) => userSettings?.forAgent?.(logins)),
+  );
 
   const given = secretFiles.filter((path) => isInside(tree, path)).map((path) => realTarget(path));
   const masked = settings.filter(canMask);
@@ -116,10 +114,7 @@ export function agentAccess(agent: Agent, save: Save): AgentAccess {
   };
 }
 
-/**
- * Whether `LOGIN` covers every credential in the file. Yarn, Maven and NuGet need it masked: they stop at a file
- * that they cannot read.
- */
+/** Whether `LOGIN` can mask the whole file. Yarn, Maven and NuGet stop at one that they cannot read. */
 function canMask(path: string): boolean {
   const masked = readFileSync(path, "utf8").replace(LOGIN, (whole, login) =>
     whole.slice(0, -login.length).concat("${x}"),

@@ -19,10 +19,7 @@ export function isLoginVariable(name: string): boolean {
   return OTHER_LOGINS.test(name) || SETTINGS.some(({ loginVariables }) => loginVariables.test(name));
 }
 
-/**
- * The variables that package managers' settings refer to. They are read from the user's checkout, since an agent can
- * edit its own tree.
- */
+/** The variables that package managers' settings name in the user's checkout; an agent can edit its own tree. */
 export function referencedVariables(checkout: string): string[] {
   const projects = shallowFiles(checkout).filter((file) =>
     TOOLCHAINS.some(({ marker }) => marker.test(basename(file))),

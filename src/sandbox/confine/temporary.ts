@@ -7,10 +7,7 @@ import { removeFolder } from "../../platform/folders.js";
 import { realTarget, statsOf } from "../../platform/real-path.js";
 import { CstError } from "../../text/errors.js";
 
-/**
- * If $TMPDIR is longer than this, a socket's path might not fit, and Claude Code falls back to the folder that all
- * sessions share.
- */
+/** Above this length a socket's path might not fit, and Claude Code falls back to a $TMPDIR that is shared. */
 const LONGEST_TMPDIR = 44;
 
 const INNER = `claude-${process.getuid?.()}`;

@@ -14,10 +14,7 @@ export interface Policy {
   /** .gitignore patterns; when present, nothing else but .cst/work/ may be edited. */
   writeOnly?: string[];
   denyRead: string[];
-  /**
-   * Those of `denyRead` that the guard lets a command name, as in `ls ~/.ssh`, since the OS sandbox hides them
-   * anyway.
-   */
+  /** Those of `denyRead` that a command may name, as in `ls ~/.ssh`, since the OS sandbox hides them. */
   leftToOs?: string[];
   /** With no OS sandbox, the guard must also keep globs and `grep -r` from the files in `denyRead`. */
   noOsSandbox?: boolean;

@@ -2,10 +2,7 @@
 export const OWN_ADDRESS = "192.0.0.2";
 export const GATEWAY_ADDRESS = "192.0.0.1";
 export const NETMASK = "255.255.255.248";
-/**
- * The name servers that a private network sees. The bridge maps them to the machine's own, which often listen on its
- * loopback.
- */
+/** A private network's name servers. The bridge maps them to the machine's, which often listen on its loopback. */
 export const NAME_SERVERS = ["192.0.0.3", "192.0.0.4", "192.0.0.5"];
 
 /** Where a private network that has no route finds the HTTP proxy. */

@@ -13,10 +13,7 @@ export interface Needs {
   files?: string[];
 }
 
-/**
- * Tests that start containers need the whole host network: their ports are picked at start, so no list could name
- * them.
- */
+/** Tests that start containers need the whole host network, as no list could name their random ports. */
 const CONTAINER_ENGINE = /(docker|podman)[^/]*\.sock$/;
 
 const answersSchema = z.object({

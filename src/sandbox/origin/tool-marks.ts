@@ -43,10 +43,7 @@ function isTagged(folder: string): boolean {
   return !!statsOf(tag)?.isFile() && !!readText(tag)?.startsWith(CACHE_SIGNATURE);
 }
 
-/**
- * Everything in a tagged folder is a tool's, except files at the top of one not named as a cache: people leave
- * results there.
- */
+/** All of a tagged folder is a tool's, except the top of one not named as a cache: people leave results there. */
 function cachedFiles(folder: string): IsToolFile {
   return (file) =>
     /cache/i.test(basename(folder)) || dirname(file) !== folder || basename(file) === "CACHEDIR.TAG";

@@ -12,10 +12,7 @@ const POINTER_BYTES = 600;
 const TITLE = "# About this project";
 export const EMPTY_SCAFFOLD = `${TITLE}\n`;
 
-/**
- * Writes .cst/scaffold.md: a page about the project, without what its CLAUDE.md already says. `leftOut` are the
- * notes that did not fit, which it only names.
- */
+/** The text of .cst/scaffold.md, less what CLAUDE.md says. `leftOut` are notes too long to include. */
 export async function renderScaffold(root: string, checks: readonly string[]) {
   const guidance = readGuidance(root)
     .map(({ text }) => text)

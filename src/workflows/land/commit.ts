@@ -81,10 +81,7 @@ export async function buildMerge(
   };
 }
 
-/**
- * `target`, merged with any commits that should land but are parents of inherited ones, such as newer commits from
- * its upstream.
- */
+/** `target`, merged with parents of inherited commits that should land, such as its upstream's newer ones. */
 async function withCommitsBeneath(root: string, target: string, { own, inherited }: Work): Promise<string> {
   const parents = new Set(inherited.flatMap((commit) => commit.parents));
   let onto = target;

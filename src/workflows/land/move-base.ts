@@ -53,10 +53,7 @@ export async function readyToLand(
   );
 }
 
-/**
- * Moves `target` to `commit`, and its working tree if it is checked out. That is one git process, which finishes
- * even if cst is killed.
- */
+/** Moves `target` and its working tree to `commit`, in one git process that finishes even if cst is killed. */
 export async function land(repository: Repository, target: Branch, commit: string, reason: string) {
   const checkout = await readyToLand(repository, target, commit);
   if (!checkout) {

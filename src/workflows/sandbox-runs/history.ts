@@ -24,10 +24,7 @@ export function historyOf(repository: Repository, sandbox: Sandbox) {
   };
 }
 
-/**
- * The checks that an earlier run was given with --check. Undefined if it used the project's, which may have changed,
- * or had none.
- */
+/** An earlier run's --check flags. Undefined if it had none or used the project's, which may have changed. */
 function chosenChecks({ root }: Repository, { checks, config }: Plan): string[] | undefined {
   const usual = checksInForce(root, config).checks;
   return checks.length === 0 || checks.join("\0") === usual.join("\0") ? undefined : checks;

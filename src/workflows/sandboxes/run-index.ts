@@ -16,10 +16,7 @@ const entrySchema = z.object({
   head: z.string(),
   outcome: z.enum(OUTCOMES).optional(),
   costUsd: z.number(),
-  /**
-   * `judged`: it ran rounds of checks. `changed` or `none`: whether it moved the branch without any. `looked-back`:
-   * a retro or distill.
-   */
+  /** `judged` ran rounds of checks, `changed` only moved the branch, `looked-back` is a retro or distill. */
   effect: z.enum(["judged", "changed", "none", "looked-back"]),
 });
 
@@ -44,10 +41,7 @@ export function indexRuns(repository: Repository) {
   return found;
 }
 
-/**
- * A sandbox's own runs: not those of an earlier sandbox of its name, nor those started in place from inside its
- * folder.
- */
+/** A sandbox's runs: not those of an earlier one of its name, nor those run in place in its folder. */
 export function runsOfSandbox(sandbox: Sandbox, runs: readonly IndexedRun[]): IndexedRun[] {
   return runs.filter(
     ({ worktree, inPlace, createdAt }) =>

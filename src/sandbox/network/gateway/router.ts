@@ -52,9 +52,7 @@ export class Router {
     else if (known) this.#toListener(known, packet);
   }
 
-  /**
-   * The client's SYN is held until the real server has answered, so that the client sees a real refusal or time-out.
-   */
+  /** Holds the client's SYN until the real server answers, so the client sees a real refusal or time-out. */
   async #open(opening: Packet): Promise<void> {
     this.#lastId = (this.#lastId % 0xffff) + 1;
     const connection: Connection = { id: this.#lastId, opening };

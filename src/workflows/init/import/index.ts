@@ -9,10 +9,7 @@ import { findWorkspace, refuseOtherFolder } from "./claudart-workspace.js";
 import { type FoundImports, type ImportItem, tryCollect } from "./item.js";
 import { collectFromSkillTools } from "./skill-tools.js";
 
-/**
- * A hash of each imported item, so that a skill that was pruned or a handoff that was finished is not imported
- * again.
- */
+/** A hash of each imported item, so that a pruned skill or a finished handoff is not imported again. */
 const importedSchema = z.object({ version: z.literal(1), stamps: z.array(z.string()) });
 
 const HASH_LENGTH = 16;

@@ -21,9 +21,7 @@ export interface ImportItem {
   names: string[];
   /** Hashed, to recognise an item that an earlier import took. */
   content: unknown;
-  /**
-   * Imports the item, and never replaces anything. Gives a sentence if the item could not go where it usually does.
-   */
+  /** Imports the item, replacing nothing. Gives a sentence if it could not go where it usually does. */
   apply(): string | undefined | Promise<string | undefined>;
 }
 
