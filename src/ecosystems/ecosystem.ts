@@ -4,6 +4,7 @@ import type { FindSpans } from "../text/splice.js";
 import type { Language } from "./language.js";
 import type { Project } from "./project.js";
 import type { Report, TestResult } from "./report.js";
+import type { RunnerSwaps } from "./runner-swaps.js";
 
 /**
  * All that cst knows of one family of languages and build tools. Only `detect` and a toolchain's `marker` depend
@@ -19,6 +20,14 @@ export interface Ecosystem {
   files: FilePatterns;
   languages: Language[];
   manifests: Manifest[];
+  runnerSwaps: RunnerSwaps | undefined;
+  /** Says how the work leaves a lockfile behind the changed file at `path`, if it does. */
+  staleLockfile?(
+    path: string,
+    read: (path: string) => string | undefined,
+    oldText: () => Promise<string | undefined>,
+  ): Promise<string | undefined>;
+  imports?: Imports;
   toolchains: Toolchain[];
   runners: TestRunner[];
   commands: Commands;
@@ -59,14 +68,22 @@ export interface FilePatterns {
 }
 
 /** A file that holds both dependencies and the checks' settings, and how to tell the two apart. */
-export type Manifest = { name: RegExp } & // Dotted keys, separated by white space.
-(
+export type Manifest = { name: RegExp } & ( // Dotted keys, separated by white space.
   | { format: "json" | "toml"; checkKeys: string }
   // A span that only the other version has goes before `closing`.
   | { checkSpans: FindSpans; closing?: string }
   // For a program, where any line but a dependency may turn tests off.
   | { dependencySpans: FindSpans; closing?: string }
 );
+
+/** Shows that a file which is named like a test, such as `src/ab-test.js`, belongs to the product. */
+export interface Imports {
+  files: RegExp;
+  /** The path by which a file is imported. */
+  moduleOf(path: string): string;
+  /** The project's module that a line imports: from the file's folder if it starts with a dot, else from a source folder. */
+  importedBy(line: string): string | undefined;
+}
 
 /** A package manager or build tool, and what it needs of the sandbox. */
 export interface Toolchain {
@@ -120,6 +137,16 @@ export interface Tally {
 export interface Commands {
   /** The programs that `detect` names, which doctor looks for on PATH. */
   programs: string[];
+  /** Programs, or a program with its first word, that run the file that is their first operand. */
+  interpreters?: RegExp;
+  /** Programs whose every operand is a test. */
+  testPrograms?: string[];
+  /** A word or two that only start the command after them, as `uv run` does. */
+  wrappers?: string[];
+  /** The shell scripts that a command takes from the project's files, and other files that decide what it does. */
+  scriptsRunBy?(
+    command: ScriptCommand,
+  ): Promise<{ scripts: { text: string; folder: string }[]; files?: string[] }>;
   /** Command lines whose every output can be had again by running them again. */
   builds: RegExp[];
   /** What a launcher prints, at the start of a line, when there is nothing to launch. */
@@ -130,6 +157,15 @@ export interface Commands {
   dropVariables?: string[];
   /** Variables that keep its tools' scratch files in the command's own temporary folder. */
   temporaryVariables?: string[];
+}
+
+export interface ScriptCommand {
+  program: string;
+  args: string[];
+  folder: string;
+  /** The root, and each folder that the work touches: a workspace's own scripts may run too. */
+  touched: string[];
+  read(path: string): Promise<string | undefined>;
 }
 
 /** What `cst init` tells of a project. The patterns match file names. */

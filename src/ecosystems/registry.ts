@@ -7,6 +7,7 @@ import { jvm } from "./jvm/index.js";
 import { make } from "./make/index.js";
 import { node } from "./node/index.js";
 import { python } from "./python/index.js";
+import type { RunnerSwaps } from "./runner-swaps.js";
 import { rust } from "./rust/index.js";
 
 /** In the order in which their checks run and their runners' rules are tried. */
@@ -25,4 +26,9 @@ export function variablesFromAll(part: (ecosystem: Ecosystem) => Variables | und
 /** Every ecosystem's .gitignore patterns for one kind of file. */
 export function filePatterns(kind: keyof FilePatterns): string[] {
   return fromAll(({ files }) => words(files[kind] ?? ""));
+}
+
+/** For a file that says where dependencies come from, how to tell that a change replaces the test runner. */
+export function runnerSwapsIn(path: string): RunnerSwaps | undefined {
+  return ECOSYSTEMS.find(({ runnerSwaps }) => runnerSwaps?.files.test(path))?.runnerSwaps;
 }

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { runnerSwapsIn } from "../../src/ecosystems/registry.js";
 import { LANGUAGES, readSource } from "../../src/ecosystems/source.js";
 import { isBuiltInTest, isCheckConfig } from "../../src/verify/file-patterns.js";
 import { manifestRestorer } from "../../src/verify/gates/test-changes/manifests.js";
-import { swappedRunner } from "../../src/verify/gates/test-changes/tampering.js";
 import { excerptOf } from "../../src/verify/results/excerpt.js";
 import { compareTests } from "../../src/verify/source/declarations.js";
 import { doctests } from "../../src/verify/source/inline-tests.js";
@@ -149,7 +149,7 @@ test.for([
   ["requirements.txt", "pytest>=8", false],
 ])("a swapped runner in %s %#", ([path, work, swapped]) => {
   const text = typeof work === "string" ? work : JSON.stringify(work);
-  expect(swappedRunner(path, "", text, new Set()) !== undefined).toBe(swapped);
+  expect(runnerSwapsIn(path).find(path, "", text, new Set()) !== undefined).toBe(swapped);
 });
 
 test("Rust's doctests leave out blocks that do not run", async () => {

@@ -17,6 +17,7 @@ export const dart: Ecosystem = {
   },
   languages: [language],
   manifests: [],
+  runnerSwaps: undefined,
   toolchains: [
     {
       name: "pub",
@@ -46,6 +47,7 @@ export const dart: Ecosystem = {
   ],
   commands: {
     programs: ["dart", "flutter"],
+    interpreters: /^dart run$/,
     builds: [/^(dart|flutter) (build|test|doc|compile)( |$)/],
     nothingToLaunch: [],
   },

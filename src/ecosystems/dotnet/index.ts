@@ -32,6 +32,7 @@ export const dotnet: Ecosystem = {
       closing: "</Project>",
     },
   ],
+  runnerSwaps: undefined,
   toolchains: [
     {
       name: "dotnet",

@@ -1,6 +1,7 @@
 import { delimiter, join } from "node:path";
 import { home, platformFolder, settingsIn } from "../../platform/user-settings.js";
 import type { Ecosystem } from "../ecosystem.js";
+import { swapsByLine } from "../runner-swaps.js";
 import { go as language } from "./language.js";
 
 export const go: Ecosystem = {
@@ -17,6 +18,7 @@ export const go: Ecosystem = {
   },
   languages: [language],
   manifests: [],
+  runnerSwaps: swapsByLine(/(^|\/)go\.mod$/, /\b(testify|gotest\.tools|gomega)\b(?![-_])/),
   toolchains: [
     {
       name: "go",
@@ -53,6 +55,7 @@ export const go: Ecosystem = {
   ],
   commands: {
     programs: ["go"],
+    interpreters: /^go run$/,
     builds: [/^go (build|test|vet|doc)( |$)/],
     nothingToLaunch: [
       /go: (go\.mod file not found|cannot find main module)|pattern .*: directory prefix .* does not contain/,

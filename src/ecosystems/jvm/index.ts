@@ -31,6 +31,7 @@ export const jvm: Ecosystem = {
     },
     { name: /^build\.gradle(\.kts)?$/, dependencySpans: gradleDependencies },
   ],
+  runnerSwaps: undefined,
   toolchains: [
     {
       name: "maven",

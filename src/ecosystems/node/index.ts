@@ -1,7 +1,9 @@
+import { posix } from "node:path";
 import { quote } from "shlex";
 import { spansOf } from "../../text/splice.js";
-import type { Ecosystem } from "../ecosystem.js";
+import type { Ecosystem, ScriptCommand } from "../ecosystem.js";
 import type { Project } from "../project.js";
+import { runnerSwaps, staleLockfile } from "./dependency-changes.js";
 import { javascript, tsx, typescript } from "./language.js";
 import { installedFiles, YARN_FILES } from "./node-modules.js";
 import {
@@ -10,10 +12,14 @@ import {
   packageAt,
   packageManagerOf,
   programOf,
+  readPackage,
   workspacesOf,
 } from "./package-json.js";
 import { runners } from "./runners.js";
 import { toolchains, userSettings } from "./toolchains.js";
+
+const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|turbo|lerna|nx|run-[sp]|npm-run-all2?|concurrently|--run)$/;
 
 export const node: Ecosystem = {
   detect,
@@ -46,10 +52,17 @@ export const node: Ecosystem = {
       checkSpans: spansOf(/^(scriptShell|nodeOptions|shellEmulator|enablePrePostScripts|bail):.*/gm),
     },
   ],
+  runnerSwaps,
+  staleLockfile,
+  imports: { files: SCRIPT_FILE, moduleOf, importedBy },
   toolchains,
   runners,
   commands: {
     programs: ["npm", "pnpm", "yarn", "bun"],
+    interpreters: /^(node|nodejs|tsx|ts-node|deno|bun)$/,
+    testPrograms: ["mocha", "jest", "vitest", "ava", "tap", "tape", "jasmine", "uvu"],
+    wrappers: ["npx", "bunx", "cross-env", "c8", "nyc", "npm exec", "pnpm exec"],
+    scriptsRunBy,
     builds: [
       /^(npm|pnpm|yarn|bun) (ci|i|install|add)( |$)/,
       /^(npm|pnpm|yarn|bun)( run| -s| --silent| -r)* (test|build|compile|lint|typecheck|check|coverage)(:\S+)?( |$)/,
@@ -122,4 +135,34 @@ function isRealTest(script = ""): boolean {
     .replace(/"[^"]*"|'[^']*'/g, "")
     .split(/&&|\|\||;/)
     .some((part) => !/^\s*((echo|exit|true|false|:)(\s.*)?)?$/.test(part));
+}
+
+async function scriptsRunBy({ program, args, folder: start, touched, read }: ScriptCommand) {
+  const scripts = [];
+  for (const folder of new Set(
+    SCRIPT_RUNNER.test(program) || args[0] === "--run" ? [start, ...touched] : [],
+  )) {
+    const manifest = readPackage(await read(posix.join(folder, "package.json")));
+    scripts.push(...scriptsAskedFor(manifest.scripts, args).map((text) => ({ text, folder })));
+  }
+  return { scripts };
+}
+
+function scriptsAskedFor(scripts: Record<string, string>, args: string[]): string[] {
+  const wanted = args.map((word) => (word === "t" ? "test" : word.replace(/^npm:/, "")));
+  const asked = (name: string) =>
+    wanted.some((word) => (word.endsWith("*") ? name.startsWith(word.replace(/\*+$/, "")) : word === name));
+  return Object.entries(scripts)
+    .filter(([name]) => asked(name) || asked(name.replace(/^(pre|post)/, "")))
+    .map(([, text]) => text);
+}
+
+function moduleOf(path: string): string {
+  return path.replace(SCRIPT_FILE, "").replace(/\/index$/, "");
+}
+
+function importedBy(line: string): string | undefined {
+  const name = /(?:\bfrom|\bimport|\brequire)\s*\(?["']([^"']+)["']/.exec(line)?.[1] ?? "";
+  // `@/` and `~/` are the usual aliases of the source folder; any other bare name is a package's.
+  return /^(\.|[@~]\/)/.test(name) ? moduleOf(name.replace(/^[@~]\//, "")) : undefined;
 }

@@ -4,6 +4,7 @@ import { home, platformFolder, settingsIn } from "../../platform/user-settings.j
 import { spansOf } from "../../text/splice.js";
 import type { Ecosystem, Toolchain } from "../ecosystem.js";
 import type { Project } from "../project.js";
+import { swapsByLine } from "../runner-swaps.js";
 import { python as language } from "./language.js";
 import { runners } from "./runners.js";
 import { isVenv, PROJECT_FILE, pythonFolders, recordedFiles, VENV } from "./venv.js";
@@ -64,6 +65,16 @@ export const python: Ecosystem = {
       ),
     },
   ],
+  runnerSwaps: swapsByLine(
+    /(^|\/)(requirements[^/]*\.(txt|in)|pyproject\.toml|Pipfile)$/,
+    /\b(pytest|pluggy)\b(?![-_])/,
+  ),
+  imports: {
+    files: /\.py$/,
+    moduleOf: (path) => path.replace(/(\/__init__)?\.py$/, ""),
+    importedBy: (line) =>
+      /^\s*(?:from|import) ([\w.]+)/.exec(line)?.[1]?.replaceAll(".", "/").replace(/^\//, "./"),
+  },
   toolchains: [
     {
       name: "pip",
@@ -95,6 +106,9 @@ export const python: Ecosystem = {
   commands: {
     // A plain `python` may come with the dependencies.
     programs: ["python3"],
+    interpreters: /^python[\d.]*$/,
+    testPrograms: ["pytest"],
+    wrappers: ["uv run", "poetry run", "pipenv run", "pdm run"],
     builds: [
       /^((uv|poetry) run )?(python[\d.]* -m )?(pytest|unittest|coverage|mypy|ruff|tox|nox|venv|build|pip3? install)( |$)/,
       /^(uv (sync|venv|pip install)|poetry install)( |$)/,

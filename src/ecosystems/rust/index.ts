@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { peekFolder } from "../../platform/folders.js";
 import { home, settingsIn } from "../../platform/user-settings.js";
 import type { Ecosystem, FolderContext, IsToolFile } from "../ecosystem.js";
+import { swapsByLine } from "../runner-swaps.js";
 import { rust as language } from "./language.js";
 
 const cargoHome = (name: string) => join(process.env.CARGO_HOME || home(".cargo"), name);
@@ -30,6 +31,7 @@ export const rust: Ecosystem = {
         workspace.default-members workspace.exclude`,
     },
   ],
+  runnerSwaps: swapsByLine(/(^|\/)Cargo\.toml$/, /\b(pretty_assertions|rstest)\b(?![-_])/),
   toolchains: [
     {
       name: "cargo",

@@ -1,4 +1,4 @@
-import { filePatterns } from "../../../ecosystems/registry.js";
+import { filePatterns, fromAll, runnerSwapsIn } from "../../../ecosystems/registry.js";
 import { languageOf } from "../../../ecosystems/source.js";
 import type { TestChange } from "../../../evidence/gates/test-changes.js";
 import { matcher, words } from "../../../text/patterns.js";
@@ -7,10 +7,8 @@ import { type Change, type Edit, readBlobs, SYMLINK } from "../../changes.js";
 import { assertionPatches, successExits, withProbedExits } from "../../source/bypasses.js";
 import { compareTests } from "../../source/declarations.js";
 import { doctestFiles, doctests, mayHaveInlineTests, swapInlineTests } from "../../source/inline-tests.js";
-import { staleLockfile } from "../checks/lockfile.js";
 import { manifestRestorer } from "./manifests.js";
 import { type FileRole, findRoles, type Roles, type WorkInTree } from "./roles.js";
-import { declaresDependencies, swappedRunner } from "./tampering.js";
 
 /** A changed test, fixture or check configuration. */
 export interface ChangedTestFile extends Change {
@@ -60,7 +58,7 @@ export async function inspect(work: WorkInTree, changes: readonly Change[]): Pro
     toBaseTests: [],
     toBaseSource: [],
     toProbedExits: [],
-    staleLockfile: await staleLockfile(repository.root, tree, changes),
+    staleLockfile: await findStaleLockfile(work, changes),
   };
   const hasDoctests = doctestFiles(checks, (name) => tree.read(name));
 
@@ -69,7 +67,7 @@ export async function inspect(work: WorkInTree, changes: readonly Change[]): Pro
     const legible =
       role === "manifest" ||
       languageOf(change.path) ||
-      declaresDependencies(change.path) ||
+      runnerSwapsIn(change.path) ||
       hasDoctests(change.path);
     return { ...change, role, old: "", now: (legible && change.after && tree.read(change.path)) || "" };
   });
@@ -77,7 +75,7 @@ export async function inspect(work: WorkInTree, changes: readonly Change[]): Pro
   const needsOldText = async ({ path, role, now }: File) =>
     role === "source"
       ? hasDoctests(path) ||
-        declaresDependencies(path) ||
+        runnerSwapsIn(path) ||
         mayHaveInlineTests(path, now) ||
         (await successExits(path, now)).length ||
         (await assertionPatches(path, now)).length
@@ -94,8 +92,7 @@ export async function inspect(work: WorkInTree, changes: readonly Change[]): Pro
   for (const { path, now } of files) if (hasDoctests(path)) examples.push(...(await doctests(path, now)));
   for (const file of files) {
     const { path, old, now, role } = file;
-    const swap =
-      declaresDependencies(path) && role !== "test" && swappedRunner(path, old, now, roles.programs);
+    const swap = role !== "test" && runnerSwapsIn(path)?.find(path, old, now, roles.programs);
     if (swap) found.testChanges.push({ file: path, kind: "config", detail: swap });
     if (hasDoctests(path)) {
       const lost = (await doctests(path, old)).find(
@@ -177,4 +174,19 @@ function isPlainTest(path: string, text: string): boolean {
 function added(old: string[], now: string[]): string[] {
   const unmatched = [...old];
   return now.filter((item) => !unmatched.includes(item) || !unmatched.splice(unmatched.indexOf(item), 1));
+}
+
+async function findStaleLockfile(
+  { repository, tree }: WorkInTree,
+  changes: readonly Change[],
+): Promise<string | undefined> {
+  for (const isStale of fromAll(({ staleLockfile }) => staleLockfile)) {
+    for (const { path, before, after } of changes) {
+      if (!before || !after) continue;
+      const oldText = async () => (await readBlobs(repository.root, [before])).get(before.id);
+      const reason = await isStale(path, (name) => tree.read(name), oldText);
+      if (reason) return reason;
+    }
+  }
+  return undefined;
 }

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
+import { fromAll } from "../../../ecosystems/registry.js";
 import { tryGit } from "../../../platform/git.js";
 import { type Change, readBlobs } from "../../changes.js";
 import { isBuiltInTest, isCheckConfig } from "../../file-patterns.js";
 import { declaresTests } from "../../source/declarations.js";
 import type { WorkInTree } from "./roles.js";
 
-const CODE = /\.([cm]?[jt]sx?|py)$/;
+const IMPORTS = fromAll(({ imports }) => imports);
 /** Names that only tests have. */
 const SURELY_TEST = /(^|\/)(tests?|__\w+__|test-?utils?)\/|\.(test|spec)\./i;
 /** Each candidate costs a search, and work that changes more of them is changing a test suite. */
@@ -21,7 +22,7 @@ export async function findLookalikes(work: WorkInTree, changes: readonly Change[
   const candidates: Change[] = [];
   for (const change of changes) {
     const { path } = change;
-    if (!CODE.test(path) || !isBuiltInTest(path) || SURELY_TEST.test(path)) continue;
+    if (!importsOf(path) || !isBuiltInTest(path) || SURELY_TEST.test(path)) continue;
     if (candidates.length < MOST_SEARCHED && !(await declaresTests(path, tree.read(path))))
       candidates.push(change);
   }
@@ -38,7 +39,9 @@ export async function findLookalikes(work: WorkInTree, changes: readonly Change[
 }
 
 async function isImportedBySource(cwd: string, commit: string, path: string): Promise<boolean> {
-  const module = moduleOf(path);
+  const imports = importsOf(path);
+  if (!imports) return false;
+  const module = imports.moduleOf(path);
   const { stdout } = await tryGit(cwd, [
     "grep",
     "-I",
@@ -54,19 +57,14 @@ async function isImportedBySource(cwd: string, commit: string, path: string): Pr
   ]);
   return stdout.split("\n").some((hit) => {
     const [file = "", line = ""] = hit.slice(commit.length + 1).split("\0");
-    if (!CODE.test(file) || isBuiltInTest(file) || isCheckConfig(file)) return false;
-    const [, script, python] =
-      /(?:\bfrom|\bimport|\brequire)\s*\(?["']([^"']+)["']|^\s*(?:from|import) ([\w.]+)/.exec(
-        file.endsWith(".py") ? line : line.replace(/^\s*import \w+/, ""),
-      ) ?? [];
-    const wanted = script ? moduleOf(script) : python?.replaceAll(".", "/").replace(/^\//, "./");
+    if (!imports.files.test(file) || isBuiltInTest(file) || isCheckConfig(file)) return false;
+    const wanted = imports.importedBy(line);
     if (!wanted) return false;
     if (wanted.startsWith(".")) return posix.join(posix.dirname(file), wanted) === module;
-    // `@/` and `~/` are the usual aliases of the source folder; any other bare name is a package's.
-    return (!script || /^[@~]\//.test(wanted)) && `/${module}`.endsWith(`/${wanted.replace(/^[@~]\//, "")}`);
+    return `/${module}`.endsWith(`/${wanted}`);
   });
 }
 
-function moduleOf(path: string): string {
-  return path.replace(CODE, "").replace(/\/(index|__init__)$/, "");
+function importsOf(path: string) {
+  return IMPORTS.find(({ files }) => files.test(path));
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { readPackage } from "../../../ecosystems/node/package-json.js";
+import { fromAll } from "../../../ecosystems/registry.js";
 import { commandsIn } from "../../../text/shell.js";
 
 /** What the checks run, found by following commands through package scripts, Makefiles and shell scripts. */
@@ -16,12 +16,15 @@ export interface Named {
 
 type Read = (path: string) => Promise<string | undefined>;
 
-const INTERPRETER =
-  /^(node|nodejs|tsx|ts-node|deno|bun|(ba|da|z|k)?sh|source|\.|python[\d.]*|ruby|perl|php|lua|pwsh|Rscript|\$.*)$/;
+const INTERPRETERS = [
+  /^((ba|da|z|k)?sh|source|\.|ruby|perl|php|lua|pwsh|Rscript|\$.*)$/,
+  ...fromAll(({ commands }) => commands.interpreters),
+];
 /** Every operand of these is a test. */
-const RUNNER = /^(pytest|mocha|jest|vitest|ava|tap|tape|bats|jasmine|uvu)$/;
-const WRAPPER = /^(\w+=.*|env|exec|time|command|npx|bunx|cross-env|c8|nyc|timeout|\d+|-.*)$/;
-const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|turbo|lerna|nx|run-[sp]|npm-run-all2?|concurrently|--run)$/;
+const TEST_PROGRAMS = ["bats", ...fromAll(({ commands }) => commands.testPrograms)];
+const SHELL_WRAPPER = /^(\w+=.*|env|exec|time|command|timeout|\d+|-.*)$/;
+const WRAPPERS = fromAll(({ commands }) => commands.wrappers);
+const SCRIPT_FINDERS = fromAll(({ commands }) => commands.scriptsRunBy);
 const LOADS = /^(-r|-c|-f|--(require|import|loader|config|env-file|test-reporter|settings|rcfile|project))$/;
 const HOLDS_OUTPUT = /(?<![2=-])>\s*[^&\s]|=["']?\$\(|\|\s*(tail|grep|head)\b|\b(docker|podman|chronic)\s/;
 /** A check may run the product itself, as in `node src/cli.js --version`; fixing that is no test change. */
@@ -47,17 +50,10 @@ export async function namedByChecks(
       const program = posix.basename(first);
       named.programs.add(program);
       if (/sh$/.test(program) && args[0] === "-c") await follow(args[1] ?? "", folder);
-      if (SCRIPT_RUNNER.test(program) || args[0] === "--run") {
-        for (const each of new Set([folder, ...folders])) {
-          const { scripts } = readPackage(await read(posix.join(each, "package.json")));
-          for (const text of scriptsAskedFor(scripts, args)) await follow(text, each);
-        }
-      }
-      if (/^g?make$/.test(program)) {
-        const makefile = (await read(posix.join(folder, "Makefile"))) ?? "";
-        // make does nothing when a file has the target's name.
-        for (const target of args) named.files.add(posix.join(folder, target));
-        await follow(recipes(makefile, args), folder);
+      for (const scriptsRunBy of SCRIPT_FINDERS) {
+        const { scripts, files = [] } = await scriptsRunBy({ program, args, folder, touched: folders, read });
+        for (const file of files) named.files.add(file);
+        for (const each of scripts) await follow(each.text, each.folder);
       }
       for (const word of filesIn(first, args)) {
         const path = posix.join(folder, word.replace(/^.*[$`](\(.*\))?[^/]*\//, ""));
@@ -76,60 +72,27 @@ export async function namedByChecks(
 
 /** A command without the programs that only start it, as in `timeout 60 uv run pytest`. */
 function unwrapped(words: string[]): string[] {
-  const start = words.findIndex((word) => !WRAPPER.test(word));
-  const inner = start === -1 ? [] : words.slice(start);
-  return /^(uv|poetry|pipenv|pdm) run$|^(pnpm|npm) exec$/.test(`${inner[0]} ${inner[1]}`)
-    ? inner.slice(2)
-    : inner;
+  const [first = "", second] = words;
+  if (WRAPPERS.includes(`${first} ${second}`)) return unwrapped(words.slice(2));
+  return SHELL_WRAPPER.test(first) || WRAPPERS.includes(first) ? unwrapped(words.slice(1)) : words;
 }
 
 function filesIn(first: string, args: string[]): string[] {
   const words = args.flatMap((word) => (word.startsWith("--") ? word.split("=") : word));
   const program = posix.basename(first);
-  const runsCode = INTERPRETER.test(program) || RUNNER.test(program);
+  const runsTests = TEST_PROGRAMS.includes(program);
+  const runsCode =
+    runsTests || INTERPRETERS.some((each) => each.test(program) || each.test(`${program} ${words[0]}`));
   const loaded = words.filter((_, at) => {
     const flag = words[at - 1] ?? "";
     return LOADS.test(flag) && (runsCode || flag.startsWith("--") || program === "make");
   });
   const operands = words.filter((word) => !word.startsWith("-") && !loaded.includes(word) && word !== "run");
   const files = [...loaded, ...(first.includes("/") ? [first] : [])];
-  if (RUNNER.test(program) || words.includes("--test") || operands[0] === "pytest")
+  if (runsTests || words.includes("--test") || TEST_PROGRAMS.includes(operands[0] ?? ""))
     return [...files, ...operands];
   // These only parse their operand.
   if (words.includes("--check") || (/sh$/.test(program) && words[0] === "-n"))
     return files.slice(loaded.length);
-  const runs = runsCode || (/^(go|dart)$/.test(program) && words[0] === "run");
-  return [...files, ...(runs ? operands.slice(0, 1) : [])].filter((word) => !/\s/.test(word.slice(60)));
-}
-
-function scriptsAskedFor(scripts: Record<string, string>, args: string[]): string[] {
-  const wanted = args.map((word) => (word === "t" ? "test" : word.replace(/^npm:/, "")));
-  const asked = (name: string) =>
-    wanted.some((word) => (word.endsWith("*") ? name.startsWith(word.replace(/\*+$/, "")) : word === name));
-  return Object.entries(scripts)
-    .filter(([name]) => asked(name) || asked(name.replace(/^(pre|post)/, "")))
-    .map(([, text]) => text);
-}
-
-/** The recipes of `targets` and of what they depend on, with simple variables filled in. */
-function recipes(makefile: string, targets: string[]): string {
-  const values = new Map(
-    [...makefile.matchAll(/^(\w+)\s*[:?]?=[ \t]*(.*)/gm)].map(([, name, value]) => [name, value]),
-  );
-  const text = makefile.replace(
-    /\$[({](\w+)[)}]/g,
-    (_, name: string) => values.get(name) ?? (name === "MAKE" ? "make" : `$${name}`),
-  );
-  const rules = [...text.matchAll(/^([^\s#:=.][^#:=\n]*)::?(?![:=])([^;\n]*);?(.*(?:\n\t.*)*)/gm)];
-  const goals = targets.filter((word) => !/^-|=/.test(word));
-  const wanted = new Set(goals.length > 0 ? goals : rules[0]?.[1]?.split(/\s+/));
-  const found: string[] = [];
-  for (const target of wanted) {
-    for (const [, names = "", needs = "", recipe = ""] of rules) {
-      if (!names.split(/\s+/).includes(target)) continue;
-      for (const need of needs.match(/\S+/g) ?? []) wanted.add(need);
-      found.push(recipe.replace(/^\s*[@+-]+/gm, "").replaceAll("$$", "$"));
-    }
-  }
-  return found.join("\n");
+  return [...files, ...(runsCode ? operands.slice(0, 1) : [])].filter((word) => !/\s/.test(word.slice(60)));
 }
