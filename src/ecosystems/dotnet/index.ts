@@ -59,9 +59,11 @@ export const dotnet: Ecosystem = {
       rules: [
         [/^ {2}Failed (\S+).* \[.*\]$/, (t, name) => t.test(name, "failed")],
         [
-          /^(?:Passed|Failed)! +- Failed: +(\d+), Passed: +(\d+)/,
+          /^(?:Passed|Failed|Skipped)! +- Failed: +(\d+), Passed: +(\d+)/,
           (t, failed, passed) => t.count(Number(passed), Number(failed)),
         ],
+        [/^No test is available in /, (t) => t.count(0, 0)],
+        [/\(\d+,\d+\): error (?:CS|FS|BC)\d+: /, (t) => t.broken()],
       ],
     },
   ],

@@ -33,6 +33,7 @@ export const runners: TestRunner[] = [
       [/^ {2}(\d+) passing\b/, (t, n) => t.count(Number(n), 0)],
       [/^ {2}(\d+) failing\b/, (t, n) => t.count(0, Number(n))],
       [/^ {2,}\d+\) (.*[^:])$/, (t, name) => t.report.failed === 0 && t.test(name, "failed")],
+      [/^ Exception during run: /, (t) => t.broken()],
       [/^Error: No test files found/, (t) => t.count(0, 0)],
     ],
   },
