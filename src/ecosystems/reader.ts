@@ -45,10 +45,7 @@ export class ResultReader implements Tally {
   }
 
   test(name: string, status: TestResult["status"], file?: string): void {
-    const key = `${status}\0${file}\0${name}`;
-    if (this.#seen.size >= MOST_TESTS || this.#seen.has(key)) return;
-    this.#seen.add(key);
-    this.report.tests.push({ name, status, ...(file && { file }) });
+    if (this.#isNew(status, file, name)) this.report.tests.push({ name, status, ...(file && { file }) });
   }
 
   count(passed: number, failed: number): void {
@@ -69,7 +66,16 @@ export class ResultReader implements Tally {
   }
 
   wholeFile(name: string, failed: boolean): void {
-    if (failed) Object.assign(this.report, { broken: true, failedFiles: (this.report.failedFiles ?? 0) + 1 });
-    else if (this.report.hollow.length < MOST_TESTS) this.report.hollow.push(name);
+    const { report } = this;
+    if (!failed && report.hollow.length < MOST_TESTS) report.hollow.push(name);
+    if (!failed) return;
+    this.broken();
+    if (this.#isNew("file", name)) report.failedFiles = (report.failedFiles ?? 0) + 1;
+  }
+
+  /** Runners list their failures again at the end. */
+  #isNew(...parts: (string | undefined)[]): boolean {
+    const { size } = this.#seen;
+    return size < MOST_TESTS && this.#seen.add(parts.join("\0")).size > size;
   }
 }
