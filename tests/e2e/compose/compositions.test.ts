@@ -75,6 +75,33 @@ test.each([
   expect(await project.compose("-c", name)).toMatchObject({ exitCode, json: { outcome } });
 });
 
+test("--role reviewer fails a run on a finding, in a sandbox's work or in the code as it stands", async () => {
+  const project = await scenario({
+    reviewer: [[revise(finding("It subtracts."))], [revise(finding("No."))], []],
+  });
+  expect(await project.compose("--role", "reviewer", "--skip-sandbox")).toMatchObject({
+    exitCode: 1,
+    json: { code: "not-approved", steps: [{ answer: { findings: ["[must] add.js It subtracts."] } }] },
+  });
+  const { json } = await project.compose("--role", "developer");
+  const review = () => project.cstJson(["sandbox", "start", json.run, "--role", "reviewer", ...CHECK]);
+  expect(await review()).toMatchObject({ exitCode: 1, json: { openFindings: [{ text: "No." }] } });
+  expect(project.reviews()[1].prompt).toContain("a + b");
+  expect(await review()).toMatchObject({ exitCode: 0, json: { outcome: "verified" } });
+});
+
+test("a dry run shows a review's prompt, and calls a review and a bare check ralph", async () => {
+  const project = await scenario(
+    {},
+    own("  - role: reviewer\n    prompt: Mind {title}\n  - check\n  - check: lint"),
+  );
+  expect((await project.compose("-c", "own", "--dry-run")).json.steps).toMatchObject([
+    { kind: "ralph", calls: [{ role: "reviewer", message: expect.stringContaining(`Mind ${TASK}`) }] },
+    { kind: "ralph", command: null, calls: [] },
+    { kind: "check", command: "lint" },
+  ]);
+});
+
 test("shell steps, conditions and approvals run in order, with the task as text", async () => {
   const project = await scenario(
     {},
