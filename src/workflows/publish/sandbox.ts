@@ -1,6 +1,7 @@
 import { conclude } from "../../engine/conclude.js";
 import { loadPlan } from "../../engine/plan/plan.js";
 import { baseFor } from "../../engine/setup/place.js";
+import { succeeded } from "../../evidence/outcome.js";
 import { asSetUp, openForge } from "../../forges/open.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { listCommits } from "../../platform/git-queries.js";
@@ -14,9 +15,9 @@ import { resolveBase } from "../../sandbox/base.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
 import { bullets } from "../../text/markdown.js";
+import { decidingRun, indexRuns, runsOfSandbox } from "../sandboxes/run-index.js";
 import { type Draft, draftPullRequest } from "./draft.js";
 import { type Published, publish } from "./publish.js";
-import { runsIn } from "./record.js";
 import { endingSoFar, isPublishable } from "./step.js";
 import { fetchTicket } from "./ticket.js";
 
@@ -41,10 +42,11 @@ export function publishSandbox(
 ): Promise<{ draft: Draft; published?: Published }> {
   const { issue, title, target, withBase, signal } = options;
   return holdSandbox(repository, sandbox.name, async () => {
-    // A run that only read the work, such as a retro, says nothing about it.
-    const run = runsIn(repository, sandbox).find(
-      ({ rounds, steps, head }) => rounds.length > 0 || (steps[0]?.from ?? head) !== head,
-    );
+    const runs = runsOfSandbox(sandbox, indexRuns(repository).runs);
+    const deciding = decidingRun(runs);
+    // A run that only planned, and finished, says nothing about work that was done by hand.
+    const isAboutWork = deciding && (deciding.effect !== "none" || !succeeded(deciding.outcome));
+    const run = isAboutWork ? loadRun(repository, deciding.id) : undefined;
     const { commit } = await resolveBase(repository, `refs/heads/${sandbox.branch}`);
     const base = await baseFor(repository, { sandbox });
     if (commit === base.commit) {
@@ -54,7 +56,11 @@ export function publishSandbox(
         `Commit your work there first; this shows it: cst sandbox status ${sandbox.name}`,
       );
     }
-    const receipt = run?.head === commit ? receiptFor(repository, run, options) : undefined;
+    // A person's commit on top of an unfinished run is published as not verified; another run's is refused.
+    const isByRun =
+      run?.head === commit || runs.some(({ head, effect }) => head === commit && effect === "changed");
+    const last = run && isByRun ? receiptFor(repository, run, options) : undefined;
+    const receipt = run?.head === commit ? last : undefined;
     const [forge, ticket] = await Promise.all([
       asSetUp(openForge(repository, loadConfig(repository.root), signal)),
       issue === undefined ? run?.ticket : fetchTicket(repository, issue, signal).then((read) => read.ticket),

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
-import { FIXED, WRONG } from "../../helpers/agents.js";
+import { FIXED, WRONG, write } from "../../helpers/agents.js";
 import { testOn } from "../../helpers/forges/forge.js";
 import { BY_SHELL, forgeScenario } from "../../helpers/forges/scenario.js";
 import { writeFiles } from "../../helpers/workspace.js";
@@ -63,6 +63,19 @@ test("it finishes a run that lacked only its pull request", async () => {
   forge.failing = undefined;
   expect((await cstJson(["sandbox", "pr", "login"])).json.body).toContain("**Done**");
   expect((await cstJson(["compose", "show"])).json.outcome).toBe("done");
+});
+
+test("a later run without checks hides a failure neither from publishing nor from merging", async () => {
+  const { compose, cstJson } = await forgeScenario("github", {
+    developer: [write("add.js", WRONG), write("add.js", FIXED)],
+  });
+  await compose("--name", "login", "--max-iterations", "1");
+  expect((await cstJson(["sandbox", "start", "login", "Again", "--role", "developer"])).json.outcome).toBe(
+    "done",
+  );
+
+  expect((await cstJson(["sandbox", "pr", "login"])).json.error.code).toBe("run-unfinished");
+  expect((await cstJson(["sandbox", "merge", "login"])).json.code).toBe("run-unfinished");
 });
 
 describe.each(["github", "gitlab"])("a fork on %s", (kind) => {
