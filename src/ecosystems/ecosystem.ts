@@ -49,6 +49,8 @@ export interface FilePatterns {
   tests: string;
   /** Whatever decides which tests run, or how strictly. */
   config: string;
+  /** Code that a runner loads into one process with every other package's tests, and that can so change them. */
+  sharesProcess?: string;
   /** Lockfiles, and files that only list dependencies. Every run of the checks has them as the work does. */
   dependencyLists?: string;
   /** Committed, but written by a tool: a reviewer reads these last. */
@@ -76,9 +78,11 @@ export type Manifest = { name: RegExp } & ( // Dotted keys, separated by white s
   | { dependencySpans: FindSpans; closing?: string }
 );
 
-/** Shows that a file which is named like a test, such as `src/ab-test.js`, belongs to the product. */
+/** How files are imported. An import shows that a file such as `src/ab-test.js` is no test but the product's. */
 export interface Imports {
   files: RegExp;
+  /** What a command may leave off a script's name. */
+  extension: string;
   /** The path by which a file is imported. */
   moduleOf(path: string): string;
   /** The project's module that a line imports: from the file's folder if it starts with a dot, else from a source folder. */

@@ -5,7 +5,6 @@ import { gitDirOf } from "../platform/find-root.js";
 import { type GitOptions, git, gitList, nulTerminated, tryGit } from "../platform/git.js";
 import { inScratch } from "../platform/scratch.js";
 import type { UncommittedWork } from "../privacy/secrets/uncommitted.js";
-import { generatedIn } from "./generated.js";
 import { largeAmong } from "./large-files.js";
 
 export interface Uncommitted {
@@ -32,11 +31,14 @@ export async function uncommittedIn(tree: string, options?: GitOptions): Promise
     ],
     options,
   );
-  const isGenerated = generatedIn(tree);
+  // Loading every ecosystem's patterns would slow the listing of sandboxes that have no untracked file.
+  const isGenerated = entries.some((entry) => entry.startsWith("??"))
+    ? (await import("./generated.js")).generatedIn(tree)
+    : undefined;
   const found: Uncommitted = { files: [], repositories: [], others: [] };
   for (const entry of entries) {
     const [code, path] = [entry.slice(0, 2), entry.slice(3)];
-    if (code === "!!" || (code === "??" && isGenerated(path))) found.others.push(path);
+    if (code === "!!" || (code === "??" && isGenerated?.(path))) found.others.push(path);
     else if (path.endsWith("/")) found.repositories.push(path.slice(0, -1));
     else found.files.push(path);
   }

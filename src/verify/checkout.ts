@@ -1,17 +1,10 @@
 import { cpSync, existsSync } from "node:fs";
-import { filePatterns } from "../ecosystems/registry.js";
 import { looseCommit } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
 import { CstError } from "../text/errors.js";
 
 /** Untracked, these are the user's tools and settings, not their work. */
-const NOT_WORK = [
-  ...filePatterns("installed"),
-  ...filePatterns("neverCommitted"),
-  "/.cst",
-  "/.claude/worktrees",
-  "**/.claude/settings.local.json",
-];
+const NOT_WORK = ["/.cst", "/.claude/worktrees", "**/.claude/settings.local.json"];
 const MAIN_BRANCHES = ["main", "master", "trunk", "develop"];
 
 /**
@@ -30,7 +23,11 @@ export async function snapshot(
   const env = { GIT_INDEX_FILE: index };
   // This also looks at files that are marked as unchanged.
   await tryGit(root, ["update-index", "-q", "--unmerged", "--really-refresh"], { env });
-  const excluded = NOT_WORK.map((pattern) => `--exclude=${pattern}`);
+  // Loaded here, since the handoff's quick commands import this file.
+  const { filePatterns } = await import("../ecosystems/registry.js");
+  const excluded = [...filePatterns("installed"), ...filePatterns("neverCommitted"), ...NOT_WORK].map(
+    (pattern) => `--exclude=${pattern}`,
+  );
   const paths = await gitList(
     root,
     ["ls-files", "-z", "--modified", "--others", "--exclude-standard", ...excluded],

@@ -54,7 +54,7 @@ export const node: Ecosystem = {
   ],
   runnerSwaps,
   staleLockfile,
-  imports: { files: SCRIPT_FILE, moduleOf, importedBy },
+  imports: { files: SCRIPT_FILE, extension: ".js", moduleOf, importedBy },
   toolchains,
   runners,
   commands: {

@@ -40,6 +40,7 @@ export const python: Ecosystem = {
       sitecustomize.py usercustomize.py sitecustomize/ *.pth *.pyc *.dist-info/ entry_points.txt
       /pytest.py /pytest/ /src/pytest.py /src/pytest/ _pytest/ pluggy/ pluggy.py /unittest.py /unittest/ /doctest.py
       mypy.ini .mypy.ini pyrightconfig.json ruff.toml .ruff.toml .flake8 .pylintrc`,
+    sharesProcess: "*.py",
     dependencyLists: "requirements*.txt **/requirements*/**/*.txt",
     bulk: "*_pb2.py",
     installed: `${VENV} /venv`,
@@ -71,6 +72,7 @@ export const python: Ecosystem = {
   ),
   imports: {
     files: /\.py$/,
+    extension: ".py",
     moduleOf: (path) => path.replace(/(\/__init__)?\.py$/, ""),
     importedBy: (line) =>
       /^\s*(?:from|import) ([\w.]+)/.exec(line)?.[1]?.replaceAll(".", "/").replace(/^\//, "./"),

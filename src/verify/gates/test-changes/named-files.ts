@@ -60,7 +60,8 @@ export async function namedByChecks(
         if (PRODUCT.test(path)) named.started.add(path);
         if (PRODUCT.test(path) || path.startsWith("..")) continue;
         named.files.add(path);
-        if (!/\.\w+$/.test(path)) for (const suffix of [".js", ".py"]) named.files.add(path + suffix);
+        if (!/\.\w+$/.test(path))
+          for (const suffix of fromAll(({ imports }) => imports?.extension)) named.files.add(path + suffix);
         if (!/\.(?!(ba|z)?sh$)\w+$/.test(path)) await follow((await read(path)) ?? "", folder);
       }
     }

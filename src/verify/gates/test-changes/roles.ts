@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { filePatterns } from "../../../ecosystems/registry.js";
 import type { Config } from "../../../platform/config/schema.js";
 import type { Repository } from "../../../platform/repository.js";
 import { matcher } from "../../../text/patterns.js";
@@ -44,14 +45,14 @@ export async function findRoles(work: WorkInTree, changes: readonly Change[]): P
   const named = await namedByChecks(checks, folders, readBase);
   const newPackages = await findNewPackages(work, changes);
   const lookalikes = await findLookalikes(work, changes);
+  const sharesProcess = matcher(filePatterns("sharesProcess"));
   const isUsersTest = matcher(config.testFiles);
   return {
     ...named,
     of(path) {
       if (isUsersTest(path)) return "test";
       // A new package has no earlier tests to weaken, and does not build without its own configuration.
-      // pytest, though, loads every folder's code into one process.
-      if (!path.endsWith(".py") && newPackages.some((folder) => path.startsWith(folder))) return "source";
+      if (!sharesProcess(path) && newPackages.some((folder) => path.startsWith(folder))) return "source";
       if (manifestRestorer(path) && !/(^|\/)(\w*fixtures\w*|testdata)\//.test(path)) return "manifest";
       if (isCheckConfig(path)) return "config";
       return (isBuiltInTest(path) && !lookalikes.has(path)) || named.files.has(path) ? "test" : "source";
