@@ -42,7 +42,7 @@ const preamble =
   opening(`hi, hey, hello, ok, okay, so, now, also, and, but, then, first, next, finally, just, quickly,
   briefly, carefully, thoroughly, kindly, please, claude, quick (?:one|question|q), question, task, todo, title, goal,
   urgent, sorry, btw, yo, hmm, um, lets, go ahead and, go(?= (?:find|look|check)), try (?:to|and),
-  can (?:you|someone|anyone), could (?:you|someone|anyone), would you(?: mind)?, will you, mind(?= w+ing),
+  can (?:you|someone|anyone), could (?:you|someone|anyone), would you(?: mind)?, will you, mind(?= \\w+ing),
   i(?: would|d)? (?:need|want|like|love|have)(?: you)? to, we(?: would|d)? (?:need|want|like|have) to, need to, want to,
   i(?: a)?m trying to, trying to, help(?: me| us)?(?: to)?(?! text), your (?:job|task) is to, do you know,
   i(?:m| am| was) (?:curious|wondering), i wonder, curious, wondering, i (?:cant|dont) (?:remember|recall),
