@@ -1,16 +1,20 @@
 import { once } from "node:events";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CheckResult, failedChecks } from "../../evidence/gates/checks.js";
 import { ensureWorkFolder, writeDocument } from "../../platform/documents.js";
+import { newFiles } from "../../sandbox/commit.js";
 import { confinementInForce } from "../../sandbox/confine/in-force.js";
 import { ensureWorktree } from "../../sandbox/create.js";
 import { needsDependencies, provideDependencies } from "../../sandbox/dependencies/provide.js";
 import { describeNeeds, type Needs, unmetNeeds, withAnswers } from "../../sandbox/network/needs.js";
 import { CstError } from "../../text/errors.js";
+import { matcher } from "../../text/patterns.js";
+import { someOf } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
 import { refuseUnguarded } from "../agent/audited.js";
 import { amendPlan } from "../plan/plan.js";
-import { verifies } from "../steps/registry.js";
+import { traitsOf, verifies } from "../steps/registry.js";
 import { sandboxOf } from "./place.js";
 
 /** A check that is still running after this long has started, so the first round need not wait for it. */
@@ -43,10 +47,30 @@ async function preparePlace(run: ActiveRun): Promise<void> {
   const { state, plan } = run;
   if (!state.inPlace) await prepareSandbox(run);
   run.privacy.findEnvFiles(state);
+  await refuseStrayEnvFiles(run);
   ensureWorkFolder(state.sandbox.worktree);
   if (state.steps.some(({ from }) => from)) return;
   for (const [name, text] of Object.entries(plan.documents))
     writeDocument(state.sandbox.worktree, name, text);
+}
+
+/** A `.env` that the user put in the sandbox would be committed with their edits, and the developer told to delete it. */
+async function refuseStrayEnvFiles({ state, plan, privacy }: ActiveRun): Promise<void> {
+  const { worktree } = state.sandbox;
+  // What an interrupted agent wrote is for the secrets gate, which has the developer take it out.
+  const isMidCall = state.calls.at(-1)?.closed === false;
+  const commits = plan.steps.some((step) => traitsOf(step).edits !== "never" || verifies(step));
+  if (state.inPlace || isMidCall || !commits || privacy.envFiles.length === 0) return;
+  const isAllowed = matcher(plan.config.privacy.allowSecrets);
+  const stray = (await newFiles(worktree)).filter(
+    (path) => privacy.envFiles.includes(join(worktree, path)) && !isAllowed(path),
+  );
+  if (stray.length === 0) return;
+  throw new CstError(
+    "secrets-added",
+    `${someOf(stray)} in ${worktree} would be committed with its secrets, as git does not ignore it.`,
+    "List it in .gitignore there, or move it away, then go on. If it holds no secret, list it under privacy.allowSecrets.",
+  );
 }
 
 async function prepareSandbox(run: ActiveRun): Promise<void> {

@@ -141,3 +141,16 @@ test("a report keeps no assigned key, password, headless private key or env valu
   const pieces = [secrets[0], "Tr0ub", noise(30).toLowerCase(), ...pem, DOTENV, HOST];
   expect(pieces.filter((piece) => content.includes(piece))).toEqual([]);
 });
+
+test("an env file that the user leaves in a sandbox stops a resume before it is committed", async () => {
+  const w = await scenario();
+  const { worktree, branch, commit } = (await w.compose()).json;
+  writeFiles(worktree, { ".env": `DB_PASSWORD=${noise(20)}\n` });
+
+  expect((await w.resume(branch.slice("cst/".length))).json).toMatchObject({ code: "secrets-added" });
+  expect(w.git("rev-parse", branch)).toBe(commit);
+
+  writeFiles(worktree, { ".gitignore": ".env\n" });
+  expect((await w.resume()).json).toMatchObject({ outcome: "verified" });
+  expect(w.git("ls-tree", "--name-only", branch, ".env", ".gitignore")).toBe(".gitignore");
+});
