@@ -38,7 +38,6 @@ const receiptSchema = z.looseObject({
         text: z.string(),
         file: z.string().optional(),
         line: z.number().optional(),
-        byModel: z.boolean().optional(),
       }),
     )
     .optional(),
@@ -124,8 +123,8 @@ function receiptsIn(file: string): JoinedReceipt[] {
 /** A report is for a job's page, whose readers may have no right to a task's ticket. */
 function fitToShare(receipt: JoinedReceipt): JoinedReceipt {
   if (!receipt.privateTicket) return receipt;
-  const rows = receipt.rows?.filter(({ byModel }) => !byModel);
-  return { ...receipt, reason: publicReason(receipt), rows, openFindings: [] };
+  // Rows become annotations, and even the name of a new test may repeat the ticket.
+  return { ...receipt, reason: publicReason(receipt), rows: [], openFindings: [] };
 }
 
 function failure(name: string, code: string, reason: string, hint: string | null): JoinedReceipt {
