@@ -49,7 +49,7 @@ export class ActiveRun extends RunRecorder {
     readonly billing = frontend.account?.billing ?? findBilling(repository.root, repository.commonDir),
   ) {
     super(repository, state);
-    // A fault in it is reported when the run is prepared.
+    // An error in finding who pays is reported when the run is prepared.
     billing.catch(() => {});
     this.signal = AbortSignal.any([frontend.signal, this.#abort.signal]);
     this.clock = new WorkClock(state.workedMs);
@@ -93,7 +93,7 @@ export class ActiveRun extends RunRecorder {
     await setAsideHookFiles(this);
     await followBranch(state);
     const tip = await commitForRun(state, this.privacy.redact(publishable), this.plan.config.allowLargeFiles);
-    // A first commit has no earlier one to hold a secret that it took out.
+    // Only a later commit can take out a secret that an earlier one added.
     const snapshot = [tip.commit, state.base.commit].includes(state.head)
       ? tip
       : await dropRemovedSecrets(this, tip);
@@ -115,7 +115,7 @@ export class ActiveRun extends RunRecorder {
   emit(type: RunEvent["type"], text: string, round?: number): void {
     const isGuarded = keepsTicketFromOutput(this.state);
     if (isGuarded && (type === "say" || type === "tool")) return;
-    // A reviewer's findings follow its verdict on further lines.
+    // Only the first line: a reviewer's findings, below it, may quote the private ticket.
     const shown = isGuarded ? firstLine(text) : text;
     const event = {
       at: new Date().toISOString(),

@@ -44,7 +44,7 @@ export async function drive(run: ActiveRun): Promise<unknown> {
     failure = run.signal.aborted ? run.signal.reason : error;
     ending = endingFor(failure);
   }
-  // It may quote a command's output, and goes into the record and to the user's notifier.
+  // The reason may quote a command's output, and goes into the record and to the user's notifier.
   ending = { ...ending, reason: run.privacy.redact(ending.reason) };
   ending = await run.hooks.afterSteps(run, ending);
   for (const release of releases) release();
@@ -62,7 +62,7 @@ export async function drive(run: ActiveRun): Promise<unknown> {
     ending = await run.hooks.beforeEnd(run, ending);
     run.record({ type: "ended", ending });
   } catch (error) {
-    // A receipt says to resume. A bare error would have the user start the task, and pay for it, again.
+    // When the save fails, as on a full disk, the user still gets a receipt that says to resume, not to pay again.
     ending = endingFor(error);
     run.stage({ type: "ended", ending });
   }

@@ -23,7 +23,7 @@ export function nextAction(plan: Steps, run: Run): Action {
   return { type: progressOf(run, step).status === "pending" ? "begin" : "continue", step };
 }
 
-export function firstUnfinished(plan: Steps, run: Run): Placed<Step> | undefined {
+function firstUnfinished(plan: Steps, run: Run): Placed<Step> | undefined {
   return stepsThatAre(plan, run, "pending", "running")[0];
 }
 

@@ -80,7 +80,7 @@ export type CallRecord = Frozen<z.infer<typeof callSchema>>;
 const roundSchema = z.object({
   number: z.number(),
   step: z.number(),
-  /** A person's round judges work that is already there; it does not count against the limit. */
+  /** A person's round checks and reviews work that is already there; it does not count against the limit. */
   author: z.enum(["agent", "person"]),
   /** The commit that the round began from. */
   from: z.string(),

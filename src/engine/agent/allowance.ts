@@ -28,7 +28,7 @@ export async function awaitAllowance(run: ActiveRun, assignment: Assignment): Pr
     if (leftUsd <= 0) throw exhausted;
     const spell = extraUsage?.periodFor(assignment.model);
     if (account && account.resetsAt > Date.now()) await waitForReset(run, account.resetsAt);
-    else if (spell && !allowsExtraUsage(run)) await sitOut(run, spell);
+    else if (spell && !allowsExtraUsage(run)) await waitOutExtraUsage(run, spell);
     else return leftUsd;
   }
 }
@@ -41,7 +41,10 @@ export async function waitForReset(run: ActiveRun, resetsAt: number): Promise<vo
   });
 }
 
-async function sitOut(run: ActiveRun, { resetsAt, until, model }: ExtraUsagePeriod): Promise<void> {
+async function waitOutExtraUsage(
+  run: ActiveRun,
+  { resetsAt, until, model }: ExtraUsagePeriod,
+): Promise<void> {
   if (resetsAt && run.consent.wait) return sleepUntil(run, until);
   const cause = `Your subscription has started on paid extra usage${model ? ` for ${model}` : ""}`;
   const pay = "To pay for it, add --allow-extra-usage; for good: cst config set allowExtraUsage true --user";

@@ -18,7 +18,7 @@ export interface Assignment {
   message: string;
 }
 
-/** A call on the run's books, while it is under way. */
+/** One of the run's `calls`, while it is under way. */
 export class OpenCall {
   readonly #index: number;
 
@@ -58,7 +58,7 @@ export class OpenCall {
   }
 }
 
-/** Puts a call on the books before it starts, so that even a killed one is paid for. */
+/** Adds a call to the run before it starts, so that the cost of a killed one still counts. */
 export function openCall(run: ActiveRun, { key, step, round, role, model }: Assignment) {
   // A session that got no reply holds nothing worth continuing, and may not have been stored.
   const earlier = run.state.calls.findLast(

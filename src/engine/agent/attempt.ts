@@ -27,7 +27,7 @@ export async function attempt(
   const { extraUsage } = await run.billing;
   return withSession(run, assignment, false, async ({ session, call, tools, redact, count }) => {
     run.record();
-    const books = new CallCosts(run, assignment, call, extraUsage);
+    const costs = new CallCosts(run, assignment, call, extraUsage);
     const ending = await callWithoutHookFiles(run, assignment.role, {
       ...session,
       message: redact(
@@ -40,14 +40,14 @@ export async function attempt(
       // Claude Code does not know the user's prices, so with those it could stop too soon.
       budgetUsd: Object.keys(plan.config.prices).length > 0 ? undefined : budgetUsd,
       idleMs: state.limits.idleMs,
-      signal: AbortSignal.any([run.signal, books.signal]),
+      signal: AbortSignal.any([run.signal, costs.signal]),
       onLine(line) {
         count();
-        books.add(line);
+        costs.add(line);
       },
       onEvent: (event) => observe(run, session, call, event),
-    }).finally(() => books.close());
-    // The result may have come before the call could be ended.
+    }).finally(() => costs.close());
+    // A tool may have run unguarded so late that the call finished before it could be aborted.
     refuseUnguarded(state);
     if (ending.kind === "aborted" && !run.signal.aborted) return { kind: "held" };
     // What a model says goes on into commits, receipts and pull requests.

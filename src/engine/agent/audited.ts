@@ -13,7 +13,7 @@ export function checkAudited(run: ActiveRun, session: Session, { id, name, rewri
     stopUnguarded(run, `${name} ran without cst's guard: the audit log has no line for it.`);
     return;
   }
-  // Hooks run side by side, so the guard has judged only the model's own input.
+  // Hooks run side by side, so the guard has seen only the model's own input.
   for (const input of rewrites) {
     const refusal = askGuard(session, name, input);
     if (refusal)
@@ -24,7 +24,7 @@ export function checkAudited(run: ActiveRun, session: Session, { id, name, rewri
   }
 }
 
-/** The mark is saved at once: nothing that the run does later can vouch for what happened unseen. */
+/** Saved at once, so that even a run that is killed now can never be resumed. */
 function stopUnguarded(run: ActiveRun, reason: string): void {
   const first = run.state.unguarded ?? run.privacy.redact(reason);
   run.record({ type: "updated", fields: { unguarded: first } });

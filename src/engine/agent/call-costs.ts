@@ -9,7 +9,7 @@ import { allowsExtraUsage, tightestBudget } from "./allowance.js";
 import type { Assignment, OpenCall } from "./assignment.js";
 
 const LOOK_MS = 1000;
-/** While a reply streams, the most that `kill -9` can keep off the books. */
+/** While a reply streams, the most that `kill -9` can leave uncounted. */
 const UNSAVED_USD = 0.002;
 
 /** Keeps an unattended call's cost on disk as it grows, and stops the call when it may buy no further reply. */
@@ -70,7 +70,7 @@ export class CallCosts {
 
   #mustStop(): boolean {
     const { run, assignment } = this;
-    // A reply is paid for once it has begun, so it is heard out. So is an answer, and one more if that is refused.
+    // A reply that is streaming is already paid for, so it may finish. So may the role's final answer, and one retry of it.
     if (this.#meter.isStreaming || (this.#isAnswering && this.#answers <= 2)) return false;
     return (
       tightestBudget(run, assignment).leftUsd <= 0 ||

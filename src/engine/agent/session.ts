@@ -53,7 +53,7 @@ export async function sessionFor(
   });
   // Keeps the plugin's start hook quiet: the handoff in a sandbox is the developer's to edit too.
   if (!interactive) settings.env = { ...settings.env, CST_RUN: state.id };
-  // The sandbox's CLAUDE.md is the developer's to edit, so a judge gets the user's copy instead.
+  // The sandbox's CLAUDE.md is the developer's to edit, so a read-only role gets the user's copy instead.
   if (access === "read") settings.env = { ...settings.env, CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1" };
   const tree = state.sandbox.worktree;
   const inherited = inheritSettings(await readClaudeSettings(repository), repository, tree);

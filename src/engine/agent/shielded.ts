@@ -77,7 +77,7 @@ export async function withSession<T>(
       },
       settings: { ...setUp.settings, env: { ...setUp.settings.env, ...shield.env } },
     };
-    // The guard then refuses a `grep -r` over the tree.
+    // With files that it may not read, the guard refuses `grep -r` over the tree, so the role gets the search tools.
     const search = shield.denyRead.length > 0 && state.confinement !== "os" ? ["Grep", "Glob"] : [];
     const own = toolsFor(plan, assignment.role);
     const tools = own.includes("Bash") ? [...new Set([...own, ...search])] : own;

@@ -20,7 +20,7 @@ const LOOK_MS = 2000;
 const REACHING = /^(Bash|Monitor|Read|Grep|Glob|Edit|Write|NotebookEdit|WebFetch|mcp__.+)$/;
 
 /**
- * Keeps the books while a session lasts. An interactive Claude Code reports nothing to cst, so its cost is read
+ * Records a conversation while it lasts. An interactive Claude Code reports nothing to cst, so its cost is read
  * from its transcript and its tool calls from the guard's log.
  */
 export async function trackConversation<T>(
@@ -37,7 +37,7 @@ export async function trackConversation<T>(
   const spentIn = (id: string) => sessionSpend(id, { prices: plan.config.prices, model: record.model });
   const earlier = state.calls.filter((call) => call !== record && call.session === record.session);
   // Each conversation has a record of its own, which leaves out what it had cost before.
-  const books = new Map<string, { call: OpenCall; before: Spend[] }>([
+  const conversations = new Map<string, { call: OpenCall; before: Spend[] }>([
     [record.session, { call: first, before: earlier.map(({ spend }) => spend) }],
   ]);
   const { tailTranscripts } = await import("../../explore/ledger/tail.js");
@@ -52,7 +52,7 @@ export async function trackConversation<T>(
     await sleep(LOOK_MS, undefined, { signal: over.signal }).catch(() => {});
     last = over.signal.aborted;
     for (const { id, resumed } of conversationsOf(session)) {
-      if (books.has(id)) continue;
+      if (conversations.has(id)) continue;
       const call = new OpenCall(run, {
         ...record,
         session: id,
@@ -60,9 +60,9 @@ export async function trackConversation<T>(
         tools: {},
         replacements: undefined,
       });
-      books.set(id, { call, before: resumed ? [spentIn(id)] : [] });
+      conversations.set(id, { call, before: resumed ? [spentIn(id)] : [] });
     }
-    for (const [id, { call, before }] of books) {
+    for (const [id, { call, before }] of conversations) {
       const total = spentIn(id);
       call.noteUnpriced(total.unpricedModels);
       const spend = noSpend();
@@ -70,12 +70,12 @@ export async function trackConversation<T>(
         spend[key] = before.reduce((rest, earlier) => Math.max(0, rest - earlier[key]), total[key]);
       call.update({ spend });
     }
-    checkTools([...books.keys()]);
+    checkTools([...conversations.keys()]);
     let seen = 0;
     for await (const { session: id, time, tool, subject } of readAudit(
       auditLogPath(repository, state.sandbox.name),
     )) {
-      const call = books.get(id)?.call;
+      const call = conversations.get(id)?.call;
       if (!call || time < record.startedAt || ++seen <= shown) continue;
       shown = seen;
       call.countTool(tool);

@@ -33,7 +33,7 @@ export const planSchema = z.object({
   skills: z.object({ ids: z.array(z.string()), text: z.string(), problems: z.array(z.string()) }),
 });
 
-/** Everything that instructs or judges a run. It is read from the user's side once, so no agent can edit it. */
+/** Everything that instructs a run or decides its verdict. It is read from the user's side once, so no agent can edit it. */
 export type Plan = Readonly<Omit<z.infer<typeof planSchema>, "config"> & { config: Readonly<Config> }>;
 
 export interface PlanRequest extends StepsRequest {

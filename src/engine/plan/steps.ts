@@ -10,7 +10,7 @@ export interface StepsRequest {
   role?: string;
   /** What that role should be, for a model to write. */
   idea?: string;
-  /** Makes the ralph loop begin by judging the work that is there. */
+  /** Makes the ralph loop begin by checking and reviewing the work that is there. */
   reviewFirst?: boolean;
   /** Whether the run goes on in a sandbox that holds work. */
   followsWork?: boolean;
@@ -50,7 +50,7 @@ export function planSteps(
     );
   }
   if (request.idea !== undefined) {
-    // Doubled, the idea's own braces stay text.
+    // An idea may hold {words} that are not placeholders; doubled braces keep them as text.
     const prompt = `The role to write: ${request.idea.replace(/\{[a-z_]+\}/g, "{$&}")}`;
     steps.unshift(
       stepSchema.parse({

@@ -15,7 +15,7 @@ import { bothGiven, CstError } from "../../text/errors.js";
 import { didYouMean } from "../../text/suggest.js";
 import { sandboxOf } from "../setup/place.js";
 import { restoreDocuments, snapshotDocuments } from "../work/documents.js";
-import { editsBefore, planUndoing, undo } from "./undoing.js";
+import { editsBefore, planUndo, undo } from "./undoing.js";
 
 export interface RewindTarget {
   /** A step's name, or its number from 1. */
@@ -25,7 +25,7 @@ export interface RewindTarget {
   force?: boolean;
 }
 
-/** Returns a run and its files to before a step or a round; with no target, before the last. Costs stay on the books. */
+/** Returns a run and its files to before a step or a round; with no target, before the last. Costs still count. */
 export function rewindRun(repository: Repository, id: string, target: RewindTarget) {
   return ownRun(repository, id, () => {
     const state = loadRun(repository, id);
@@ -33,7 +33,7 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
     return holdSandbox(repository, state.sandbox.name, async () => {
       relinkIfMoved(repository, state.sandbox.worktree);
       const worktree = usableWorktree(sandboxOf(repository, state));
-      const undoing = await planUndoing(repository, state, moment.commit, target.force ?? false);
+      const undoing = await planUndo(repository, state, moment.commit, target.force ?? false);
       // First everything is made reachable, uncommitted edits and documents too.
       const short = undoing.everything.slice(0, 7);
       const undone = `refs/cst/undone/${id}/${short}`;
@@ -50,7 +50,7 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
       const { commit, step: index, round: number } = moment;
       const reason = `Rewound to before ${moment.name}.`;
       new RunRecorder(repository, state).record(
-        // Those made since were kept or set aside.
+        // Edits by hand since that commit were kept or set aside.
         { type: "updated", fields: { editsByHand: await editsBefore(state, commit) } },
         { type: "rewound", index, number, commit, ending: { outcome: "paused", code: "rewound", reason } },
       );

@@ -40,7 +40,7 @@ const FOUND_EDITS = ["Continue by hand", "Keep edits from before a rewind"];
 const MOST_LISTED = 20;
 
 /** Works out how to take back what a run did since the commit `to`, and nothing else. Changes nothing. */
-export async function planUndoing(
+export async function planUndo(
   repository: Repository,
   state: Run,
   to: string,

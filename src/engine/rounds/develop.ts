@@ -81,7 +81,7 @@ async function askDeveloper(
     message,
     answerSchema: roleReportSchema,
   });
-  // The report is only a claim, so a missing one need not stop the checks from judging the work.
+  // The report is only a claim, so a missing one need not stop the work from being checked.
   const report = answer ?? { status: "done" as const, summary: text };
   if (report.summary) run.emit("say", report.summary, round.number);
   return report;

@@ -18,9 +18,9 @@ export function developerMessage(
   documents: Record<string, string | undefined>,
 ): string {
   const earlier = state.rounds.filter(({ number }) => number < round.number);
-  const judged = earlier.findLast(({ verification }) => verification);
+  const checked = earlier.findLast(({ verification }) => verification);
   const last = earlier.at(-1);
-  const evidence = { ...(judged && evidenceOf(judged)), largeFiles: last && evidenceOf(last).largeFiles };
+  const evidence = { ...(checked && evidenceOf(checked)), largeFiles: last && evidenceOf(last).largeFiles };
   const facts = promptFactsOf(state);
   return sections({
     Task: plan.task,
@@ -33,7 +33,7 @@ export function developerMessage(
       ),
     ),
     "Do not change": bullets(plan.config.protect),
-    "Output before any change": judged ? "" : describeFailures(state.baseline ?? []),
+    "Output before any change": checked ? "" : describeFailures(state.baseline ?? []),
     "Work so far":
       (earlier.length > 0 || round.from !== state.base.commit) &&
       `It is committed; \`git diff ${state.base.commit.slice(0, 12)}\` shows it.\n${bullets(earlier.map(recap))}`,

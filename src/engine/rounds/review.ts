@@ -31,7 +31,7 @@ export async function review(
   const model = reviewerModel(run.plan, role, run.state.model ?? step.model);
   run.emit("step", `review (${model})`, round.number);
   const message = reviewerMessage(run, step, round, await describeChange(run));
-  // For the receipt, while cst would only be waiting.
+  // The receipt needs the size of the change; measure it while the reviewer works.
   const measured = run.measureChange().catch(() => {});
   let problem = "";
   for (const text of [message, `${message}\n\n${RULE}`]) {

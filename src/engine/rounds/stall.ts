@@ -34,7 +34,7 @@ export function stallOf(state: Run, round: Round): Halt | undefined {
     const said = round.report?.summary ? ` It said: ${clip(round.report.summary, 300)}` : "";
     return halt("failed", "no-change", `Stalled: the developer made no change.${said}`);
   }
-  // Undoing a test edit on request goes back to earlier code, rightly.
+  // Going back to earlier code is no stall when it was asked for, as when a test edit is undone.
   if (round.author === "person" || round.note || round.justification) return undefined;
 
   const earlier = state.rounds.filter((other) => other.number !== round.number && other.step === round.step);

@@ -150,7 +150,7 @@ function recordBaseline(run: ActiveRun, results: CheckResult[]): void {
 const EARLIER_RULES = "Earlier calls of this run had no OS sandbox.";
 
 /** Settles the level of confinement for the calls to come, and says what the user would not expect of it. */
-export async function noteConfinement(run: ActiveRun): Promise<void> {
+async function noteConfinement(run: ActiveRun): Promise<void> {
   const { state } = run;
   refuseUnguarded(state);
   const { level, reason, managed, leftOut, invalid } = await confinementInForce(run.repository);

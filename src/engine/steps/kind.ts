@@ -28,7 +28,7 @@ export interface StepKind<Format extends z.ZodType, Stored extends z.ZodType> {
 export interface StepFlags {
   /** The name of the role that `{role}` stands for. */
   givenRole?: string;
-  /** Makes a loop begin by judging the work that is there. */
+  /** Makes a loop begin by checking and reviewing the work that is there. */
   reviewFirst?: boolean;
   /** Whether the branch may hold work when the step begins. */
   followsWork?: boolean;
@@ -40,7 +40,10 @@ export interface StepTraits {
   roles: string[];
   /** Who edits the sandbox in it. `on-request` is its first role, when the user asks for changes. */
   edits: "role" | "on-request" | "command" | "never";
-  /** What it shows about a commit: that one command passes, that a round passes the gates, or a review too. */
+  /**
+   * What it shows about a commit. A step with `command` stores its result as `check` in its progress. One with
+   * `gates` calls `playRounds`, and one with `review` does so with a reviewer.
+   */
   evidence: "none" | "command" | "gates" | "review";
   /** Whether it is a conversation when a person is at the terminal. */
   interactive: boolean;

@@ -9,6 +9,7 @@ import { roleKind } from "./role/kind.js";
 import { runKind } from "./run/kind.js";
 import { verifyKind } from "./verify/kind.js";
 
+/** One line for each folder here. */
 const KINDS = [
   roleKind,
   reviewKind,
@@ -18,8 +19,7 @@ const KINDS = [
   verifyKind,
   approveKind,
   prKind,
-  // One line for each folder.
-] as const;
+] as const satisfies readonly StepKind<z.ZodObject, z.ZodObject<{ kind: z.ZodLiteral<string> }>>[];
 
 /** A step as the engine runs it, and as a run's plan stores it. */
 export type Step = z.output<(typeof KINDS)[number]["stored"]>;

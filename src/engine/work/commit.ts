@@ -7,7 +7,7 @@ import { addedLargeFiles } from "../../sandbox/large-files.js";
 import type { ActiveRun } from "../active-run.js";
 
 /** Ends the message of each commit that cst makes for a run. */
-export const RUN_TRAILER = /\n+Cst-Run: \S+$/;
+const RUN_TRAILER = /\n+Cst-Run: \S+$/;
 
 /** Commits whatever a run's sandbox holds, marked as that run's. */
 export function commitForRun(

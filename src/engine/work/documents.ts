@@ -10,7 +10,7 @@ import { clip } from "../../text/text.js";
 const PLANNING = { Requirements: "requirements.md", Specification: "spec.md" };
 const INLINE_CHARACTERS = 20_000;
 
-/** Copies a tree's documents, for rewind and so that a developer cannot edit what it is judged by. */
+/** Copies a tree's documents, for rewind and so that a developer cannot edit what it is reviewed against. */
 export function snapshotDocuments(tree: string, target: string): void {
   rmSync(target, { recursive: true, force: true });
   const folder = documentPath(tree, "");

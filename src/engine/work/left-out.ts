@@ -41,7 +41,7 @@ export async function findLargeFiles({ state, plan, repository }: ActiveRun): Pr
   return found.flat();
 }
 
-/** Before a run is published or ends: takes in what changed while it was judged, and refuses what no commit holds. */
+/** Before a run is published or ends: takes in what changed during the checks or the review, and refuses what no commit holds. */
 export async function takeInLateChanges(run: ActiveRun): Promise<void> {
   await run.commit();
   const [large] = await Promise.all([
