@@ -46,11 +46,11 @@ function plainReading(text) {
 }
 
 function requestsIn({ rows, names }) {
-  return Array.from({ length: rows.length / Row.WIDTH }, (_, index) => index * Row.WIDTH).map((at) => ({
-    model: names[rows[at + Row.MODEL]],
+  return Array.from({ length: Row.rowCount(rows) }, (_, at) => ({
+    model: names[Row.modelAt(rows, at)],
     ...Row.chargesAt(rows, at),
-    time: rows[at + Row.TIME],
-    finished: Boolean(rows[at + Row.FLAGS] & Row.FINISHED),
+    time: Row.timeAt(rows, at),
+    finished: Boolean(Row.flagsAt(rows, at) & Row.FINISHED),
   }));
 }
 

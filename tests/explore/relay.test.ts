@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { History } from "../../src/explore/ledger/history.js";
-import { FLAGS, REQUEST_TAG, WIDTH } from "../../src/explore/ledger/rows.js";
+import { flagsAt, modelAt, rowCount, setModelAndFlags, tagAt } from "../../src/explore/ledger/rows.js";
 import { requestsOf } from "../../src/explore/usage/requests.js";
 import { claudeFolderWith, jsonl, prompt, response } from "../helpers/ledger.js";
 
@@ -58,8 +58,13 @@ test("history that knows no request ids opens whole, and nothing counts twice", 
   const history = new History(claude.root);
   history.load(0);
   for (const entry of history.entries) {
-    for (let at = FLAGS; at < entry.rows.length; at += WIDTH)
-      entry.rows[at] = Number(entry.rows[at]) & ~REQUEST_TAG;
+    for (let at = 0; at < rowCount(entry.rows); at++)
+      setModelAndFlags(
+        entry.rows,
+        at,
+        modelAt(entry.rows, at),
+        flagsAt(entry.rows, at) - tagAt(entry.rows, at),
+      );
     history.put(entry, true);
   }
   await history.save();

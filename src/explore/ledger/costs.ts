@@ -1,6 +1,6 @@
 import { costAt, type PriceOverrides, priceOf } from "../../claude/prices.js";
 import type { Ledger } from "./ledger.js";
-import { cell, chargesAt, MODEL, WIDTH } from "./rows.js";
+import { chargesAt, modelAt, rowCount } from "./rows.js";
 
 /** Each request is priced on its own, since its size and speed can change the rate. */
 export function costsOf(
@@ -8,10 +8,10 @@ export function costsOf(
   overrides?: PriceOverrides,
 ): Float64Array {
   const prices = models.map((model) => priceOf(model, overrides));
-  const costs = new Float64Array(rows.length / WIDTH);
+  const costs = new Float64Array(rowCount(rows));
   for (let index = 0; index < costs.length; index++) {
-    const price = prices[cell(rows, index * WIDTH + MODEL)];
-    const charges = chargesAt(rows, index * WIDTH);
+    const price = prices[modelAt(rows, index)];
+    const charges = chargesAt(rows, index);
     costs[index] = price ? costAt(price, charges, charges) : Number.NaN;
   }
   return costs;

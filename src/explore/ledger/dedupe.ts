@@ -1,6 +1,6 @@
 import type { Ledger, LedgerFile, LedgerSession } from "./ledger.js";
 import { projectOf } from "./projects.js";
-import { FLAGS, ID, MODEL, mergeCopy, Names, NO_OWNER, OWNER, SUBAGENT, WIDTH } from "./rows.js";
+import * as Row from "./rows.js";
 import { SharedIds } from "./shared-ids.js";
 
 /** Pools the files' rows, so that each request stands once, with the session that made it. */
@@ -27,11 +27,11 @@ export function dedupe(files: LedgerFile[]): Pick<Ledger, "rows" | "models" | "s
   };
   for (const file of ordered) sessionOf(file.session, file).files.push(file);
 
-  const pool = new Pool(ordered.reduce((total, { entry }) => total + entry.rows.length, 0));
+  const pool = new Pool(ordered.reduce((total, { entry }) => total + Row.rowCount(entry.rows), 0));
   for (const file of ordered) {
     const session = sessionOf(file.session, file);
     const lender = pool.add(file, session.index, (id) => sessionOf(id, file).index);
-    if (file.kind === "main" && lender !== NO_OWNER) session.parent = lender;
+    if (file.kind === "main" && lender !== Row.NO_OWNER) session.parent = lender;
   }
   return { rows: pool.rows, models: pool.models.list, sessions: [...sessions.values()] };
 }
@@ -46,73 +46,52 @@ function byClaim(a: LedgerFile, b: LedgerFile): number {
   );
 }
 
-/** Rows are copied in bulk and compared as integers: a command ends before slower code would be optimised. */
+/** Each file's rows are copied in bulk behind the pool, and then moved up or merged. */
 class Pool {
-  readonly models = new Names();
-  readonly #rows: Float64Array;
-  /** The same bytes as `#rows`. */
-  readonly #words: Int32Array;
-  /** An open-addressed table of where the first row with each message id ends. */
-  readonly #slots: Int32Array;
+  readonly models = new Row.Names();
+  readonly #rows: Row.Rows;
+  readonly #byId: Row.RowsById;
   readonly #sharedIds = new SharedIds();
-  #length = 0;
+  #count = 0;
 
   constructor(capacity: number) {
-    this.#rows = new Float64Array(capacity);
-    this.#words = new Int32Array(this.#rows.buffer);
-    this.#slots = new Int32Array(2 ** Math.ceil(Math.log2((capacity / WIDTH) * 2 + 1)));
+    this.#rows = Row.newRows(capacity);
+    this.#byId = new Row.RowsById(this.#rows);
   }
 
-  get rows(): Float64Array {
-    return this.#rows.subarray(0, this.#length);
+  get rows(): Row.Rows {
+    return Row.firstRows(this.#rows, this.#count);
   }
 
   /** Gives the owner of the file's last request that is another session's, or `NO_OWNER`. */
   add({ entry, kind }: LedgerFile, session: number, sessionNamed: (id: string) => number): number {
     const rows = this.#rows;
-    const start = this.#length;
-    const end = start + entry.rows.length;
+    const start = this.#count;
+    const end = start + Row.rowCount(entry.rows);
     const models = new Int32Array(entry.names.length).fill(-1);
-    let lender = NO_OWNER;
-    rows.set(entry.rows, start);
-    for (let from = start; from < end; from += WIDTH) {
-      const model = (rows[from + MODEL] as number) | 0;
-      const named = (rows[from + OWNER] as number) | 0;
+    const fileFlags = kind === "subagent" ? Row.SUBAGENT : 0;
+    let lender = Row.NO_OWNER;
+    Row.putRows(rows, start, entry.rows);
+    for (let from = start; from < end; from++) {
+      const model = Row.modelAt(rows, from);
+      const named = Row.ownerAt(rows, from);
       if (models[model] === -1) models[model] = this.models.indexOf(entry.names[model] as string);
-      if (kind === "subagent") rows[from + FLAGS] = (rows[from + FLAGS] as number) | SUBAGENT;
-      let at = this.#firstWithId(from);
-      if (at < this.#length)
-        at = this.#sharedIds.placeOf({ rows, at }, { rows, at: from }, this.#length, start);
+      Row.setModelAndFlags(rows, from, models[model] as number, Row.flagsAt(rows, from) | fileFlags);
+      let at = this.#byId.firstLike(from, this.#count);
+      if (at < this.#count)
+        at = this.#sharedIds.placeOf({ rows, at }, { rows, at: from }, this.#count, start);
       let owner = session;
-      if (at < this.#length) {
-        if (mergeCopy(rows, at, rows, from)) rows[at + MODEL] = models[model] as number;
-        owner = (rows[at + OWNER] as number) | 0;
+      if (at < this.#count) {
+        Row.mergeCopy(rows, at, rows, from);
+        owner = Row.ownerAt(rows, at);
       } else {
-        if (at !== from) rows.copyWithin(at, from, from + WIDTH);
-        rows[at + MODEL] = models[model] as number;
-        this.#length += WIDTH;
+        if (at !== from) Row.moveRow(rows, at, from);
+        this.#count++;
       }
-      if (named !== NO_OWNER) owner = sessionNamed(entry.names[named] as string);
-      rows[at + OWNER] = owner;
+      if (named !== Row.NO_OWNER) owner = sessionNamed(entry.names[named] as string);
+      Row.setOwner(rows, at, owner);
       if (owner !== session) lender = owner;
     }
     return lender;
-  }
-
-  /** Where the first row with the id at `from` stands; for a new id, the end of the pool, which is then noted. */
-  #firstWithId(from: number): number {
-    const slots = this.#slots;
-    const words = this.#words;
-    const mask = slots.length - 1;
-    const first = words[(from + ID) * 2] as number;
-    const second = words[(from + ID) * 2 + 1] as number;
-    for (let slot = (first ^ second) & mask; ; slot = (slot + 1) & mask) {
-      const at = (slots[slot] as number) - WIDTH;
-      if (at < 0) {
-        slots[slot] = this.#length + WIDTH;
-        return this.#length;
-      }
-      if (words[(at + ID) * 2] === first && words[(at + ID) * 2 + 1] === second) return at;
-    }
   }
 }

@@ -2,7 +2,7 @@ import { renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { peekFolder } from "../../platform/folders.js";
 import { userPath } from "../../platform/paths.js";
-import { cell, FINISHED, FLAGS, ID, taggedKey, WIDTH } from "./rows.js";
+import { FINISHED, filterRows, flagsAt, idAt, newRows, type Rows, rowCount, taggedKey } from "./rows.js";
 import { nameOfRoot, readSealed, type Sealed, writeSealed } from "./sealed.js";
 import type { FileTally } from "./tally.js";
 
@@ -74,7 +74,7 @@ export class History {
     const month = this.#month(monthOf(entry));
     const old = month.current.get(entry.name);
     if (old) {
-      const rows = resumed ? new Float64Array() : lostRows(old.rows, entry.rows);
+      const rows = resumed ? newRows() : lostRows(old.rows, entry.rows);
       month.entries.splice(
         month.entries.indexOf(old),
         1,
@@ -172,7 +172,7 @@ export function monthOf({ firstTime }: FileTally): string {
   return firstTime === undefined ? "undated" : new Date(firstTime).toISOString().slice(0, 7);
 }
 
-function decode({ entries, lengths }: Stored, numbers: Float64Array): HistoryEntry[] {
+function decode({ entries, lengths }: Stored, numbers: Rows): HistoryEntry[] {
   let end = 0;
   return entries.map((entry, index) => {
     const start = end;
@@ -182,18 +182,16 @@ function decode({ entries, lengths }: Stored, numbers: Float64Array): HistoryEnt
 }
 
 /** The old rows that the new ones lack, or hold only unfinished. */
-function lostRows(old: Float64Array, fresh: Float64Array): Float64Array {
+function lostRows(old: Rows, fresh: Rows): Rows {
   const finished = new Map<number, number>();
-  for (let at = 0; at < fresh.length; at += WIDTH) {
-    const [id, flags] = [cell(fresh, at + ID), cell(fresh, at + FLAGS)];
+  for (let at = 0; at < rowCount(fresh); at++) {
+    const [id, flags] = [idAt(fresh, at), flagsAt(fresh, at)];
     // The rows of older history have no tag.
     for (const key of [id, taggedKey(id, flags)])
       finished.set(key, (finished.get(key) ?? 0) | (flags & FINISHED));
   }
-  const lost: number[] = [];
-  for (let at = 0; at < old.length; at += WIDTH) {
-    const now = finished.get(taggedKey(cell(old, at + ID), cell(old, at + FLAGS))) ?? -1;
-    if (now < (cell(old, at + FLAGS) & FINISHED)) lost.push(...old.subarray(at, at + WIDTH));
-  }
-  return Float64Array.from(lost);
+  return filterRows(old, (at) => {
+    const flags = flagsAt(old, at);
+    return (finished.get(taggedKey(idAt(old, at), flags)) ?? -1) < (flags & FINISHED);
+  });
 }

@@ -1,11 +1,12 @@
 import type { TranscriptKind, Unreadable } from "./discover.js";
 import type { HistoryEntry } from "./history.js";
+import type { Rows } from "./rows.js";
 
 /** Every request once. Read it through `summarise`, `listSessions` and `requestsOf`. */
 export interface Ledger {
   roots: string[];
-  /** Laid out as in rows.ts; `MODEL` indexes `models` and `OWNER` indexes `sessions`. */
-  rows: Float64Array;
+  /** A row's model indexes `models`, and its owner `sessions`. */
+  rows: Rows;
   /** US dollars for each row; NaN where the model has no price. */
   costs: Float64Array;
   models: string[];

@@ -4,7 +4,7 @@ import { costsOf } from "./costs.js";
 import { dedupe } from "./dedupe.js";
 import { findTranscripts, identifyTranscript, transcriptRoots } from "./discover.js";
 import { readTranscript } from "./read-file.js";
-import { cell, FLAGS, MODEL, OWNER, SIDE_CALL, SUBAGENT, TIME } from "./rows.js";
+import { flagsAt, modelAt, ownerAt, SIDE_CALL, SUBAGENT, timeAt } from "./rows.js";
 
 interface Options {
   prices?: PriceOverrides;
@@ -35,11 +35,11 @@ export function sessionSpend(
   const costs = costsOf(pooled, Object.fromEntries(pricings.map(({ name, price }) => [name, price])));
   const unpriced = new Set<string>();
   const groups = groupRequests({ ...pooled, costs }, (at) => {
-    const isAside = (cell(rows, at + FLAGS) & (SUBAGENT | SIDE_CALL)) !== 0;
-    if (asidesSince !== undefined && !(isAside && cell(rows, at + TIME) >= asidesSince)) return undefined;
-    const pricing = pricings[cell(rows, at + MODEL)];
+    const isAside = (flagsAt(rows, at) & (SUBAGENT | SIDE_CALL)) !== 0;
+    if (asidesSince !== undefined && !(isAside && timeAt(rows, at) >= asidesSince)) return undefined;
+    const pricing = pricings[modelAt(rows, at)];
     if (pricing?.source === "stand-in") unpriced.add(pricing.name);
-    return sessions[cell(rows, at + OWNER)]?.id;
+    return sessions[ownerAt(rows, at)]?.id;
   });
   return { ...sumTotals([groups.get(sessionId)?.totals ?? {}]), unpricedModels: [...unpriced] };
 }

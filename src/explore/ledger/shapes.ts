@@ -1,5 +1,5 @@
-import { FINISHED, requestTag, type Sighting, SUBAGENT } from "./rows.js";
-import { isPlausibleTime, surchargeFlags } from "./sightings.js";
+import { isPlausibleTime, surchargeFlags } from "./line-usage.js";
+import { FINISHED, type LineUsage, requestTag, SUBAGENT } from "./rows.js";
 
 /**
  * The lines that Claude Code writes most, recognised from their two ends without parsing what lies between.
@@ -83,14 +83,14 @@ const TAIL = new RegExp(
  * What the line between two offsets holds; undefined when its shape is not familiar. Most bytes are tool
  * results, which are passed over undecoded. Latin-1 is a plain copy of the rest.
  */
-export function recognise(buffer: Buffer, start: number, end: number): Sighting | "idle" | undefined {
+export function recognise(buffer: Buffer, start: number, end: number): LineUsage | "idle" | undefined {
   if (buffer[end - 1] !== CLOSING_BRACE) return undefined;
   const head = HEAD.exec(buffer.toString("latin1", start, Math.min(end, start + HEAD_BYTES)));
   if (!head) return undefined;
-  return (head[3] ?? head[5]) ? sightingOn(buffer.toString("latin1", start, end), head) : "idle";
+  return (head[3] ?? head[5]) ? usageOn(buffer.toString("latin1", start, end), head) : "idle";
 }
 
-function sightingOn(line: string, head: RegExpExecArray): Sighting | undefined {
+function usageOn(line: string, head: RegExpExecArray): LineUsage | undefined {
   TAIL.lastIndex = line.indexOf(CONTENT_END, head[0].length);
   const tail = line.length - TAIL.lastIndex < TAIL_BYTES && TAIL.exec(line);
   if (!tail || !(head[2] ?? tail[12])) return undefined;

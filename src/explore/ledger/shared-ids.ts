@@ -1,20 +1,8 @@
-import {
-  CACHE_READ,
-  CACHE_WRITE_1H,
-  CACHE_WRITE_5M,
-  cell,
-  FINISHED,
-  FLAGS,
-  ID,
-  INPUT,
-  REQUEST_TAG,
-  SUBAGENT,
-  TIME,
-} from "./rows.js";
+import { FINISHED, flagsAt, idAt, promptAt, type Rows, SUBAGENT, tagAt, timeAt } from "./rows.js";
 
 /** A row among others. */
 export interface RowAt {
-  rows: Float64Array;
+  rows: Rows;
   at: number;
 }
 
@@ -33,7 +21,7 @@ export class SharedIds {
    * there yet is noted at `end`, which is then the answer. Rows before `fileStart` came from other files.
    */
   placeOf(first: RowAt, copy: RowAt, end: number, fileStart = 0): number {
-    if (!this.#reused.has(field(first, ID))) {
+    if (!this.#reused.has(idAt(first.rows, first.at))) {
       if (isCopy(first, copy) || isReplay(first, copy, first.at < fileStart)) return first.at;
       this.note(first);
     }
@@ -44,7 +32,7 @@ export class SharedIds {
 
   /** Records that a request whose id others have too stands at `place`. */
   note(row: RowAt, place = row.at): void {
-    this.#reused.add(field(row, ID));
+    this.#reused.add(idAt(row.rows, row.at));
     for (const name of Object.values(namesOf(row))) this.#places.set(name, place);
   }
 
@@ -71,7 +59,7 @@ function isCopy(row: RowAt, copy: RowAt): boolean {
 /** A side question (`/btw`) writes the conversation's lines again in a file of its own, under new request ids. */
 function isReplay(row: RowAt, copy: RowAt, inOtherFile: boolean): boolean {
   const fits = inOtherFile
-    ? has(copy, SUBAGENT) || field(row, TIME) === field(copy, TIME)
+    ? has(copy, SUBAGENT) || timeAt(row.rows, row.at) === timeAt(copy.rows, copy.at)
     : has(copy, SUBAGENT) && !has(row, FINISHED);
   return fits && promptsAgree(row, copy);
 }
@@ -80,25 +68,23 @@ function isReplay(row: RowAt, copy: RowAt, inOtherFile: boolean): boolean {
 function promptsAgree(row: RowAt, copy: RowAt): boolean {
   return (
     !(has(row, FINISHED) && has(copy, FINISHED)) ||
-    PROMPT.every((count) => field(row, count) === field(copy, count))
+    promptAt(row.rows, row.at) === promptAt(copy.rows, copy.at)
   );
 }
 
-const PROMPT = [INPUT, CACHE_WRITE_5M, CACHE_WRITE_1H, CACHE_READ];
-
 function namesOf(row: RowAt) {
-  const byPrompt = [ID, ...PROMPT].map((index) => field(row, index)).join();
-  return { byTag: `${field(row, ID)}#${tagOf(row)}`, byPrompt, byMoment: `${byPrompt}@${field(row, TIME)}` };
-}
-
-function field({ rows, at }: RowAt, index: number): number {
-  return cell(rows, at + index);
+  const byPrompt = `${idAt(row.rows, row.at)},${promptAt(row.rows, row.at)}`;
+  return {
+    byTag: `${idAt(row.rows, row.at)}#${tagOf(row)}`,
+    byPrompt,
+    byMoment: `${byPrompt}@${timeAt(row.rows, row.at)}`,
+  };
 }
 
 function has(row: RowAt, flag: number): boolean {
-  return (field(row, FLAGS) & flag) !== 0;
+  return (flagsAt(row.rows, row.at) & flag) !== 0;
 }
 
 function tagOf(row: RowAt): number {
-  return field(row, FLAGS) & REQUEST_TAG;
+  return tagAt(row.rows, row.at);
 }

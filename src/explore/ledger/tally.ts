@@ -1,9 +1,9 @@
 import { isRecord, parseJson } from "../../text/json.js";
 import { fields, textOf } from "../fields.js";
+import { sideCallOf, timeOf, usagesIn } from "./line-usage.js";
 import * as Row from "./rows.js";
 import { IDLE_TYPES } from "./shapes.js";
 import { SharedIds } from "./shared-ids.js";
-import { sideCallOf, sightingsIn, timeOf } from "./sightings.js";
 
 /** One of Claude Code's own running totals, and where it stands among the file's requests. */
 export interface Checkpoint {
@@ -20,7 +20,7 @@ export interface FileTally {
   offset: number;
   /** A digest of the bytes at the file's start and before `offset`. */
   digest: string;
-  rows: Float64Array;
+  rows: Row.Rows;
   names: string[];
   cwd?: string;
   sessionId?: string;
@@ -37,7 +37,7 @@ export interface FileTally {
 
 const KNOWN_TYPES = new Set([...IDLE_TYPES, "assistant", "attachment", "progress", "cost-state"]);
 const MOST_TYPES_NAMED = 10;
-const copy = new Float64Array(Row.WIDTH);
+const copy = Row.newRows(1);
 
 /** Gathers one file's lines into a reading. */
 export class Tally {
@@ -48,18 +48,17 @@ export class Tally {
   readonly #sharedIds = new SharedIds();
   /** The model of the side call that each line descends from, by the line's uuid. */
   readonly #sent = new Map<unknown, string>();
-  #rows: Float64Array;
-  #length: number;
+  #rows: Row.Rows;
+  #count: number;
 
   constructor(earlier?: FileTally) {
-    this.reading = earlier ? structuredClone({ ...earlier, rows: new Float64Array() }) : emptyReading();
+    this.reading = earlier ? structuredClone({ ...earlier, rows: Row.newRows() }) : emptyReading();
     this.#names = new Row.Names(this.reading.names);
     const rows = earlier?.rows ?? this.reading.rows;
-    this.#rows = new Float64Array(rows.length + 64 * Row.WIDTH);
-    this.#rows.set(rows);
-    this.#length = rows.length;
-    for (let at = 0; at < rows.length; at += Row.WIDTH) {
-      const key = Row.cell(rows, at + Row.ID);
+    this.#count = Row.rowCount(rows);
+    this.#rows = Row.newRows(this.#count + 64, rows);
+    for (let at = 0; at < this.#count; at++) {
+      const key = Row.idAt(rows, at);
       const first = this.#places.get(key);
       if (first === undefined) this.#places.set(key, at);
       else for (const place of [first, at]) this.#sharedIds.note({ rows, at: place });
@@ -82,28 +81,17 @@ export class Tally {
     return isRecord(record);
   }
 
-  add(sighting: Row.Sighting): void {
+  add(usage: Row.LineUsage): void {
     const { reading } = this;
-    const key = Row.requestKey(sighting.id, sighting);
-    copy[Row.ID] = key;
-    copy[Row.TIME] = sighting.time;
-    copy[Row.MODEL] = this.#names.indexOf(sighting.model);
-    copy[Row.OWNER] = sighting.owner === undefined ? Row.NO_OWNER : this.#names.indexOf(sighting.owner);
-    copy[Row.FLAGS] = sighting.flags;
-    copy[Row.INPUT] = sighting.input;
-    copy[Row.OUTPUT] = sighting.output;
-    copy[Row.CACHE_WRITE_5M] = sighting.cacheWrite5m;
-    copy[Row.CACHE_WRITE_1H] = sighting.cacheWrite1h;
-    copy[Row.CACHE_READ] = sighting.cacheRead;
-    copy[Row.WEB_SEARCHES] = sighting.webSearches;
-    reading.lastTime = Math.max(reading.lastTime ?? 0, sighting.time);
-    const at = this.#placeOf(key, sighting.flags & Row.REQUEST_TAG);
-    if (at === this.#length) this.#append(sighting.time);
-    else if (Row.mergeCopy(this.#rows, at, copy, 0)) this.#rows[at + Row.MODEL] = Row.cell(copy, Row.MODEL);
+    Row.fillRow(copy, usage, this.#names);
+    reading.lastTime = Math.max(reading.lastTime ?? 0, usage.time);
+    const at = this.#placeOf(Row.idAt(copy, 0), Row.tagAt(copy, 0));
+    if (at === this.#count) this.#append(usage.time);
+    else Row.mergeCopy(this.#rows, at, copy, 0);
   }
 
   finish(): FileTally {
-    this.reading.rows = this.#rows.slice(0, this.#length);
+    this.reading.rows = Row.firstRows(this.#rows, this.#count).slice();
     return this.reading;
   }
 
@@ -112,23 +100,17 @@ export class Tally {
     const rows = this.#rows;
     const first = this.#places.get(key);
     if (first === undefined) {
-      this.#places.set(key, this.#length);
-      return this.#length;
+      this.#places.set(key, this.#count);
+      return this.#count;
     }
     // Nearly always a further line of the same response.
-    if (tag !== 0 && tag === ((rows[first + Row.FLAGS] as number) & Row.REQUEST_TAG)) return first;
-    return this.#sharedIds.placeOf({ rows, at: first }, { rows: copy, at: 0 }, this.#length);
+    if (tag !== 0 && tag === Row.tagAt(rows, first)) return first;
+    return this.#sharedIds.placeOf({ rows, at: first }, { rows: copy, at: 0 }, this.#count);
   }
 
   #append(time: number): void {
-    const at = this.#length;
-    if (at === this.#rows.length) {
-      const larger = new Float64Array(at * 2);
-      larger.set(this.#rows);
-      this.#rows = larger;
-    }
-    this.#rows.set(copy, at);
-    this.#length += Row.WIDTH;
+    if (this.#count === Row.rowCount(this.#rows)) this.#rows = Row.newRows(this.#count * 2, this.#rows);
+    Row.putRows(this.#rows, this.#count++, copy);
     const checkpoint = this.reading.checkpoints.at(-1);
     if (checkpoint) checkpoint.before ??= time;
   }
@@ -155,13 +137,13 @@ export class Tally {
       reading.hasSideCalls = true;
       this.#sent.set(record.uuid, model);
     }
-    const sightings = sightingsIn(record, model);
-    if (!sightings) reading.malformed++;
-    for (const sighting of sightings ?? []) {
+    const usages = usagesIn(record, model);
+    if (!usages) reading.malformed++;
+    for (const usage of usages ?? []) {
       // A request without a date still cost money: it takes its neighbour's.
-      if (Number.isNaN(sighting.time)) sighting.time = reading.lastTime ?? reading.firstTime ?? Number.NaN;
-      if (Number.isNaN(sighting.time)) reading.malformed++;
-      else this.add(sighting);
+      if (Number.isNaN(usage.time)) usage.time = reading.lastTime ?? reading.firstTime ?? Number.NaN;
+      if (Number.isNaN(usage.time)) reading.malformed++;
+      else this.add(usage);
     }
   }
 }
@@ -170,7 +152,7 @@ function emptyReading(): FileTally {
   return {
     offset: 0,
     digest: "",
-    rows: new Float64Array(),
+    rows: Row.newRows(),
     names: [],
     cwd: undefined,
     sessionId: undefined,

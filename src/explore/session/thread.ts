@@ -1,8 +1,8 @@
 import { promptSize, type Tokens } from "../../claude/prices.js";
 import type { Outline } from "../api/timeline.js";
 import { count, type Fields, fields, label, text } from "../fields.js";
+import { usagesIn } from "../ledger/line-usage.js";
 import { requestKey, taggedKey } from "../ledger/rows.js";
-import { sightingsIn } from "../ledger/sightings.js";
 import { type Part, promptLabel } from "./parts.js";
 import type { ByteSpan } from "./read-lines.js";
 import {
@@ -132,13 +132,13 @@ export class TranscriptThread {
   }
 
   #addTurn(record: Fields, at: number): void {
-    const sighting = sightingsIn(record)?.[0];
-    if (!sighting) return;
-    const key = taggedKey(requestKey(sighting.id, sighting), sighting.flags);
+    const usage = usagesIn(record)?.[0];
+    if (!usage) return;
+    const key = taggedKey(requestKey(usage.id, usage), usage.flags);
     if (this.#requests.has(key)) return;
     this.#requests.add(key);
-    const { model, input, cacheRead, cacheWrite5m, cacheWrite1h } = sighting;
-    const [n, size] = [this.entries.length, promptSize(sighting)];
+    const { model, input, cacheRead, cacheWrite5m, cacheWrite1h } = usage;
+    const [n, size] = [this.entries.length, promptSize(usage)];
     this.turns.push({ key, n, at, model, size, input, output: 0, cacheRead, cacheWrite5m, cacheWrite1h });
   }
 }

@@ -1,5 +1,5 @@
 import type { Ledger } from "../ledger/ledger.js";
-import { cell, TIME, WIDTH } from "../ledger/rows.js";
+import { timeAt } from "../ledger/rows.js";
 import { HOUR_MS } from "./calendar.js";
 
 export const BLOCK_MS = 5 * HOUR_MS;
@@ -22,7 +22,7 @@ export function blockStarts(ledger: Ledger): (time: number) => number {
 }
 
 export function sortedTimes({ rows, costs }: Ledger): Float64Array {
-  return costs.map((_, index) => cell(rows, index * WIDTH + TIME)).sort();
+  return costs.map((_, index) => timeAt(rows, index)).sort();
 }
 
 function hourOf(time: number): number {

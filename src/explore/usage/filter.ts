@@ -5,7 +5,7 @@ import { pickByPrefix } from "../../text/pick-by-prefix.js";
 import { someOf } from "../../text/text.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { checkoutAround, projectOf } from "../ledger/projects.js";
-import { cell, OWNER, TIME } from "../ledger/rows.js";
+import { ownerAt, timeAt } from "../ledger/rows.js";
 import { Calendar } from "./calendar.js";
 
 export interface Filter {
@@ -67,7 +67,7 @@ export function select({ rows, sessions, repositories }: Ledger, filter: Filter)
     calendar,
     hasTime,
     hasProject,
-    has: (at) => wanted[cell(rows, at + OWNER)] === true && hasTime(cell(rows, at + TIME)),
+    has: (at) => wanted[ownerAt(rows, at)] === true && hasTime(timeAt(rows, at)),
   };
 }
 

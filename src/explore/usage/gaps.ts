@@ -1,5 +1,5 @@
 import type { Ledger, LedgerSession } from "../ledger/ledger.js";
-import { cell, OWNER, TIME } from "../ledger/rows.js";
+import { ownerAt, timeAt } from "../ledger/rows.js";
 import type { Checkpoint } from "../ledger/tally.js";
 import { groupRequests, roundUsd } from "./totals.js";
 
@@ -21,8 +21,8 @@ export function gapsOf(ledger: Ledger): Map<number, Gap> {
     own.length > 0 ? (own.at(-1)?.before ?? Number.POSITIVE_INFINITY) : 0,
   );
   const covered = groupRequests(ledger, (at) => {
-    const owner = cell(rows, at + OWNER);
-    return cell(rows, at + TIME) < (ends[owner] as number) ? owner : undefined;
+    const owner = ownerAt(rows, at);
+    return timeAt(rows, at) < (ends[owner] as number) ? owner : undefined;
   });
   const relatives = new Map<number, number[]>();
   checkpoints.forEach((own, index) => {

@@ -19,14 +19,13 @@ export interface Request extends Tokens, Surcharges {
 export function requestsOf({ rows, costs, models, sessions }: Ledger, sessionId: string): Request[] {
   const owner = sessions.findIndex(({ id }) => id === sessionId);
   const requests: Request[] = [];
-  costs.forEach((cost, index) => {
-    const at = index * Row.WIDTH;
-    if (rows[at + Row.OWNER] !== owner) return;
-    const flags = Row.cell(rows, at + Row.FLAGS);
+  costs.forEach((cost, at) => {
+    if (Row.ownerAt(rows, at) !== owner) return;
+    const flags = Row.flagsAt(rows, at);
     requests.push({
-      key: Row.taggedKey(Row.cell(rows, at + Row.ID), flags),
-      time: Row.cell(rows, at + Row.TIME),
-      model: models[Row.cell(rows, at + Row.MODEL)] as string,
+      key: Row.taggedKey(Row.idAt(rows, at), flags),
+      time: Row.timeAt(rows, at),
+      model: models[Row.modelAt(rows, at)] as string,
       kind: kindOf(flags),
       ...Row.chargesAt(rows, at),
       costUsd: Number.isNaN(cost) ? undefined : cost,

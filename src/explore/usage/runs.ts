@@ -7,7 +7,7 @@ import { hasCode, messageOf } from "../../text/errors.js";
 import { parseJson } from "../../text/json.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { projectOf } from "../ledger/projects.js";
-import { cell, OWNER } from "../ledger/rows.js";
+import { ownerAt } from "../ledger/rows.js";
 import { type Filter, select } from "./filter.js";
 import { groupRequests, roundUsd, type SplitTotals, splitByModel } from "./totals.js";
 
@@ -45,7 +45,7 @@ export function summariseRuns(ledger: Ledger, filter: Filter = {}): RunUsage {
   const { has, hasTime, hasProject } = select(ledger, filter);
   const logged = new Set<string | undefined>();
   const groups = groupRequests(ledger, (at) => {
-    const session = ledger.sessions[cell(ledger.rows, at + OWNER)]?.id;
+    const session = ledger.sessions[ownerAt(ledger.rows, at)]?.id;
     logged.add(session);
     return has(at) ? session : undefined;
   });

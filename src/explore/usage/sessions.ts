@@ -1,6 +1,6 @@
 import type { TranscriptKind } from "../ledger/discover.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { cell, OWNER } from "../ledger/rows.js";
+import { ownerAt } from "../ledger/rows.js";
 import { type Filter, select } from "./filter.js";
 import { type Gap, gapsOf } from "./gaps.js";
 import { isoTime } from "./summarise.js";
@@ -41,8 +41,8 @@ export function listSessions(ledger: Ledger, filter: Omit<Filter, "session"> = {
   const { has, hasTime, hasProject } = select(ledger, filter);
   const picked = new Set<number>();
   const groups = groupRequests(ledger, (at) => {
-    if (has(at)) picked.add(cell(rows, at + OWNER));
-    return cell(rows, at + OWNER);
+    if (has(at)) picked.add(ownerAt(rows, at));
+    return ownerAt(rows, at);
   });
   const gaps = gapsOf(ledger);
   return sessions

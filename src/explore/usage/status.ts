@@ -1,8 +1,8 @@
 import type { PriceOverrides } from "../../claude/prices.js";
 import { fields, textOf } from "../fields.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { isPlausibleTime } from "../ledger/line-usage.js";
 import { loadLedger } from "../ledger/load.js";
-import { isPlausibleTime } from "../ledger/sightings.js";
 import { BLOCK_MS, sortedTimes } from "./blocks.js";
 import { DAY_MS } from "./calendar.js";
 import { periodOf } from "./filter.js";

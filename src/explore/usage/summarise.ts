@@ -1,5 +1,5 @@
 import type { Ledger, LedgerSession } from "../ledger/ledger.js";
-import { cell, MODEL, OWNER, TIME } from "../ledger/rows.js";
+import { modelAt, ownerAt, timeAt } from "../ledger/rows.js";
 import { BLOCK_MS, blockStarts } from "./blocks.js";
 import { type Calendar, dateOf, mondayOf } from "./calendar.js";
 import { type Filter, select } from "./filter.js";
@@ -41,7 +41,7 @@ export function summarise(ledger: Ledger, { by = "day", ...filter }: UsageOption
     if (has(at)) return keyOf(at);
     // Claude Code's own total covers the whole session, so there is no gap to report once the filter drops any of
     // its requests.
-    gaps.delete(cell(ledger.rows, at + OWNER));
+    gaps.delete(ownerAt(ledger.rows, at));
     return undefined;
   });
   const rows = [...groups].map(([key, group]): UsageRow => {
@@ -70,7 +70,7 @@ interface Grouper {
 
 function grouping(ledger: Ledger, by: Grouping, calendar: Calendar): Grouper {
   const { rows, sessions, models } = ledger;
-  const dayAt = (at: number) => calendar.dayOf(cell(rows, at + TIME));
+  const dayAt = (at: number) => calendar.dayOf(timeAt(rows, at));
   const sessionAt = (index: number) => sessions[index] as LedgerSession;
   switch (by) {
     case "day":
@@ -90,7 +90,7 @@ function grouping(ledger: Ledger, by: Grouping, calendar: Calendar): Grouper {
       const startOf = blockStarts(ledger);
       const now = Date.now();
       return {
-        keyOf: (at) => startOf(cell(rows, at + TIME)),
+        keyOf: (at) => startOf(timeAt(rows, at)),
         describe: (start) => ({
           key: isoTime(start),
           end: isoTime(start + BLOCK_MS),
@@ -100,19 +100,19 @@ function grouping(ledger: Ledger, by: Grouping, calendar: Calendar): Grouper {
     }
     case "session":
       return {
-        keyOf: (at) => cell(rows, at + OWNER),
+        keyOf: (at) => ownerAt(rows, at),
         describe: (index) => ({ key: sessionAt(index).id, project: sessionAt(index).project }),
       };
     case "project": {
       const sessionOfProject = new Map(sessions.map(({ project }, index) => [project, index]));
       return {
-        keyOf: (at) => sessionOfProject.get(sessionAt(cell(rows, at + OWNER)).project) as number,
+        keyOf: (at) => sessionOfProject.get(sessionAt(ownerAt(rows, at)).project) as number,
         describe: (index) => ({ key: sessionAt(index).project }),
       };
     }
     case "model":
       return {
-        keyOf: (at) => cell(rows, at + MODEL),
+        keyOf: (at) => modelAt(rows, at),
         describe: (index) => ({ key: models[index] as string }),
       };
   }

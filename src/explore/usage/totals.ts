@@ -59,10 +59,9 @@ class Group {
 
   add(index: number): void {
     const { rows, costs } = this.ledger;
-    const at = index * Row.WIDTH;
-    const model = rows[at + Row.MODEL] as number;
-    const flags = rows[at + Row.FLAGS] as number;
-    const time = rows[at + Row.TIME] as number;
+    const model = Row.modelAt(rows, index);
+    const flags = Row.flagsAt(rows, index);
+    const time = Row.timeAt(rows, index);
     const cost = costs[index] as number;
     this.#byModel[model] ??= noTotals();
     const totals = this.#byModel[model];
@@ -70,24 +69,19 @@ class Group {
     if (time > this.last) this.last = time;
     if (!(flags & Row.ADVISOR)) totals.requests++;
     if (!(flags & (Row.ADVISOR | Row.FINISHED))) totals.partialRequests++;
-    totals.input += rows[at + Row.INPUT] as number;
-    totals.output += rows[at + Row.OUTPUT] as number;
-    totals.cacheWrite5m += rows[at + Row.CACHE_WRITE_5M] as number;
-    totals.cacheWrite1h += rows[at + Row.CACHE_WRITE_1H] as number;
-    totals.cacheRead += rows[at + Row.CACHE_READ] as number;
-    totals.webSearches += rows[at + Row.WEB_SEARCHES] as number;
+    Row.addCounts(totals, rows, index);
     if (Number.isNaN(cost)) totals.unpricedRequests++;
     else totals.costUsd += cost;
   }
 }
 
-/** Groups the requests by what `keyOf` gives for each row's offset; undefined leaves one out. */
+/** Groups the requests by what `keyOf` gives for each row's number; undefined leaves one out. */
 export function groupRequests<Key>(ledger: Priced, keyOf: (at: number) => Key | undefined): Map<Key, Group> {
   const groups = new Map<Key, Group>();
   let lastKey: Key | undefined;
   let group: Group | undefined;
   for (let index = 0; index < ledger.costs.length; index++) {
-    const key = keyOf(index * Row.WIDTH);
+    const key = keyOf(index);
     if (key === undefined) continue;
     if (key !== lastKey || !group) {
       lastKey = key;

@@ -1,12 +1,12 @@
 import { isRecord } from "../../text/json.js";
 import { type Fields, fields, mirroredLine, textOf } from "../fields.js";
-import { ADVISOR, FAST, FINISHED, requestTag, SIDE_CALL, type Sighting, SUBAGENT, US_ONLY } from "./rows.js";
+import { ADVISOR, FAST, FINISHED, type LineUsage, requestTag, SIDE_CALL, SUBAGENT, US_ONLY } from "./rows.js";
 
 /**
  * The requests that a parsed line accounts for; undefined when its counts make no sense.
  * `sentModel` is the model of the side call that the line answers.
  */
-export function sightingsIn(record: Fields, sentModel?: string): Sighting[] | undefined {
+export function usagesIn(record: Fields, sentModel?: string): LineUsage[] | undefined {
   const line = mirroredLine(record)?.record ?? record;
   const isResponse = line.type === "assistant";
   const response = isResponse ? line.message : sideCallOf(record)?.came;
@@ -40,9 +40,9 @@ export function isPlausibleTime(time: number): boolean {
   return time >= 0 && time < 2.5e14;
 }
 
-type Identity = Pick<Sighting, "id" | "time" | "model" | "owner" | "flags">;
+type Identity = Pick<LineUsage, "id" | "time" | "model" | "owner" | "flags">;
 
-function ofResponse({ usage }: Fields, identity: Identity): Sighting[] | undefined {
+function ofResponse({ usage }: Fields, identity: Identity): LineUsage[] | undefined {
   if (!isRecord(usage)) return usage === undefined || usage === null ? [] : undefined;
 
   // The other iterations only repeat the totals.
@@ -64,7 +64,7 @@ function ofResponse({ usage }: Fields, identity: Identity): Sighting[] | undefin
   return sound ? all : undefined;
 }
 
-function counted(usage: Fields, identity: Identity): Sighting {
+function counted(usage: Fields, identity: Identity): LineUsage {
   const split = fields(usage.cache_creation);
   const cacheWrite1h = countOf(split.ephemeral_1h_input_tokens);
   const written = countOf(
