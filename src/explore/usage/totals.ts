@@ -1,4 +1,4 @@
-import { noSpend, type Spend } from "../../claude/prices.js";
+import type { Spend } from "../../claude/prices.js";
 import type { Ledger } from "../ledger/ledger.js";
 import * as Row from "../ledger/rows.js";
 
@@ -15,8 +15,20 @@ export interface SplitTotals extends Totals {
   models: ({ model: string } & Totals)[];
 }
 
+/** Written out: an object made by spreading is much slower to add to, which happens for every request. */
 export function noTotals(): Totals {
-  return { ...noSpend(), webSearches: 0, partialRequests: 0, unpricedRequests: 0 };
+  return {
+    requests: 0,
+    input: 0,
+    output: 0,
+    cacheWrite5m: 0,
+    cacheWrite1h: 0,
+    cacheRead: 0,
+    costUsd: 0,
+    webSearches: 0,
+    partialRequests: 0,
+    unpricedRequests: 0,
+  };
 }
 
 const FIELDS = Object.keys(noTotals()) as (keyof Totals)[];
