@@ -49,7 +49,9 @@ async function buildCli() {
         define: { "import.meta.url": "__moduleUrl" },
         banner: `"use strict";${text.includes("import.meta.url") ? url : ""}`,
       });
-      writeFileSync(path, code);
+      // esbuild puts a second getter around each export, which slows every use of it in another chunk.
+      const direct = 'module.exports=Object.defineProperty(stdin_exports,"__esModule",{value:true})';
+      writeFileSync(path, code.replace(/module\.\s*exports=\s*__toCommonJS\d*\(\s*stdin_exports\)/, direct));
     }),
   );
   return { metafile };

@@ -1,5 +1,4 @@
 import { existsSync, readdirSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { orNothing } from "../text/errors.js";
 
 /** The names in a folder; none when it does not exist. */
@@ -14,6 +13,8 @@ export function peekFolder(path: string): string[] {
 
 /** Deletes a folder in which commands have worked. */
 export async function removeFolder(path: string): Promise<void> {
+  // Loading this takes milliseconds, which commands that only list folders need not pay.
+  const { rm } = await import("node:fs/promises");
   const erase = () => rm(path, { recursive: true, force: true });
   await erase().catch(async () => {
     await openFolders(path, "empty");
