@@ -56,3 +56,9 @@ export function quotingAt(script: string, offset: number): "single" | "double" |
   }
   return quoting;
 }
+
+/** A line break inside quotes, as in `node -e "…"`, or after a backslash does not count. */
+export function hasSeveralLines(command: string): boolean {
+  const script = command.trim();
+  return [...script.matchAll(/(?<!\\)\n/g)].some(({ index }) => quotingAt(script, index) === "none");
+}

@@ -56,7 +56,8 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
     ...options.env,
   };
   // As in CI, a script of several lines fails with any of them, not only with the last.
-  const flags = command.trim().includes("\n") ? "-ec" : "-c";
+  const isScript = command.includes("\n") && (await import("../../text/shell.js")).hasSeveralLines(command);
+  const flags = isScript ? "-ec" : "-c";
   const run = async (wrapper: string[], TMPDIR: string, more: Record<string, string> = {}) =>
     supervise([...wrapper, "/bin/sh", flags, command], {
       cwd: tree,
