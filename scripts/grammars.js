@@ -27,8 +27,8 @@ export async function packGrammars() {
       brotliCompressSync(readFileSync(`node_modules/${wasm}`), { params }),
     );
   const mit = readFileSync("node_modules/web-tree-sitter/LICENSE", "utf8").trim();
-  return grammars.map(
-    ({ wasm, copyright }) =>
-      `${basename(wasm, ".wasm")} (MIT)\n\n${mit.replace(/^Copyright.*/m, `Copyright (c) ${copyright}`)}`,
-  );
+  return grammars.map(({ wasm, copyright }) => ({
+    title: `${basename(wasm, ".wasm")} (MIT)`,
+    text: mit.replace(/^Copyright.*/m, `Copyright (c) ${copyright}`),
+  }));
 }

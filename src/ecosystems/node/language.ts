@@ -3,6 +3,16 @@ import { BLOCK_COMMENT, type Language, LINE_COMMENT, QUOTED } from "../language.
 const TEMPLATE = /`(?:\\[\s\S]|[^`\\])*`/;
 const REGEX = /\/(?<=(?:[(,=:!&|?]|=>|\breturn)\s?\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//;
 
+/** An argument list, with brackets nested up to ten deep. */
+const ARGUMENTS = String.raw`\((?:[^()]|`.repeat(10) + String.raw`\(\)` + String.raw`)*\)`.repeat(10);
+const DECLARES = new RegExp(
+  String.raw`(?<![\w$.])(?:(?:t|Deno|require\("_*"\))\.)?[xf]?(?:it|test|specify|(?<group>describe|suite|context|group))` +
+    // Such as `.skip`, `.each<Row>(rows)`, or `.each` with a template.
+    String.raw`(?:\.(?!step\b|use\b)\w+(?:<[^()]{1,200}?>)?(?:${ARGUMENTS}|"_*")??)*` +
+    String.raw`(?<call>\()\s*(?<name>"_*")(?=\s*(?:,|\)(?<=todo\(\s*"_*"\s*\))))`,
+  "dg",
+);
+
 const PATCHES =
   /\b(?:assert(?:\.strict)?\.(?:\w*[eE]qual|ok|throws|rejects|match|fail)|(?:globalThis|global)\.(?:expect|assert|test|it|describe)|process\.(?:exit|reallyExit))\s*=(?![=>])|\brequire\(\s*["'](?:node:)?assert(?:\/strict)?["']\s*\)[\w.]+\s*=(?![=>])|\bObject\.(?:assign|defineProperty)\(\s*assert\s*,|\bexpect\.extend\(\s*\{\s*(?:toBe|toEqual|toStrictEqual|toThrow|toMatch|toMatchObject|toContain|toBeCloseTo)\b/g;
 const ASSERT_IMPORT =
@@ -24,8 +34,7 @@ function dialect(files: RegExp, name: string, copyright: string): Language {
       definitions: [],
     },
     tokens: [BLOCK_COMMENT, LINE_COMMENT, QUOTED, TEMPLATE, REGEX],
-    declares:
-      /(?<![\w$.])(?:(?:t|Deno|require\("_*"\))\.)?[xf]?(?:it|test|specify|(?<group>describe|suite|context|group))(?:\.(?!step\b|use\b)\w+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|"_*")??)*(?<call>\()\s*(?<name>"_*")(?=\s*(?:,|\)(?<=todo\(\s*"_*"\s*\))))/dg,
+    declares: DECLARES,
     skips:
       /\b(?:it|test|describe|suite|context|specify|concurrent|serial|this|t|ctx)\.(?:skip|todo|skipIf|runIf|fails?|failing|fixme)\b|(?<=\b(?:x(?:it|test|describe|context|specify)))\(|(?<![\w.])(?:skip|pending)\((?=\)|")|\b(?:skip|todo|ignore|expectFailure)(?<=\b(?:it|test|describe|suite)\(\s*"_*"\s*,\s*\{[^{}]{0,80})\s*:(?!\s*false)/g,
     skipsFile: /\btest\.(?:skip|fixme)\(/g,

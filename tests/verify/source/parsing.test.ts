@@ -51,6 +51,10 @@ test.for(["}}}", "((", "const = ;", '"open', "<div>", "@@ #"])(
   },
 );
 
+test("a table's type and nested calls do not hide its test", async () => {
+  expect(await names("a.ts", 'it.each<[number]>(f(g(h(i(1)))))("a", () => {});')).toEqual(["a"]);
+});
+
 test("a file that grows beyond what is parsed is reported", async () => {
   const padded = threeTests("") + " ".repeat(LONGEST_PARSED);
   expect(await losses("a.js", threeTests(""), padded)).toEqual([expect.stringContaining("too large")]);
