@@ -46,11 +46,11 @@ export interface StepTraits {
    */
   evidence: "none" | "command" | "gates" | "review";
   /** Whether it is a conversation when a person is at the terminal. */
-  interactive: boolean;
+  interactive?: boolean;
   /** Whether it holds back the later steps until a person says yes. */
-  awaitsApproval: boolean;
+  awaitsApproval?: boolean;
   /** Whether it sends the work out, so that the evidence must be about the branch's tip first. */
-  publishes: boolean;
+  publishes?: boolean;
 }
 
 export interface StepRunner<Step> {

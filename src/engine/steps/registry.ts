@@ -38,8 +38,8 @@ export function stepKindOf(step: Step): AnyKind {
   return kind;
 }
 
-export function traitsOf(step: Step): StepTraits {
-  return stepKindOf(step).traits(step);
+export function traitsOf(step: Step): Required<StepTraits> {
+  return { interactive: false, awaitsApproval: false, publishes: false, ...stepKindOf(step).traits(step) };
 }
 
 /** Whether the step plays rounds, and so makes a claim about code. */

@@ -22,13 +22,6 @@ export const approveKind: StepKind<typeof format, typeof stored> = {
   templates: { approve: "text" },
   stored,
   toStored: (step) => ({ name: "approve", ...step, kind: "approve", question: step.approve ?? "Go on?" }),
-  traits: () => ({
-    roles: [],
-    edits: "never",
-    evidence: "none",
-    interactive: false,
-    awaitsApproval: true,
-    publishes: false,
-  }),
+  traits: () => ({ roles: [], edits: "never", evidence: "none", awaitsApproval: true }),
   load: () => import("./run.js"),
 };

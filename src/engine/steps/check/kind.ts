@@ -23,13 +23,6 @@ export const checkKind: StepKind<typeof format, typeof stored> = {
     kind: "check",
     command: step.check,
   }),
-  traits: () => ({
-    roles: [],
-    edits: "never",
-    evidence: "command",
-    interactive: false,
-    awaitsApproval: false,
-    publishes: false,
-  }),
+  traits: () => ({ roles: [], edits: "never", evidence: "command" }),
   load: () => import("./run.js"),
 };

@@ -12,13 +12,6 @@ export const prKind: StepKind<typeof format, typeof stored> = {
   templates: {},
   stored,
   toStored: (step) => ({ name: "pr", ...step, kind: "pr" }),
-  traits: () => ({
-    roles: [],
-    edits: "never",
-    evidence: "none",
-    interactive: false,
-    awaitsApproval: false,
-    publishes: true,
-  }),
+  traits: () => ({ roles: [], edits: "never", evidence: "none", publishes: true }),
   load: async () => ({ runStep: (run, step) => run.hooks.prStep(run, step), preview: () => ({ calls: [] }) }),
 };

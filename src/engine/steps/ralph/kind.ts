@@ -37,14 +37,7 @@ export const ralphKind: StepKind<typeof format, typeof stored> = {
     ...(reviewFirst && { start: "review" }),
     kind: "ralph",
   }),
-  traits: ({ developer, reviewer }) => ({
-    roles: [developer, reviewer],
-    edits: "role",
-    evidence: "review",
-    interactive: false,
-    awaitsApproval: false,
-    publishes: false,
-  }),
+  traits: ({ developer, reviewer }) => ({ roles: [developer, reviewer], edits: "role", evidence: "review" }),
   load: () => import("./run.js"),
 };
 

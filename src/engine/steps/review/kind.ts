@@ -46,9 +46,6 @@ export const reviewKind: StepKind<typeof format, typeof stored> = {
     roles: [developer, reviewer],
     edits: "on-request",
     evidence: "review",
-    interactive: false,
-    awaitsApproval: false,
-    publishes: false,
   }),
   load: () => import("./run.js"),
 };

@@ -39,13 +39,6 @@ export const roleKind: StepKind<typeof format, typeof stored> = {
     kind: "role",
     ...(step.role === GIVEN_ROLE && givenRole.toLowerCase() === REVIEWER && { givesVerdict: true }),
   }),
-  traits: (step) => ({
-    roles: [step.role],
-    edits: "role",
-    evidence: "none",
-    interactive: step.interactive,
-    awaitsApproval: false,
-    publishes: false,
-  }),
+  traits: (step) => ({ roles: [step.role], edits: "role", evidence: "none", interactive: step.interactive }),
   load: () => import("./run.js"),
 };

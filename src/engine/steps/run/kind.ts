@@ -18,13 +18,6 @@ export const runKind: StepKind<typeof format, typeof stored> = {
   templates: { run: "shell" },
   stored,
   toStored: (step) => ({ name: clip(firstLine(step.run), 40), ...step, kind: "run", command: step.run }),
-  traits: () => ({
-    roles: [],
-    edits: "command",
-    evidence: "none",
-    interactive: false,
-    awaitsApproval: false,
-    publishes: false,
-  }),
+  traits: () => ({ roles: [], edits: "command", evidence: "none" }),
   load: () => import("./run.js"),
 };

@@ -19,14 +19,7 @@ export const verifyKind: StepKind<typeof format, typeof stored> = {
   templates: {},
   stored,
   toStored: (step) => ({ name: "check", ...step, kind: "verify" }),
-  traits: ({ developer }) => ({
-    roles: [developer],
-    edits: "on-request",
-    evidence: "gates",
-    interactive: false,
-    awaitsApproval: false,
-    publishes: false,
-  }),
+  traits: ({ developer }) => ({ roles: [developer], edits: "on-request", evidence: "gates" }),
   load: async () => {
     const { playRounds } = await import("../../rounds/play.js");
     return {
