@@ -116,15 +116,15 @@ export interface TestRunner {
   /** The first rule of any runner that matches a line reads it. */
   rules: Rule[];
   /** Called once the output has ended. */
-  finish?(tally: Tally): void;
+  finish?(tally: OutputTally): void;
   /** A shell assignment that makes it name the tests that pass, however deep in a script it is started. */
   askForNames?(command: string, has: HasFile): string | undefined;
 }
 
-export type Rule = [pattern: RegExp, read: (tally: Tally, ...groups: string[]) => void];
+export type Rule = [pattern: RegExp, read: (tally: OutputTally, ...groups: string[]) => void];
 
 /** What a rule adds its line to. */
-export interface Tally {
+export interface OutputTally {
   readonly report: Report;
   /** The file under whose heading the runner is listing tests. */
   heading: string | undefined;

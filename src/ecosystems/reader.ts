@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { HasFile, Tally } from "./ecosystem.js";
+import type { HasFile, OutputTally } from "./ecosystem.js";
 import { fromAll } from "./registry.js";
 import type { Report, TestResult } from "./report.js";
 
@@ -17,7 +17,7 @@ export function withTestNames(command: string, has: HasFile): string {
 }
 
 /** Builds a report from a check's output, line by line, by the rules of every runner. */
-export class ResultReader implements Tally {
+export class ResultReader implements OutputTally {
   readonly report: Report = { tests: [], failed: 0, broken: false, hollow: [] };
   heading: string | undefined;
   readonly #seen = new Set<string>();

@@ -5,7 +5,7 @@ export type Fields = Record<string, unknown>;
 
 export const fields = (value: unknown): Fields => (isRecord(value) ? value : {});
 export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const text = (value: unknown): string => (typeof value === "string" ? value : "");
+export const asText = (value: unknown): string => (typeof value === "string" ? value : "");
 export const count = (value: unknown): number =>
   typeof value === "number" && Number.isFinite(value) && value > 0 ? value : 0;
 
@@ -24,7 +24,7 @@ export function label(whole: string, limit = 160): string {
     .trimEnd()}…`;
 }
 
-/** As `text`, where a missing value must give way to another. */
+/** As `asText`, where a missing value must give way to another. */
 export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
@@ -33,5 +33,5 @@ export function textOf(value: unknown): string | undefined {
 export function mirroredLine(record: Fields): { agent: string; record: Fields } | undefined {
   const data = fields(record.data);
   if (record.type !== "progress" || data.type !== "agent_progress") return undefined;
-  return { agent: text(data.agentId) || "unnamed", record: fields(data.message) };
+  return { agent: asText(data.agentId) || "unnamed", record: fields(data.message) };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { home } from "../../platform/user-settings.js";
 import type { Ecosystem } from "../ecosystem.js";
-import { dart as language } from "./language.js";
+import { dartLanguage } from "./language.js";
 
 export const dart: Ecosystem = {
   detect({ has, text }) {
@@ -15,7 +15,7 @@ export const dart: Ecosystem = {
     bulk: "*.g.dart",
     output: ".dart_tool/",
   },
-  languages: [language],
+  languages: [dartLanguage],
   manifests: [],
   runnerSwaps: undefined,
   toolchains: [

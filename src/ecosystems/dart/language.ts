@@ -1,6 +1,6 @@
 import { BLOCK_COMMENT, type Language, LINE_COMMENT, QUOTED, TRIPLE_QUOTED } from "../language.js";
 
-export const dart: Language = {
+export const dartLanguage: Language = {
   files: /\.dart$/,
   grammar: undefined,
   tokens: [BLOCK_COMMENT, LINE_COMMENT, TRIPLE_QUOTED, QUOTED],

@@ -2,7 +2,7 @@ import { delimiter, join } from "node:path";
 import { home, platformFolder, settingsIn } from "../../platform/user-settings.js";
 import type { Ecosystem } from "../ecosystem.js";
 import { swapsByLine } from "../runner-swaps.js";
-import { go as language } from "./language.js";
+import { goLanguage } from "./language.js";
 
 export const go: Ecosystem = {
   detect({ has }) {
@@ -16,7 +16,7 @@ export const go: Ecosystem = {
     dependencyLists: "go.mod go.sum",
     generated: "go.sum go.work.sum",
   },
-  languages: [language],
+  languages: [goLanguage],
   manifests: [],
   runnerSwaps: swapsByLine(/(^|\/)go\.mod$/, /\b(testify|gotest\.tools|gomega)\b(?![-_])/),
   toolchains: [

@@ -2,7 +2,7 @@ import { BLOCK_COMMENT, type Language, LINE_COMMENT, QUOTED } from "../language.
 
 const BUILD_TAG = /^\/\/\s*(?:go:build|\+build)\b.*/gm;
 
-export const go: Language = {
+export const goLanguage: Language = {
   files: /\.go$/,
   grammar: {
     wasm: "@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm",

@@ -15,7 +15,7 @@ import {
   readPackage,
   workspacesOf,
 } from "./package-json.js";
-import { runners } from "./runners.js";
+import { nodeRunners } from "./runners.js";
 import { toolchains, userSettings } from "./toolchains.js";
 
 const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
@@ -56,7 +56,7 @@ export const node: Ecosystem = {
   staleLockfile,
   imports: { files: SCRIPT_FILE, extension: ".js", moduleOf, importedBy },
   toolchains,
-  runners,
+  runners: nodeRunners,
   commands: {
     programs: ["npm", "pnpm", "yarn", "bun"],
     interpreters: /^(node|nodejs|tsx|ts-node|deno|bun)$/,

@@ -1,13 +1,13 @@
-import type { Tally, TestRunner } from "../ecosystem.js";
+import type { OutputTally, TestRunner } from "../ecosystem.js";
 import type { TestResult } from "../report.js";
 
 /** node:test reports a file as one test when it hears of no test inside it. */
-function testOrFile(tally: Tally, name: string, status: TestResult["status"]): void {
+function testOrFile(tally: OutputTally, name: string, status: TestResult["status"]): void {
   if (/^\S+\.[cm]?[jt]sx?$/.test(name)) tally.wholeFile(name, status === "failed");
   else tally.test(name, status);
 }
 
-export const runners: TestRunner[] = [
+export const nodeRunners: TestRunner[] = [
   {
     // These also read anything else that speaks TAP.
     name: "node-test",

@@ -5,8 +5,8 @@ import { spansOf } from "../../text/splice.js";
 import type { Ecosystem, Toolchain } from "../ecosystem.js";
 import type { Project } from "../project.js";
 import { swapsByLine } from "../runner-swaps.js";
-import { python as language } from "./language.js";
-import { runners } from "./runners.js";
+import { pythonLanguage } from "./language.js";
+import { pythonRunners } from "./runners.js";
 import { isVenv, PROJECT_FILE, pythonFolders, recordedFiles, VENV } from "./venv.js";
 
 const { env } = process;
@@ -51,7 +51,7 @@ export const python: Ecosystem = {
       **/*.egg-info/dependency_links.txt **/*.egg-info/entry_points.txt **/*.egg-info/requires.txt
       **/*.egg-info/top_level.txt`,
   },
-  languages: [language],
+  languages: [pythonLanguage],
   manifests: [
     {
       name: /^pyproject\.toml$/,
@@ -104,7 +104,7 @@ export const python: Ecosystem = {
       ...pypi,
     },
   ],
-  runners,
+  runners: pythonRunners,
   commands: {
     // A plain `python` may come with the dependencies.
     programs: ["python3"],

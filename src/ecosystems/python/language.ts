@@ -3,7 +3,7 @@ import { type Language, QUOTED, TRIPLE_QUOTED } from "../language.js";
 const DOCTEST_SETTINGS = ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "Makefile"];
 const DOCTEST = /^[ \t]*>>> .*(?:\n(?![ \t]*(?:>>>|"""|'''|```|\r?$)).*)*/gm;
 
-export const python: Language = {
+export const pythonLanguage: Language = {
   files: /\.py$/,
   grammar: {
     wasm: "@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm",

@@ -1,6 +1,6 @@
-import type { Tally, TestRunner } from "../ecosystem.js";
+import type { OutputTally, TestRunner } from "../ecosystem.js";
 
-export const runners: TestRunner[] = [
+export const pythonRunners: TestRunner[] = [
   {
     name: "pytest",
     askForNames: () => 'PYTEST_ADDOPTS="-rfEpx $PYTEST_ADDOPTS"',
@@ -33,7 +33,7 @@ export const runners: TestRunner[] = [
 ];
 
 /** Reads "failures=1, skipped=2". The total came before it, and holds the skipped tests too. */
-function unittestSummary({ report }: Tally, text: string): void {
+function unittestSummary({ report }: OutputTally, text: string): void {
   const amount = (word: string) => Number(new RegExp(`(?:^|, )${word}=(\\d+)`).exec(text)?.[1] ?? 0);
   report.failed += amount("failures") + amount("errors") + amount("unexpected successes");
   // A class that skips itself whole counts as skipped, but is not in the total.

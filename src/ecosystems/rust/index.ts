@@ -4,7 +4,7 @@ import { peekFolder } from "../../platform/folders.js";
 import { home, settingsIn } from "../../platform/user-settings.js";
 import type { Ecosystem, FolderContext, IsToolFile } from "../ecosystem.js";
 import { swapsByLine } from "../runner-swaps.js";
-import { rust as language } from "./language.js";
+import { rustLanguage } from "./language.js";
 
 const cargoHome = (name: string) => join(process.env.CARGO_HOME || home(".cargo"), name);
 const cargoConfigs = () => ["config.toml", "config"].map(cargoHome);
@@ -22,7 +22,7 @@ export const rust: Ecosystem = {
     kept: "/target",
     output: "target/",
   },
-  languages: [language],
+  languages: [rustLanguage],
   manifests: [
     {
       name: /^Cargo\.toml$/,

@@ -1,6 +1,6 @@
 import { BLOCK_COMMENT, type Language, LINE_COMMENT } from "../language.js";
 
-export const rust: Language = {
+export const rustLanguage: Language = {
   files: /\.rs$/,
   grammar: {
     wasm: "@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm",

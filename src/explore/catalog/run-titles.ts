@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { peekFolder } from "../../platform/folders.js";
 import { orNothing } from "../../text/errors.js";
 import { parseJson } from "../../text/json.js";
-import { count, type Fields, fields, label, list, text } from "../fields.js";
+import { asText, count, type Fields, fields, label, list } from "../fields.js";
 import type { SessionSummary } from "../usage/sessions.js";
 
 /** A run.json that was last written this long before a session began cannot name that session. */
@@ -35,11 +35,11 @@ export class RunTitles {
   #note(run: Fields): void {
     const firstRounds = new Map<string, number>();
     for (const call of list(run.calls).map(fields)) {
-      const [session, round] = [text(call.session), count(call.round)];
+      const [session, round] = [asText(call.session), count(call.round)];
       const from = firstRounds.get(session) || round;
       firstRounds.set(session, from);
       const rounds = round > from ? `, rounds ${from}-${round}` : from ? `, round ${from}` : "";
-      this.#titles.set(session, label(`${text(call.role)}${rounds}: ${text(run.title)}`));
+      this.#titles.set(session, label(`${asText(call.role)}${rounds}: ${asText(run.title)}`));
     }
   }
 }

@@ -10,7 +10,7 @@ import type { Ledger, LedgerFile } from "./ledger.js";
 import { historiesBeforeMoves } from "./moved.js";
 import { problemsOf } from "./problems.js";
 import { checkoutAround, findRepositories } from "./projects.js";
-import { Source } from "./source.js";
+import { TranscriptFolder } from "./source.js";
 
 export interface LoadOptions {
   /** Claude Code's folders; `transcriptRoots()` when absent. */
@@ -37,7 +37,7 @@ export async function loadLedger(
     since = 0,
     waitMs = 30_000,
   } = options;
-  const sources = roots.map((root) => new Source(root, since));
+  const sources = roots.map((root) => new TranscriptFolder(root, since));
   const here = checkoutAround(cwd)?.repository;
   const isBehind = sources.some((source) => source.isBehind) || (await locate(sources, here));
   const unsaved = isBehind ? await update(sources, here, waitMs) : [];
@@ -57,7 +57,11 @@ export async function loadLedger(
 }
 
 /** Catches up and saves under the lock. Totals never depend on saving: a failure comes back as a sentence. */
-async function update(sources: Source[], here: string | undefined, waitMs: number): Promise<string[]> {
+async function update(
+  sources: TranscriptFolder[],
+  here: string | undefined,
+  waitMs: number,
+): Promise<string[]> {
   const failures: string[] = [];
   const fail = (error: unknown) => void failures.push(messageOf(error));
   const lock = await import("../../platform/lock.js")
@@ -80,7 +84,7 @@ async function update(sources: Source[], here: string | undefined, waitMs: numbe
 }
 
 /** Notes the repository of each entry that has none yet. True if any was found. */
-async function locate(sources: Source[], here: string | undefined): Promise<boolean> {
+async function locate(sources: TranscriptFolder[], here: string | undefined): Promise<boolean> {
   const open = sources.flatMap(({ history }) =>
     history.entries.flatMap((entry) =>
       entry.cwd && !entry.repository ? [{ history, entry, cwd: entry.cwd }] : [],
@@ -94,12 +98,12 @@ async function locate(sources: Source[], here: string | undefined): Promise<bool
   return found.size > 0;
 }
 
-function knownRepositories(sources: Source[], here: string | undefined): string[] {
+function knownRepositories(sources: TranscriptFolder[], here: string | undefined): string[] {
   const noted = sources.flatMap(({ history }) => history.entries.map(({ repository }) => repository));
   return [...new Set([here, ...noted])].filter((repository) => repository !== undefined);
 }
 
-function filesOf({ root, entries }: History, live?: Source["live"]): LedgerFile[] {
+function filesOf({ root, entries }: History, live?: TranscriptFolder["live"]): LedgerFile[] {
   return entries.map((entry) => {
     const { kind, session } = identifyTranscript(entry.name, entry.sessionId);
     return {

@@ -1,8 +1,8 @@
 import { plural, someOf } from "../../text/text.js";
 import type { Problems } from "./ledger.js";
-import type { Source } from "./source.js";
+import type { TranscriptFolder } from "./source.js";
 
-export function problemsOf(sources: Source[], unsaved: string[]): Problems {
+export function problemsOf(sources: TranscriptFolder[], unsaved: string[]): Problems {
   const live = sources.flatMap((source) => [...source.live]);
   const sum = (count: (pair: (typeof live)[number]) => number | boolean) =>
     live.reduce((total, pair) => total + Number(count(pair)), 0);

@@ -4,7 +4,7 @@ import { History, type HistoryEntry, monthOf } from "./history.js";
 import { runJobs } from "./threads.js";
 
 /** One Claude Code folder: its transcripts, and the history that is kept up to date with them. */
-export class Source {
+export class TranscriptFolder {
   readonly history: History;
   readonly files: TranscriptFile[];
   readonly unreadable: Unreadable[];

@@ -1,5 +1,5 @@
 import { messageOf } from "../../text/errors.js";
-import { text } from "../fields.js";
+import { asText } from "../fields.js";
 import type { Part } from "../session/parts.js";
 import { anchorOf, threadIdOf } from "../session/parts.js";
 import { searchPatternFor } from "./pattern.js";
@@ -44,7 +44,7 @@ export async function hitsIn(paths: string[], search: SearchQuery): Promise<Sess
   for (const path of paths) {
     const note = (match: Match) => {
       const { record, offset, index, part, mirrors } = match;
-      const key = `${text(record.uuid) || path + offset}.${index}`;
+      const key = `${asText(record.uuid) || path + offset}.${index}`;
       if (seen.has(key) || (mirrors && sources.has(mirrors)) || part.kind !== (search.kind ?? part.kind))
         return;
       seen.add(key);
@@ -72,7 +72,7 @@ function hitOf(path: string, { record, offset, index, part, text: whole, found }
   return {
     kind: part.kind,
     tool: part.kind === "tool" ? part.name : undefined,
-    time: text(record.timestamp),
+    time: asText(record.timestamp),
     before: (start > BEFORE ? "…" : "") + slice(Math.max(0, start - BEFORE), start).trimStart(),
     match: slice(start, end),
     after: slice(end, end + AFTER).trimEnd() + (end + AFTER < whole.length ? "…" : ""),

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { orNothing } from "../../text/errors.js";
 import type { Agent } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
-import { type Fields, label, text } from "../fields.js";
+import { asText, type Fields, label } from "../fields.js";
 import { threadIdOf } from "./parts.js";
 import { recordOf } from "./read-lines.js";
 import type { Delegation, TranscriptThread } from "./thread.js";
@@ -30,7 +30,7 @@ export function agentsOf(
     // the prompt.
     const call =
       byAgent.get(id) ??
-      byId.get(text(meta.toolUseId)) ??
+      byId.get(asText(meta.toolUseId)) ??
       calls.find(
         (call) => call.prompt === prompt && call.parent !== id && !known.has(call.entry.agent ?? ""),
       );
@@ -41,8 +41,8 @@ export function agentsOf(
     children.get(parent)?.push({
       id,
       parent,
-      type: label(text(meta.agentType)) || call?.type || "subagent",
-      description: call?.entry.label || label(text(meta.description)) || prompt || "",
+      type: label(asText(meta.agentType)) || call?.type || "subagent",
+      description: call?.entry.label || label(asText(meta.description)) || prompt || "",
       requests: own.length,
       toolCalls: entries.filter(({ kind }) => kind === "tool").length,
       costUsd: own.reduce((total, { key }) => total + (costs.get(key) ?? 0), 0),

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { formatTokens } from "../api/format.js";
 import { type EntryKind, MAIN } from "../api/timeline.js";
-import { count, type Fields, fields, label, list, text } from "../fields.js";
+import { asText, count, type Fields, fields, label, list } from "../fields.js";
 
 /** One thing that was said or done. A line holds any number. */
 export interface Part {
@@ -39,7 +39,7 @@ export function partsOf(record: Fields): Part[] | undefined {
     case "attachment":
       return attachmentParts(record);
     default:
-      return BOOKKEEPING.test(text(record.type)) ? [] : undefined;
+      return BOOKKEEPING.test(asText(record.type)) ? [] : undefined;
   }
 }
 
@@ -54,7 +54,7 @@ function userParts(record: Fields): Part[] {
   const parts: Part[] = [];
   const typed: string[] = [];
   for (const block of blocks) {
-    const said = text(block.text);
+    const said = asText(block.text);
     if (block.type === "tool_result") parts.push(resultPart(block, record));
     else if (said.trim() === "") continue;
     else if (record.isCompactSummary) parts.push({ kind: "context", name: "compaction summary", text: said });
@@ -74,7 +74,7 @@ function resultPart(block: Fields, record: Fields): Part {
   const content = blocksOf(block.content);
   return {
     kind: "result",
-    callId: text(block.tool_use_id),
+    callId: asText(block.tool_use_id),
     text: textOf(content),
     failed: block.is_error === true,
     outcome: fields(record.toolUseResult),
@@ -84,21 +84,21 @@ function resultPart(block: Fields, record: Fields): Part {
 
 function assistantParts(record: Fields): Part[] {
   const message = fields(record.message);
-  const name = text(message.model);
+  const name = asText(message.model);
   return blocksOf(message.content).flatMap((block): Part[] => {
-    const type = text(block.type);
+    const type = asText(block.type);
     if (type.endsWith("tool_use"))
       return [
         {
           kind: "tool",
           text: "",
-          name: text(block.name),
-          callId: text(block.id),
+          name: asText(block.name),
+          callId: asText(block.id),
           input: fields(block.input),
         },
       ];
     if (type.endsWith("_tool_result")) return [resultPart(block, record)];
-    const said = text(block.text) || text(block.thinking);
+    const said = asText(block.text) || asText(block.thinking);
     if (said.trim() === "") return [];
     if (name === "<synthetic>")
       return [{ kind: "notice", text: said, failed: record.isApiErrorMessage === true }];
@@ -110,9 +110,9 @@ function systemParts(record: Fields): Part[] {
   if (record.subtype === "compact_boundary") {
     const { trigger, preTokens } = fields(record.compactMetadata);
     const size = count(preTokens) ? ` at ${formatTokens(count(preTokens))} tokens` : "";
-    return [{ kind: "compaction", name: text(trigger), text: `Conversation compacted${size}` }];
+    return [{ kind: "compaction", name: asText(trigger), text: `Conversation compacted${size}` }];
   }
-  const said = stripVTControlCharacters(text(record.content));
+  const said = stripVTControlCharacters(asText(record.content));
   if (said === "") return [];
   const failed = record.level === "error";
   return [{ kind: failed ? "notice" : "context", name: "system", text: said, failed }];
@@ -124,9 +124,9 @@ function attachmentParts(record: Fields): Part[] {
   if (attachment.type === "queued_command") return userParts({ message: { content: attachment.prompt } });
   const said =
     list(record.rendered)
-      .map((entry) => text(fields(entry).content))
-      .join("\n") || [attachment.content].flat().map(text).join("\n");
-  return said.trim() ? [{ kind: "context", name: text(attachment.type), text: said }] : [];
+      .map((entry) => asText(fields(entry).content))
+      .join("\n") || [attachment.content].flat().map(asText).join("\n");
+  return said.trim() ? [{ kind: "context", name: asText(attachment.type), text: said }] : [];
 }
 
 function blocksOf(content: unknown): Fields[] {
@@ -135,7 +135,7 @@ function blocksOf(content: unknown): Fields[] {
 
 function textOf(blocks: Fields[]): string {
   return blocks
-    .map((block) => text(block.text) || text(block.url) || text(block.tool_name))
+    .map((block) => asText(block.text) || asText(block.url) || asText(block.tool_name))
     .filter(Boolean)
     .join("\n");
 }
@@ -143,8 +143,8 @@ function textOf(blocks: Fields[]): string {
 function imagesOf(blocks: Fields[]): string[] {
   return blocks.flatMap((block) => {
     const { media_type, data } = fields(block.source);
-    const shown = block.type === "image" && /^image\/(png|jpeg|gif|webp)$/.test(text(media_type));
-    return shown ? [`data:${media_type};base64,${text(data)}`] : [];
+    const shown = block.type === "image" && /^image\/(png|jpeg|gif|webp)$/.test(asText(media_type));
+    return shown ? [`data:${media_type};base64,${asText(data)}`] : [];
   });
 }
 

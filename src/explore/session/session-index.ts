@@ -3,7 +3,7 @@ import { readSpan } from "../../platform/read-span.js";
 import { messageOf } from "../../text/errors.js";
 import type { Skipped } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
-import { type Fields, mirroredLine, text } from "../fields.js";
+import { asText, type Fields, mirroredLine } from "../fields.js";
 import { partsOf, threadIdOf } from "./parts.js";
 import { type ByteSpan, readBlocks, readLinesAt, recordOf, yieldIfBusy } from "./read-lines.js";
 import { TranscriptThread } from "./thread.js";
@@ -90,7 +90,7 @@ export class SessionIndex {
     const record = mirror?.record ?? outer;
     const parts = partsOf(record);
     if (!parts) this.#unknown++;
-    const uuid = text(record.uuid);
+    const uuid = asText(record.uuid);
     if (!parts || this.#seen.has(uuid)) return;
     if (uuid) this.#seen.add(uuid);
     const id = mirror?.agent ?? (source === MAIN && record.isSidechain ? this.#chainOf(record) : source);
@@ -108,18 +108,18 @@ export class SessionIndex {
   }
 
   #chainOf(record: Fields): string {
-    const uuid = text(record.uuid);
+    const uuid = asText(record.uuid);
     const chain =
-      text(record.agentId) || (this.#chains.get(text(record.parentUuid)) ?? `side-${uuid.slice(-12)}`);
+      asText(record.agentId) || (this.#chains.get(asText(record.parentUuid)) ?? `side-${uuid.slice(-12)}`);
     this.#chains.set(uuid, chain);
     return chain;
   }
 
   #describe({ cwd, gitBranch, version }: Fields): void {
     const { about } = this;
-    about.cwd ||= text(cwd);
-    about.branch = text(gitBranch) || about.branch;
-    about.version = text(version) || about.version;
+    about.cwd ||= asText(cwd);
+    about.branch = asText(gitBranch) || about.branch;
+    about.version = asText(version) || about.version;
   }
 }
 

@@ -1,6 +1,6 @@
 import { promptSize, type Tokens } from "../../claude/prices.js";
 import type { Outline } from "../api/timeline.js";
-import { count, type Fields, fields, label, text } from "../fields.js";
+import { asText, count, type Fields, fields, label } from "../fields.js";
 import { usagesIn } from "../ledger/line-usage.js";
 import { requestKey, taggedKey } from "../ledger/rows.js";
 import { type Part, promptLabel } from "./parts.js";
@@ -72,7 +72,7 @@ export class TranscriptThread {
   ) {}
 
   add(record: Fields, parts: Part[], span: ByteSpan): void {
-    const at = Date.parse(text(record.timestamp)) || (this.entries.at(-1)?.at ?? 0);
+    const at = Date.parse(asText(record.timestamp)) || (this.entries.at(-1)?.at ?? 0);
     if (record.type === "assistant") this.#addTurn(record, at);
     for (const [index, part] of parts.entries()) {
       const place = { offset: span.offset, length: span.length, part: index, at, tokens: tokensOf(part) };
@@ -83,7 +83,7 @@ export class TranscriptThread {
       const entry: ThreadEntry = { n: this.entries.length, kind: part.kind, failed: part.failed, ...place };
       this.entries.push(entry);
       if (part.kind === "tool") this.#describeCall(entry, part);
-      if (part.kind === "prompt") this.#describePrompt(entry, part, text(record.parentUuid));
+      if (part.kind === "prompt") this.#describePrompt(entry, part, asText(record.parentUuid));
       if (part.kind === "compaction") {
         entry.label = part.name;
         entry.tokens = count(fields(record.compactMetadata).preTokens);
@@ -110,8 +110,8 @@ export class TranscriptThread {
       this.delegations.push({
         entry,
         callId,
-        type: label(text(input.subagent_type)),
-        prompt: promptLabel(text(input.prompt)),
+        type: label(asText(input.subagent_type)),
+        prompt: promptLabel(asText(input.prompt)),
       });
     this.#waiting.set(callId, entry);
   }
@@ -128,7 +128,7 @@ export class TranscriptThread {
     entry.failed = failed;
     const applied = appliedDiff(outcome);
     if (entry.change && applied.length > 0) entry.change = diffSize(applied);
-    if (text(outcome.agentId)) entry.agent = text(outcome.agentId);
+    if (asText(outcome.agentId)) entry.agent = asText(outcome.agentId);
   }
 
   #addTurn(record: Fields, at: number): void {

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { label, text } from "../fields.js";
+import { asText, label } from "../fields.js";
 import { partsOf, promptLabel } from "./parts.js";
 import { readBlocks, readLinesAt, recordOf } from "./read-lines.js";
 
@@ -12,9 +12,9 @@ export function readTitle(path: string, given?: string): string {
   const found = { custom: "", ai: "", prompt: "", command: "", summary: "" };
   const note = (line: Buffer) => {
     const record = recordOf(line) ?? {};
-    found.custom = label(text(record.customTitle)) || found.custom;
-    found.ai = label(text(record.aiTitle)) || found.ai;
-    if (record.type === "summary") found.summary ||= label(text(record.summary));
+    found.custom = label(asText(record.customTitle)) || found.custom;
+    found.ai = label(asText(record.aiTitle)) || found.ai;
+    if (record.type === "summary") found.summary ||= label(asText(record.summary));
     const prompt = promptLabel(partsOf(record)?.find(({ kind }) => kind === "prompt")?.text ?? "");
     // `/clear` and `/model` open many sessions and say nothing about them.
     found[/^\/(\S+|model .*)$/.test(prompt) ? "command" : "prompt"] ||= prompt;

@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { count, type Fields, fields, list, text } from "../fields.js";
+import { asText, count, type Fields, fields, list } from "../fields.js";
 import type { Part } from "./parts.js";
 
 export const EDITING_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
@@ -34,17 +34,17 @@ const SHELL_KINDS = [
 
 /** What a call is about: its command, file or pattern. */
 export function subjectOf(input: Fields): string {
-  return SUBJECTS.map((key) => text(input[key])).find(Boolean) ?? "";
+  return SUBJECTS.map((key) => asText(input[key])).find(Boolean) ?? "";
 }
 
 export function fileOf(input: Fields): string {
-  return text(input.file_path) || text(input.notebook_path);
+  return asText(input.file_path) || asText(input.notebook_path);
 }
 
 /** The tool's name, with Bash split by what the command does. */
 export function groupOf(name: string, input: Fields): string {
   if (name !== "Bash") return name || "unknown";
-  return `Bash: ${SHELL_KINDS.find(([, pattern]) => pattern.test(text(input.command)))?.[0] ?? "shell"}`;
+  return `Bash: ${SHELL_KINDS.find(([, pattern]) => pattern.test(asText(input.command)))?.[0] ?? "shell"}`;
 }
 
 /** A call's input as `name: value` lines, with text as it was written and not as JSON. */
@@ -59,13 +59,13 @@ function inputText(input: Fields): string {
 
 /** The input as a reader wants it: a command or a subagent's prompt alone, a to-do list as a list. */
 export function callText({ name = "", input = {} }: Part): string {
-  if (name === "Bash") return text(input.command);
-  if (AGENT_TOOLS.includes(name)) return text(input.prompt);
+  if (name === "Bash") return asText(input.command);
+  if (AGENT_TOOLS.includes(name)) return asText(input.prompt);
   if (name !== "TodoWrite") return inputText(input);
   const marks: Fields = { completed: "✓", in_progress: "▸" };
   return list(input.todos)
     .map(fields)
-    .map((todo) => `${text(marks[text(todo.status)]) || "○"} ${text(todo.content)}`)
+    .map((todo) => `${asText(marks[asText(todo.status)]) || "○"} ${asText(todo.content)}`)
     .join("\n");
 }
 
@@ -79,7 +79,7 @@ export function diffOf(
   if (applied.length > 0) return applied;
   const edits = name === "MultiEdit" ? list(input.edits).map(fields) : [input];
   return edits.flatMap((edit) =>
-    compare(text(edit.old_string), text(edit.new_string ?? edit.content ?? edit.new_source)),
+    compare(asText(edit.old_string), asText(edit.new_string ?? edit.content ?? edit.new_source)),
   );
 }
 
@@ -88,7 +88,7 @@ export function appliedDiff(outcome: Fields): string[] {
     .map(fields)
     .flatMap((hunk) => [
       `@@ -${count(hunk.oldStart)},${count(hunk.oldLines)} +${count(hunk.newStart)},${count(hunk.newLines)} @@`,
-      ...list(hunk.lines).map(text),
+      ...list(hunk.lines).map(asText),
     ]);
 }
 
