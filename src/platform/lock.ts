@@ -29,12 +29,8 @@ export async function acquireLock(
   return { fd, release: () => closeSync(fd) };
 }
 
-export async function withLock<T>(
-  path: string,
-  work: (lock: Lock) => T | Promise<T>,
-  waitMs = 120_000,
-): Promise<T> {
-  const lock = await acquireLock(path, waitMs);
+export async function withLock<T>(path: string, work: (lock: Lock) => T | Promise<T>): Promise<T> {
+  const lock = await acquireLock(path, 120_000);
   if (!lock) {
     throw new CstError("locked", `Another process holds ${path}.`, "Wait for it to end, then try again.", 1);
   }

@@ -4,8 +4,7 @@ import { readText } from "../../platform/read-text.js";
 import { isRecord, parseJson } from "../../text/json.js";
 import type { Billing } from "../billing.js";
 import { STAY_IN_FOREGROUND } from "../program.js";
-import type { Env } from "../settings/files.js";
-import { isOn } from "../settings/files.js";
+import { type Env, isOn } from "../settings/files.js";
 
 /** Each of these sends requests somewhere other than to `ANTHROPIC_BASE_URL`. */
 const OTHER_ROUTES = [

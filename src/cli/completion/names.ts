@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { findRoot, findStateDir } from "../../platform/find-root.js";
 import { userPath } from "../../platform/paths.js";
 import type { Run } from "../../runs/schema.js";
+import { orNothing } from "../../text/errors.js";
 import type { Candidate } from "./complete.js";
 
 interface Request {
@@ -103,11 +104,7 @@ async function catalogued(
 
 /** Reads run.json without its schema, which would be slow to load. */
 function readRunUnchecked(folder: string, id: string): Partial<Run> | undefined {
-  try {
-    return JSON.parse(readFileSync(join(folder, id, "run.json"), "utf8"));
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => JSON.parse(readFileSync(join(folder, id, "run.json"), "utf8")));
 }
 
 function describeRun(run: Partial<Run> | undefined): string | undefined {

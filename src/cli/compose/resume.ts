@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { ResumeRequest } from "../../engine/resume.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { findRun } from "../../runs/store.js";
@@ -8,11 +9,7 @@ import { watchAndShowReceipt } from "./attend.js";
 import { detach, isDetached } from "./detach.js";
 import { type RunFlags, runOptions } from "./run-flags.js";
 
-interface Flags extends RunFlags {
-  message?: string;
-  approve?: boolean;
-  ignore?: string;
-  feedback?: boolean;
+interface Flags extends RunFlags, Pick<ResumeRequest, "message" | "approve" | "ignore" | "feedback"> {
   trust?: boolean;
 }
 

@@ -3,17 +3,11 @@ import { DURATION_EXPECTED, parseDuration } from "../../text/duration.js";
 import { CstError, refuseBlank } from "../../text/errors.js";
 
 /** As `withRunOptions` declares them. */
-export interface RunFlags {
-  model?: string;
-  allowTestChanges?: string[];
+export interface RunFlags extends Omit<RunOptions, "limits"> {
   maxIterations?: number;
   maxCost?: number;
   maxTime?: string;
   idleTimeout?: string;
-  wait?: boolean;
-  allowExtraUsage?: boolean;
-  pr?: boolean;
-  prIfFailed?: boolean;
   detach?: boolean;
 }
 

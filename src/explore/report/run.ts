@@ -1,8 +1,7 @@
 import { addSpend, noSpend, type Spend } from "../../claude/prices.js";
 import type { Repository } from "../../platform/repository.js";
 import { type Receipt, receiptOf } from "../../runs/receipt.js";
-import type { CallRecord, Round, Run, StepProgress } from "../../runs/schema.js";
-import { costOf } from "../../runs/schema.js";
+import { type CallRecord, costOf, type Round, type Run, type StepProgress } from "../../runs/schema.js";
 
 export interface Effort extends Spend {
   /** The time spent in model calls. */

@@ -1,7 +1,6 @@
 import { messageOf } from "../../text/errors.js";
 import { asText } from "../fields.js";
-import type { Part } from "../session/parts.js";
-import { anchorOf, threadIdOf } from "../session/parts.js";
+import { anchorOf, type Part, threadIdOf } from "../session/parts.js";
 import { searchPatternFor } from "./pattern.js";
 import { type Match, scanFile } from "./scan.js";
 

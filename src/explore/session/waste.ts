@@ -1,5 +1,4 @@
-import type { Tokens } from "../../claude/prices.js";
-import { noSpend } from "../../claude/prices.js";
+import { noSpend, type Tokens } from "../../claude/prices.js";
 import { formatTokens } from "../api/format.js";
 import type { Waste } from "../api/session.js";
 import { formatSpan } from "../api/wording.js";

@@ -1,11 +1,10 @@
 import * as z from "zod";
+import { CATEGORIES, COMPLEXITIES, INTENTS } from "../../core/route.js";
 import { durationField, effortField, patternField, textField } from "./fields.js";
 import { forgeFields } from "./forge.js";
-import { priceFields } from "./prices.js";
 import { privacyFields } from "./privacy.js";
-import { routingFields } from "./routing.js";
 import { sandboxConfigSchema } from "./sandbox.js";
-import { skillsFields } from "./skills.js";
+import { SKILLS_DEFAULTS } from "./skills-defaults.js";
 
 const roleConfigSchema = z.strictObject({
   model: textField.optional().describe("The role's model, in place of the routed one"),
@@ -13,6 +12,23 @@ const roleConfigSchema = z.strictObject({
   tools: z.array(textField).default([]).describe("More tools for the role, such as WebFetch or mcp__linear"),
   mcpConfig: textField.optional().describe("A file of MCP servers for the role, such as .mcp.json"),
 });
+
+const rate = z.number().nonnegative();
+
+const priceSchema = z.strictObject({
+  input: rate.describe("US dollars per million uncached input tokens"),
+  output: rate.describe("US dollars per million output tokens"),
+  cacheRead: rate.optional().describe("Per million tokens read from the cache; 0.1 times input when absent"),
+  cacheWrite5m: rate
+    .optional()
+    .describe("Per million tokens cached for 5 minutes; 1.25 times input when absent"),
+  cacheWrite1h: rate.optional().describe("Per million tokens cached for an hour; 2 times input when absent"),
+  fast: rate.optional().describe("What fast mode multiplies these prices by; 1 when absent"),
+});
+
+const AXES = [CATEGORIES, INTENTS, COMPLEXITIES];
+const ROUTE_KEY = new RegExp(`^${AXES.map((values) => `(\\*|${values.join("|")})`).join("/")}$`);
+const ROUTE_EXPECTED = `expected category/intent/complexity, such as bug/*/systemic, from ${AXES.map((values) => values.join("|")).join(" / ")}`;
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -63,9 +79,39 @@ export const configSchema = z.strictObject({
     .prefault({}),
   ...forgeFields,
   ...privacyFields,
-  ...priceFields,
-  ...skillsFields,
-  ...routingFields,
+  prices: z
+    .record(z.string(), priceSchema)
+    .default({})
+    .describe(
+      "Prices by model for budgets and cst explore, in place of the built-in ones or for models that it lacks",
+    ),
+  skills: z
+    .strictObject({
+      topK: z.int().min(0).default(SKILLS_DEFAULTS.topK).describe("The most skills in a prompt; 0 for none"),
+      threshold: z
+        .number()
+        .min(0)
+        .max(1)
+        .default(SKILLS_DEFAULTS.threshold)
+        .describe("The lowest score that counts as a match"),
+      maxTokens: z
+        .int()
+        .min(0)
+        .default(SKILLS_DEFAULTS.maxTokens)
+        .describe("The budget for all skills in a prompt"),
+      unusedDays: z
+        .int()
+        .min(0)
+        .default(SKILLS_DEFAULTS.unusedDays)
+        .describe("How old a skill that no run has used must be before prune lists it"),
+    })
+    .prefault({}),
+  routes: z
+    .record(z.string().regex(ROUTE_KEY), textField, {
+      error: ({ code }) => (code === "invalid_key" ? ROUTE_EXPECTED : undefined),
+    })
+    .default({})
+    .describe('Models by cell, in place of the built-in table: {"bug/*/systemic": "opus"}'),
 });
 export type Config = z.infer<typeof configSchema>;
 

@@ -11,7 +11,7 @@ import { PRIVATE_KEY } from "./private-keys.js";
 import { type SecretFinder, secretFinder } from "./replace.js";
 import { isSample, looksRandom } from "./value-shape.js";
 
-interface Options {
+export interface WorkSinceBase {
   repository: Repository;
   base: string;
   commit: string;
@@ -31,7 +31,7 @@ export async function addedSecrets({
   base,
   commit,
   config,
-}: Options): Promise<AddedSecret[]> {
+}: WorkSinceBase): Promise<AddedSecret[]> {
   learnFolder(root);
   const find = secretFinder(knownSecrets().filter(({ credential, ordinary }) => credential && !ordinary));
   const allowed = ignore().add(config.privacy.allowSecrets);

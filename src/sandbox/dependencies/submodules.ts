@@ -4,8 +4,7 @@ import { writeAtomic } from "../../platform/files.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { git, gitList, resolveCommit } from "../../platform/git.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
-import type { Job } from "./job.js";
-import { setAside } from "./job.js";
+import { type Job, setAside } from "./job.js";
 
 /**
  * Checks out each submodule from the user's own copy. `git submodule update` would use the network, and from

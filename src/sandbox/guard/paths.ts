@@ -3,8 +3,7 @@ import { dirname, relative } from "node:path";
 import ignore from "ignore";
 import { isInside, realEntry, realTarget, statsOf } from "../../platform/real-path.js";
 import { findSecrets } from "../../privacy/secrets/find.js";
-import type { Policy } from "./policy.js";
-import { allowingLine } from "./policy.js";
+import { allowingLine, type Policy } from "./policy.js";
 
 /**
  * - `content`: the file is written, through any link

@@ -1,20 +1,11 @@
 import type { Evidence } from "../../evidence/evidence.js";
 import type { PUSH_GATES } from "../../evidence/gates/index.js";
-import type { Config } from "../../platform/config/schema.js";
-import type { Repository } from "../../platform/repository.js";
-import { addedSecrets } from "../../privacy/secrets/added.js";
+import { addedSecrets, type WorkSinceBase } from "../../privacy/secrets/added.js";
 import { addedLargeFiles } from "../../sandbox/large-files.js";
-
-interface Commits {
-  repository: Repository;
-  base: string;
-  commit: string;
-  config: Config;
-}
 
 /** The gates that guard a push. They read every commit since the base, and run none of the work's code. */
 export async function collectBeforePush(
-  commits: Commits,
+  commits: WorkSinceBase,
 ): Promise<Pick<Evidence, (typeof PUSH_GATES)[number]>> {
   const { repository, base, commit, config } = commits;
   const [secrets, largeFiles] = await Promise.all([

@@ -4,6 +4,7 @@ import { XMLParser } from "fast-xml-parser";
 import type { ResultReader } from "../../ecosystems/reader.js";
 import { fromAll } from "../../ecosystems/registry.js";
 import { MB } from "../../platform/read-text.js";
+import { orNothing } from "../../text/errors.js";
 import { isRecord } from "../../text/json.js";
 
 const REPORTS = [
@@ -29,21 +30,14 @@ export async function readJunit(reader: ResultReader, tree: string, since: numbe
   });
   for (const { path, stats } of found) {
     if (!stats || stats.mtimeMs < since || stats.size > 16 * MB) continue;
-    for (const test of casesIn(parse(parser, path))) {
+    // A runner that was cut short leaves half a report, which says nothing.
+    const report: unknown = orNothing(() => parser.parse(readFileSync(path)));
+    for (const test of casesIn(report)) {
       const status =
         "failure" in test || "error" in test ? "failed" : "skipped" in test ? "skipped" : "passed";
       reader.test([test["@_classname"], test["@_name"]].filter(Boolean).join("."), status);
       reader.count(Number(status === "passed"), Number(status === "failed"));
     }
-  }
-}
-
-function parse(parser: XMLParser, path: string): unknown {
-  try {
-    return parser.parse(readFileSync(path));
-  } catch {
-    // A runner that was cut short leaves half a report, which says nothing.
-    return undefined;
   }
 }
 

@@ -1,4 +1,5 @@
-import type { FailedJob, Forge, Thread } from "../../forges/forge.js";
+import { stripVTControlCharacters } from "node:util";
+import type { FailedJob, Forge, JobLogFormat, Thread } from "../../forges/forge.js";
 import { FORGES } from "../../forges/index.js";
 import type { PullRequestRef } from "../../forges/ticket.js";
 import { Transfer } from "../../forges/transfer.js";
@@ -9,8 +10,8 @@ import { FEEDBACK_FRAME } from "../../runs/note.js";
 import { CstError } from "../../text/errors.js";
 import { fenced, sections } from "../../text/markdown.js";
 import { clip, oneLine, plural } from "../../text/text.js";
+import { Excerpt } from "../../verify/results/excerpt.js";
 import { type AdmittedFeedback, admitFeedback } from "./authors.js";
-import { logExcerpt } from "./job-log.js";
 import { blocksThatFit, cutWarning, quoted, quotedComment } from "./quote.js";
 
 const COMMENT_LIMIT = 3000;
@@ -124,4 +125,26 @@ async function describeJob(
     }
   }
   return parts.join("\n\n");
+}
+
+const TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z (\d\d[OE][ +])?/;
+
+/** What explains a CI job's failure: the failed step, without the runner's set-up and clean-up. */
+async function logExcerpt(
+  readLog: NonNullable<FailedJob["readLog"]>,
+  { stepStart, stepFailed, nextStep, noise }: JobLogFormat,
+): Promise<string> {
+  // Where a job in a container finds the code; paths below it are shown as relative.
+  const fresh = () => new Excerpt("/github/workspace");
+  let excerpt = fresh();
+  let phase: "running" | "failed" | "over" = "running";
+  await readLog((raw) => {
+    if (phase === "over") return;
+    const line = stripVTControlCharacters(raw).replace(TIMESTAMP, "");
+    if (phase === "running" && stepStart?.test(line)) excerpt = fresh();
+    if (stepFailed?.test(line)) phase = "failed";
+    if (phase === "failed" && nextStep?.test(line)) phase = "over";
+    else excerpt.line(line.replace(noise, ""));
+  });
+  return excerpt.toString();
 }
