@@ -57,13 +57,14 @@ function withUnmarkedIndex<T>(tree: string, work: (options: GitOptions) => Promi
     const own = join(gitDirOf(tree), "index");
     // The copy keeps its time: git rereads any file that is as new as the index, and would otherwise miss a change.
     if (existsSync(own)) cpSync(own, env.GIT_INDEX_FILE, { preserveTimestamps: true });
-    const marked = (await gitList(tree, ["ls-files", "-z", "-v"], { env }))
+    const marked = (await gitList(tree, ["ls-files", "-z", "-v", "--stage"], { env }))
       .filter((entry) => /^[a-zS]/.test(entry))
       .map((entry) => entry.slice(2))
       // A sparse checkout marks the files that it leaves out.
-      .filter((path) => existsSync(join(tree, path)));
-    for (const flag of marked.length > 0 ? ["--no-assume-unchanged", "--no-skip-worktree"] : [])
-      await git(tree, ["update-index", flag, "-z", "--stdin"], { env, input: nulTerminated(marked) });
+      .filter((entry) => existsSync(join(tree, entry.slice(entry.indexOf("\t") + 1))));
+    // Entered anew, they lose their times as well as their marks, so git compares their content.
+    if (marked.length > 0)
+      await git(tree, ["update-index", "-z", "--index-info"], { env, input: nulTerminated(marked) });
     return work({ env });
   });
 }
