@@ -120,7 +120,7 @@ const WORKSPACE_TESTS: Record<PackageManager, string | undefined> = {
 function detect(project: Project): string[] {
   const manager = packageManagerOf(project.root);
   const program = programOf(manager);
-  const scriptIn = (folder: string) => packageAt(project.root, folder).scripts.test;
+  const scriptIn = (folder: string) => readPackage(project.within(folder).text("package.json")).scripts.test;
   if (isRealTest(scriptIn("."))) return [program === "bun" ? "bun run test" : `${program} test`];
   const members = workspacesOf(project).filter((folder) => scriptIn(folder) !== undefined);
   const tested = members.filter((folder) => isRealTest(scriptIn(folder)));
