@@ -33,6 +33,8 @@ export function workspace(files, moreEnv = {}) {
   const env = {
     PATH: [dirname(claudePath), dirname(process.execPath), process.env.PATH].join(delimiter),
     HOME: home,
+    // Shared, so that a new HOME does not make each timed run a first use of cst.
+    CST_CODE_CACHE: join(import.meta.dirname, "../node_modules/.cache/cst"),
     ...moreEnv,
   };
   const options = { cwd: root, env, extendEnv: false };

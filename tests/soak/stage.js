@@ -23,6 +23,7 @@ export class Stage {
     this.env = {
       PATH: [CLAUDE, dirname(process.execPath), process.env.PATH].join(delimiter),
       HOME: this.home,
+      CST_CODE_CACHE: join(import.meta.dirname, "../../node_modules/.cache/cst"),
       TMPDIR: join(this.disk, "tmp"),
       GIT_CONFIG_NOSYSTEM: "1",
       ...modelEnv,
