@@ -1,4 +1,6 @@
-import { git, gitList, tryGit } from "./git.js";
+import { join } from "node:path";
+import { git, gitList, nulTerminated, tryGit } from "./git.js";
+import { inScratch } from "./scratch.js";
 
 /** An identity for the commits that are cst's own, and for machines that have none. */
 export const AS_CST = ["-c", "user.name=cst", "-c", "user.email=cst@localhost"];
@@ -31,4 +33,22 @@ export function changedFiles(cwd: string, from: string, to: string): Promise<str
 
 export async function isShallow(cwd: string): Promise<boolean> {
   return (await git(cwd, ["rev-parse", "--is-shallow-repository"])) === "true";
+}
+
+/** The tree of `base`, with these `paths` as `source` has them. No index, ref or file changes. */
+export function treeWithPaths(cwd: string, base: string, source: string, paths: string[]): Promise<string> {
+  return inScratch(async (scratch) => {
+    const env = { GIT_INDEX_FILE: join(scratch, "index"), GIT_LITERAL_PATHSPECS: "1" };
+    await git(cwd, ["read-tree", base], { env });
+    // Not `git reset`: if cst is killed before it has written the paths, that would move the branch to `source`.
+    const restore = [
+      "restore",
+      "--staged",
+      `--source=${source}`,
+      "--pathspec-from-file=-",
+      "--pathspec-file-nul",
+    ];
+    await git(cwd, restore, { env, input: nulTerminated(paths) });
+    return git(cwd, ["write-tree"], { env });
+  });
 }

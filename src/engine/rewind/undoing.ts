@@ -1,10 +1,9 @@
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { changedFiles, containsCommit, looseCommit } from "../../platform/commits.js";
-import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../../platform/git.js";
+import { changedFiles, containsCommit, looseCommit, treeWithPaths } from "../../platform/commits.js";
+import { git, gitList, resolveCommit, tryGit } from "../../platform/git.js";
 import { listCommits } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";
-import { inScratch } from "../../platform/scratch.js";
 import type { RunRecorder } from "../../runs/recorder.js";
 import type { Run } from "../../runs/schema.js";
 import { mergeSince } from "../../sandbox/branches.js";
@@ -54,7 +53,10 @@ export async function planUndo(
   ]);
   const byRun = await unfinishedWorkOf(repository, state);
   const uncommitted = (await changedFiles(worktree, tip, everything)).filter((path) => !byRun?.(path));
-  if (uncommitted.length > 0) edits.push([tip, await withOnly(worktree, tip, everything, uncommitted)]);
+  if (uncommitted.length > 0) {
+    const tree = await treeWithPaths(worktree, tip, everything, uncommitted);
+    edits.push([tip, await looseCommit(worktree, tree, [tip])]);
+  }
   const edited = await Promise.all(edits.map(([before, after]) => changedFiles(worktree, before, after)));
 
   const mixed = await mixedInEdits(state, to, tip, new Set(edited.flat()));
@@ -199,18 +201,4 @@ async function unfinishedWorkOf(
     while (!existsSync(file)) file = dirname(file);
     return lstatSync(file).ctimeMs <= until || (last?.tool !== "Read" && !!last?.subject.includes(path));
   };
-}
-
-/** A commit that is `base` with `paths` as `source` has them. */
-function withOnly(worktree: string, base: string, source: string, paths: string[]): Promise<string> {
-  return inScratch(async (scratch) => {
-    const env = { GIT_INDEX_FILE: join(scratch, "index") };
-    await git(worktree, ["read-tree", base], { env });
-    const listed = ["--pathspec-from-file=-", "--pathspec-file-nul"];
-    await git(worktree, ["--literal-pathspecs", "reset", "--quiet", ...listed, source], {
-      env,
-      input: nulTerminated(paths),
-    });
-    return looseCommit(worktree, await git(worktree, ["write-tree"], { env }), [base]);
-  });
 }

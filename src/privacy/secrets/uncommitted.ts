@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { describeSecret } from "../../evidence/gates/secrets.js";
-import { looseCommit } from "../../platform/commits.js";
+import { looseCommit, treeWithPaths } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
-import { git, gitList, nulTerminated } from "../../platform/git.js";
+import { git, gitList } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
-import { inScratch } from "../../platform/scratch.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
 import { addedSecrets } from "./added.js";
@@ -78,12 +77,6 @@ async function withoutChangesTo(
   paths: string[],
 ): Promise<string> {
   if (paths.length === 0) return commit;
-  const tree = await inScratch(async (folder) => {
-    const env = { GIT_INDEX_FILE: join(folder, "index"), GIT_LITERAL_PATHSPECS: "1" };
-    await git(root, ["read-tree", commit], { env });
-    const reset = ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", head];
-    await git(root, reset, { env, input: nulTerminated(paths) });
-    return git(root, ["write-tree"], { env });
-  });
+  const tree = await treeWithPaths(root, commit, head, paths);
   return tree === (await git(root, ["rev-parse", `${head}^{tree}`])) ? head : looseCommit(root, tree, [head]);
 }

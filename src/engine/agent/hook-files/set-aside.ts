@@ -112,7 +112,15 @@ async function setAside(run: ActiveRun, files: string[], from: string): Promise<
   if (restored.length > 0) {
     await git(
       tree,
-      ["--literal-pathspecs", "checkout", from, "--pathspec-from-file=-", "--pathspec-file-nul"],
+      [
+        "--literal-pathspecs",
+        "restore",
+        "--staged",
+        "--worktree",
+        `--source=${from}`,
+        "--pathspec-from-file=-",
+        "--pathspec-file-nul",
+      ],
       {
         input: nulTerminated(restored),
       },
