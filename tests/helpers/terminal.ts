@@ -33,11 +33,14 @@ export function openTerminal(workspace, args, { panes = false, width = 160 } = {
     tmux,
     /** Waits until `text` has been shown `times` times. */
     async shows(text, { pane = 0, times = 1 } = {}) {
-      for (const deadline = Date.now() + 90_000; screen(pane).split(text).length <= times; await sleep(100)) {
-        if (Date.now() > deadline) throw new Error(`The screen never showed "${text}":\n${screen(pane)}`);
+      // The very capture that held the text is given back: a second one may fall between two redraws.
+      let shown = screen(pane);
+      for (const deadline = Date.now() + 90_000; shown.split(text).length <= times; shown = screen(pane)) {
+        if (Date.now() > deadline) throw new Error(`The screen never showed "${text}":\n${shown}`);
+        await sleep(100);
       }
-      if (process.env.CST_TEST_SCREENS) console.log(screen(pane).trimEnd());
-      return screen(pane);
+      if (process.env.CST_TEST_SCREENS) console.log(shown.trimEnd());
+      return shown;
     },
     async type(line, pane = 0) {
       await sleep(200);
