@@ -13,11 +13,20 @@ const { batchSchema } = await importSource("src/workflows/batch/yaml.ts");
 
 const { buildProgram } = await importSource("src/cli/program.ts");
 
+// Every command that redacts needs these, and most of them would be slowed by loading the ecosystems themselves.
+const { filePatterns, fromAll } = await importSource("src/ecosystems/registry.ts");
+const forPrivacy = {
+  settingsFiles: fromAll(({ userSettings }) => userSettings?.files.match(/\S+/g)).join(" "),
+  sourceFiles: fromAll(({ survey }) => Object.values(survey.languages).map(({ source }) => source)).join("|"),
+  notWrittenByHand: ["installed", "generated", "bulk"].flatMap(filePatterns).join(" "),
+};
+
 const files = {
   "docs/commands.md": commandReference(buildProgram()),
   "schemas/batch.schema.json": jsonSchema(batchSchema),
   "schemas/config.schema.json": jsonSchema(configSchema),
   "schemas/composition.schema.json": jsonSchema(compositionSchema()),
+  "src/privacy/ecosystems.generated.json": `${JSON.stringify(forPrivacy, null, 2)}\n`,
 };
 
 for (const [path, content] of Object.entries(files)) {

@@ -185,6 +185,8 @@ export interface Survey {
 
 /** Where the user tells the package managers of logins and proxies. */
 export interface UserSettings {
+  /** The files that may hold a login, from the home folder, `$CONFIG`, `$DATA` or a variable. Agents get none of it. */
+  files: string;
   /** The variables that give a registry and its login. Not those for publishing. */
   loginVariables: RegExp;
   /** A project's own files that may take a login from a variable. */
@@ -242,10 +244,12 @@ export interface InstallJob {
   /** Those near the top of the tree. */
   files: string[];
   signal?: AbortSignal;
-  /** The digest of what a part was last made from, if it was finished. */
-  madeFrom(part: string): string | undefined;
-  /** Records that `work` makes a part, so that its `paths` stay out of commits and a crash only repeats it. */
-  make<T>(part: string, digest: string, paths: string[], work: () => Promise<T>): Promise<T>;
+  provided: {
+    /** A part has the digest of what it was last made from, if it was finished. */
+    parts: Record<string, { digest?: string }>;
+    /** Records that `work` makes a part, so that its `paths` stay out of commits and a crash only repeats it. */
+    make<T>(part: string, digest: string, paths: string[], work: () => Promise<T>): Promise<T>;
+  };
   /** Runs a shell command, confined, and throws with the hint if it fails. */
   run(command: string, hint: string): Promise<void>;
   expectSuccess(what: string, ran: Supervised, hint: string): void;

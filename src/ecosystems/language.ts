@@ -1,4 +1,5 @@
 import type { Span } from "../text/splice.js";
+import { replaceSpans } from "../text/splice.js";
 
 /**
  * How one language is parsed, and how its tests are written. The grammar says what is code and where a
@@ -78,12 +79,9 @@ export function findTokens(text: string, { tokens }: Pick<Language, "tokens">): 
 
 /** The text with comments turned to spaces and literals to `"___"`. Every offset is kept. */
 export function withoutTokens(text: string, tokens: Token[]): string {
-  let code = "";
-  for (const { start, end, isComment } of tokens) {
-    code += text.slice(code.length, start);
-    code += isComment ? text.slice(start, end).replace(/[^\n]/g, " ") : `"${"_".repeat(end - start - 2)}"`;
-  }
-  return code + text.slice(code.length);
+  return replaceSpans(text, tokens, ({ start, end, isComment }) =>
+    isComment ? text.slice(start, end).replace(/[^\n]/g, " ") : `"${"_".repeat(end - start - 2)}"`,
+  );
 }
 
 /** The offset just past the bracket that closes the one at `open`. */

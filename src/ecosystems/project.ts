@@ -4,33 +4,24 @@ import fastGlob from "fast-glob";
 import { parse } from "yaml";
 import { MB, readText } from "../platform/read-text.js";
 
-/** A folder as an ecosystem looks at it. Paths are relative to it. */
-export interface Project {
-  root: string;
-  /** What is directly in it. */
-  names(): string[];
-  /** Whether it has any of these. */
-  has(...paths: string[]): boolean;
-  /** Empty for a missing file. */
-  text(path: string): string;
-  yaml(path: string): unknown;
-  glob(patterns: string[], options?: { followSymbolicLinks: boolean }): string[];
-  within(folder: string): Project;
-}
+export type Project = ReturnType<typeof openProject>;
 
-export function openProject(root: string): Project {
+/** A folder as an ecosystem looks at it. Paths are relative to it. */
+export function openProject(root: string) {
   const text = (path: string) => readText(join(root, path), 16 * MB) ?? "";
+  const search = { cwd: root, ignore: ["**/node_modules/**"], suppressErrors: true };
   return {
     root,
+    /** What is directly in it. */
     names: () => readdirSync(root).sort(),
-    has: (...paths) => paths.some((path) => existsSync(join(root, path))),
+    /** Whether it has any of these. */
+    has: (...paths: string[]) => paths.some((path) => existsSync(join(root, path))),
+    /** Empty for a missing file. */
     text,
-    // The tool that owns a broken file will name its fault.
-    yaml: (path) => text(path) && parse(text(path), { logLevel: "silent" }),
-    glob: (patterns, options) =>
-      fastGlob
-        .sync(patterns, { cwd: root, ignore: ["**/node_modules/**"], suppressErrors: true, ...options })
-        .sort(),
-    within: (folder) => openProject(join(root, folder)),
+    /** It does not throw: the tool that owns a broken file will name its fault. */
+    yaml: (path: string): unknown => text(path) && parse(text(path), { logLevel: "silent" }),
+    glob: (patterns: string[], options?: { followSymbolicLinks: boolean }) =>
+      fastGlob.sync(patterns, { ...search, ...options }).sort(),
+    within: (folder: string) => openProject(join(root, folder)),
   };
 }

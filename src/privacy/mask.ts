@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { withLock } from "../platform/lock.js";
 import { readText } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
+import { replaceSpans } from "../text/splice.js";
 import { NameCodec } from "./names/codec.js";
 import { isPublic, knownSecrets } from "./secrets/known.js";
-import { replaceSecrets, secretFinder } from "./secrets/replace.js";
+import { secretFinder } from "./secrets/replace.js";
 import { type KnownSecret, withoutOverlaps } from "./secrets/secret.js";
 import { ValueIndex } from "./secrets/values.js";
 import { openTokenMap, tokenMapPath } from "./token-map.js";
@@ -39,7 +40,7 @@ export class Mask {
     for (const { start, end, kind } of plain)
       if (!kind.startsWith("value of")) this.#recognised.add(text.slice(start, end), kind);
     const found = withoutOverlaps([...plain, ...this.#recognised.find(text)]);
-    const safe = replaceSecrets(text, found, ({ start, end }) => this.#placeholder(text.slice(start, end)));
+    const safe = replaceSpans(text, found, ({ start, end }) => this.#placeholder(text.slice(start, end)));
     const { text: hidden, count } = this.names.encode(safe);
     return { text: hidden, names: count, secrets: found.length };
   }

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { writeAtomic } from "../platform/files.js";
 import { findRepository } from "../platform/find-root.js";
 import { userPath } from "../platform/paths.js";
+import { replaceSpans } from "../text/splice.js";
 import { NameMatcher } from "./names/matcher.js";
 import { spellingsOf } from "./names/spellings.js";
 import { aliasedEnv, termsIn } from "./terms.js";
@@ -29,12 +30,8 @@ export function rememberAliasedSession(): void {
 export function nameBlanker(terms: readonly string[]): (text: string) => string {
   const matcher = new NameMatcher(terms.flatMap(spellingsOf));
   return (text) => {
-    let blanked = "";
-    let copied = 0;
-    matcher.scan(text, (_, start, end) => {
-      blanked += `${text.slice(copied, start)}[private]`;
-      copied = end;
-    });
-    return blanked + text.slice(copied);
+    const found: { start: number; end: number }[] = [];
+    matcher.scan(text, (_, start, end) => found.push({ start, end }));
+    return replaceSpans(text, found, () => "[private]");
   };
 }

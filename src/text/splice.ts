@@ -38,3 +38,13 @@ export function spansOf(pattern: RegExp): FindSpans {
       end: match.index + match[0].length,
     }));
 }
+
+/** The text with each span replaced. The spans are in order and do not overlap. */
+export function replaceSpans<Part extends Omit<Span, "key">>(
+  text: string,
+  spans: readonly Part[],
+  replacement: (span: Part) => string,
+): string {
+  const parts = spans.map((span, at) => text.slice(spans[at - 1]?.end ?? 0, span.start) + replacement(span));
+  return parts.join("") + text.slice(spans.at(-1)?.end ?? 0);
+}

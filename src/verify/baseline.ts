@@ -7,7 +7,7 @@ import { acquireLock } from "../platform/lock.js";
 import { expandTilde } from "../platform/paths.js";
 import { readState, writeState } from "../platform/state.js";
 import { listeningPorts } from "../sandbox/network/host.js";
-import { CstError } from "../text/errors.js";
+import { orNothing } from "../text/errors.js";
 import {
   type CheckRun,
   checkRunSchema,
@@ -109,13 +109,9 @@ export class Baseline {
   }
 
   #load(): CheckRun[] | undefined {
-    try {
-      const cached = readState(this.#file(), cacheSchema);
-      return cached && cached.expires > Date.now() ? cached.runs : undefined;
-    } catch (error) {
-      if (error instanceof CstError) return undefined;
-      throw error;
-    }
+    // A damaged cache only means that the checks run again.
+    const cached = orNothing(() => readState(this.#file(), cacheSchema));
+    return cached && cached.expires > Date.now() ? cached.runs : undefined;
   }
 
   #save(runs: CheckRun[]): void {

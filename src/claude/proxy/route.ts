@@ -93,7 +93,13 @@ export function httpProxyOf(env: Env): string | undefined {
   return env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY;
 }
 
-export function bypassesProxy({ hostname, port, protocol }: URL, env: Env): boolean {
+/** The URL of the user's HTTP proxy, unless they have none or exempt this address from it. */
+export function httpProxyFor(target: URL, env: Env): string | undefined {
+  const named = bypassesProxy(target, env) ? undefined : httpProxyOf(env);
+  return !named || named.includes("://") ? named : `http://${named}`;
+}
+
+function bypassesProxy({ hostname, port, protocol }: URL, env: Env): boolean {
   const hosts = [hostname, `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`];
   return noProxyNames(env).some(
     (name) =>

@@ -7,21 +7,12 @@ import { text as readText } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { MB } from "../../platform/read-text.js";
-import type { Mask, Replacements } from "../../privacy/mask.js";
+import type { Mask } from "../../privacy/mask.js";
 import { messageOf } from "../../text/errors.js";
 import type { Env } from "../settings/files.js";
 import { ReplyResolver } from "./replies.js";
 import { RequestMasker } from "./requests.js";
 import { connectUpstream } from "./upstream.js";
-
-export interface RunningProxy {
-  /** Its path is a password: other programs on this machine cannot use the proxy to resolve aliases. */
-  url: string;
-  replacements(): Replacements;
-  /** The conversation that sent the latest request. */
-  lastSession(): string | undefined;
-  close(): Promise<void>;
-}
 
 /** Twice what the API accepts. */
 const LARGEST_REQUEST = 64 * MB;
@@ -32,7 +23,7 @@ const FIXED_HEADER =
   /^(authorization|x-api-key|anthropic-(version|beta)|content-type|accept|user-agent|x-app|x-stainless-.*)$/;
 
 /** A Messages API on loopback that masks each request, sends it where `env` says, and resolves the reply. */
-export async function startProxy(mask: Mask, env: Env): Promise<RunningProxy> {
+export async function startProxy(mask: Mask, env: Env) {
   const upstream = connectUpstream(env);
   const masker = new RequestMasker(mask);
   const prefix = `/${randomBytes(24).toString("hex")}`;
@@ -79,8 +70,10 @@ export async function startProxy(mask: Mask, env: Env): Promise<RunningProxy> {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
+    /** Its path is a password: other programs on this machine cannot use the proxy to resolve aliases. */
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`,
     replacements: () => ({ ...masker.replaced }),
+    /** The conversation that sent the latest request. */
     lastSession: () => lastSession,
     async close() {
       upstream.close();

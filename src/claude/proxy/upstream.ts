@@ -5,7 +5,7 @@ import { HttpsProxyAgent } from "https-proxy-agent";
 import { CstError } from "../../text/errors.js";
 import type { Env } from "../settings/files.js";
 import { secureContextFor } from "./certificates.js";
-import { bypassesProxy, httpProxyOf } from "./route.js";
+import { httpProxyFor } from "./route.js";
 
 interface Outgoing {
   method: string;
@@ -15,16 +15,10 @@ interface Outgoing {
   signal: AbortSignal;
 }
 
-export interface Upstream {
-  host: string;
-  send(request: Outgoing): Promise<IncomingMessage>;
-  close(): void;
-}
-
 const MOST_REDIRECTS = 5;
 
 /** The API, reached as Claude Code would reach it: through the user's gateway, HTTP proxy and certificates. */
-export function connectUpstream(env: Env): Upstream {
+export function connectUpstream(env: Env) {
   const base = parseUrl("ANTHROPIC_BASE_URL", env.ANTHROPIC_BASE_URL || "https://api.anthropic.com");
   const routes = new Map([[base.origin, routeTo(base, env)]]);
 
@@ -47,7 +41,7 @@ export function connectUpstream(env: Env): Upstream {
   const root = base.href.replace(/\/+$/, "");
   return {
     host: base.host,
-    send: (request) => sendTo(new URL(root + request.path), request),
+    send: (request: Outgoing) => sendTo(new URL(root + request.path), request),
     close() {
       for (const { agent } of routes.values()) agent.destroy();
     },
@@ -56,9 +50,8 @@ export function connectUpstream(env: Env): Upstream {
 
 function routeTo(url: URL, env: Env) {
   const secure = url.protocol === "https:";
-  const named = bypassesProxy(url, env) ? undefined : httpProxyOf(env);
-  const via =
-    named && parseUrl("HTTPS_PROXY or HTTP_PROXY", named.includes("://") ? named : `http://${named}`);
+  const named = httpProxyFor(url, env);
+  const via = named && parseUrl("HTTPS_PROXY or HTTP_PROXY", named);
   const tls = (secure || (via && via.protocol === "https:")) && {
     secureContext: secureContextFor(env),
     rejectUnauthorized: env.NODE_TLS_REJECT_UNAUTHORIZED !== "0",

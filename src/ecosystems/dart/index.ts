@@ -56,5 +56,8 @@ export const dart: Ecosystem = {
     builtFrom: /^pubspec\.yaml$/,
     styleTools: { "Dart analyzer": /^analysis_options\.yaml$/ },
   },
-  userSettings: { loginVariables: /^PUB_HOSTED_URL$/i },
+  userSettings: {
+    files: "$CONFIG/dart/pub-tokens.json $CONFIG/dart/pub-credentials.json",
+    loginVariables: /^PUB_HOSTED_URL$/i,
+  },
 };

@@ -74,6 +74,7 @@ export const dotnet: Ecosystem = {
   },
   survey: { languages: { "C#": /\.cs$/, "F#": /\.fs$/ }, builtFrom: PROJECT_FILE },
   userSettings: {
+    files: ".nuget/NuGet/NuGet.Config $CONFIG/NuGet/NuGet.Config",
     loginVariables: /^(NuGetPackageSourceCredentials_|VSS_NUGET_)/i,
     projectFiles: NUGET_CONFIGS,
   },

@@ -67,7 +67,11 @@ export const go: Ecosystem = {
     builtFrom: /^go\.(mod|work)$/,
     styleTools: { "golangci-lint": /^\.golangci\.\w+$/ },
   },
-  userSettings: { loginVariables: /^GO(PROXY|AUTH)$/i, forAgent: ({ copy }) => copy("GOENV", "/go/env") },
+  userSettings: {
+    files: "$CONFIG/go/env",
+    loginVariables: /^GO(PROXY|AUTH)$/i,
+    forAgent: ({ copy }) => copy("GOENV", "/go/env"),
+  },
 };
 
 /** From the environment, or from what `go env -w` stored. */

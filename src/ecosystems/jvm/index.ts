@@ -84,6 +84,8 @@ export const jvm: Ecosystem = {
     builtFrom: /^(pom\.xml|build\.gradle(\.kts)?)$/,
   },
   userSettings: {
+    files:
+      ".m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties $GRADLE_USER_HOME/gradle.properties",
     loginVariables: /^(ORG_GRADLE_PROJECT_(?!signing)|MVNW_)/i,
     projectFiles: [".mvn/settings.xml"],
     proxies,

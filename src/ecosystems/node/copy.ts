@@ -34,11 +34,8 @@ export async function copyPackages(job: InstallJob, folders: string[]): Promise<
         onLine,
         stderrOnly: true,
       });
-      job.expectSuccess(
-        `Copying ${cwd}`,
-        ran,
-        "Check that the disk has room and that you may read these files.",
-      );
+      const hint = "Check that the disk has room and that you may read these files.";
+      job.expectSuccess(`Copying ${cwd}`, ran, hint);
     });
 
   const repairs: (() => void)[] = [];

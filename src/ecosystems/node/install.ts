@@ -41,7 +41,7 @@ async function provideRoot(job: InstallJob, { root, packages }: InstallRoot): Pr
   if (root !== "." && !hasPackages(source)) return [];
   const part = `node:${root}`;
   const digest = installDigest(tree, root);
-  const before = job.madeFrom(part);
+  const before = job.provided.parts[part]?.digest;
   if (before === digest && hasPackages(tree)) return [];
 
   const modules = packages.map((folder) => join(folder, "node_modules"));
@@ -55,7 +55,7 @@ async function provideRoot(job: InstallJob, { root, packages }: InstallRoot): Pr
   const fits = installDigest(source, root) === digest && isInstalled(source, { root, packages });
 
   const done = job.setAside(folders);
-  return job.make(part, digest, paths, async () => {
+  return job.provided.make(part, digest, paths, async () => {
     // An install goes on from the last finished one, or from the user's packages, and fetches only the rest.
     if (fits || before === undefined || !hasPackages(tree)) {
       await Promise.all(folders.map((folder) => rm(join(tree, folder), { recursive: true, force: true })));

@@ -79,7 +79,10 @@ export function programOf(manager: PackageManager): string {
   return manager === "yarn@berry" ? "yarn" : manager;
 }
 
-/** The folders of a project's workspaces, as package.json and pnpm-workspace.yaml list them. */
+/**
+ * The folders of a project's workspaces, as package.json and pnpm-workspace.yaml list them. Libraries for this
+ * parse each member's package.json, and throw or skip it over a byte order mark or an agent's unfinished edit.
+ */
 export function workspacesOf(project: Project): string[] {
   const patterns = [
     ...packageAt(project.root).workspaces,

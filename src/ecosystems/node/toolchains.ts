@@ -76,6 +76,8 @@ export const toolchains: Toolchain[] = [
 ];
 
 export const userSettings: UserSettings = {
+  files: `.npmrc $npm_config_userconfig $NPM_CONFIG_USERCONFIG $npm_config_globalconfig $CONFIG/pnpm/rc
+    $CONFIG/pnpm/auth.ini .yarnrc .yarnrc.yml .bunfig.toml $CONFIG/.bunfig.toml`,
   loginVariables: /^(p?npm_config_|YARN_(NPM_|REGISTRY)|COREPACK_NPM_|BUN_CONFIG_)/i,
   projectFiles: [".npmrc", ...YARNRC, "bunfig.toml", "pnpm-workspace.yaml"],
   variablePrefixes: ["npm_config_", "yarn_", "bun_config_"],

@@ -128,6 +128,9 @@ export const python: Ecosystem = {
         .map((tool) => [tool, "pyproject.toml"]),
   },
   userSettings: {
+    files: `.pip/pip.conf $CONFIG/pip/pip.conf $PIP_CONFIG_FILE $CONFIG/uv/uv.toml $UV_CONFIG_FILE
+      $DATA/uv/credentials/credentials.toml $CONFIG/pypoetry/auth.toml $POETRY_CONFIG_DIR/auth.toml
+      $CONFIG/pdm/config.toml`,
     loginVariables: /^(PIP_|PIPENV_|UV_(?!PUBLISH)|POETRY_HTTP_BASIC_|PDM_PYPI_)/i,
     projectFiles: ["requirements.txt", "Pipfile"],
     variablePrefixes: ["pip_", "uv_", "poetry_"],

@@ -23,13 +23,13 @@ export async function providePython(job: InstallJob): Promise<string[]> {
   if (main === undefined) return [];
   const wanted = requirementsOf(join(tree, main));
   const digest = digestOf([folders, wanted]);
-  if (job.madeFrom("python") === digest && isVenv(tree, VENV)) return [];
+  if (job.provided.parts.python?.digest === digest && isVenv(tree, VENV)) return [];
   const environment = await usersEnvironment(source, folders);
   const interpreters = environment ? [environment] : systemInterpreters();
   if (interpreters.length === 0 || (await job.freePaths([VENV])).length === 0) return [];
 
   const kept = job.setAside([VENV]);
-  return job.make("python", digest, [VENV], async () => {
+  return job.provided.make("python", digest, [VENV], async () => {
     await rm(join(tree, VENV), { recursive: true, force: true });
     const installed = await buildEnvironment(job, folders, interpreters);
     const { needed, others } = requirementsOf(join(source, main));

@@ -3,15 +3,6 @@ import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
 import { MB, readText } from "../../platform/read-text.js";
 
-export interface Requirements {
-  /** What the code and its tests need. */
-  needed: string[];
-  /** Other extras and a lockfile's pins: installed only when a change adds them. */
-  others: string[];
-  /** Lines that tell pip where to look. */
-  options: string[];
-}
-
 const list = z
   .array(z.unknown())
   .transform((items) => items.filter((item) => typeof item === "string"))
@@ -34,7 +25,7 @@ const FILES = ["", "-dev", "_dev", "-test", "_test", "/dev", "/test"].map(
 );
 
 /** What the Python project in a folder declares, as pip's requirement lines. */
-export function requirementsOf(folder: string): Requirements {
+export function requirementsOf(folder: string) {
   const pyproject = pyprojectSchema.parse(readToml(join(folder, "pyproject.toml")));
   const extras = [pyproject.project?.["optional-dependencies"] ?? {}, pyproject["dependency-groups"]].flatMap(
     (group) => Object.entries(group),
@@ -44,18 +35,22 @@ export function requirementsOf(folder: string): Requirements {
   const pins = ["uv.lock", "poetry.lock"]
     .flatMap((name) => lockSchema.parse(readToml(join(folder, name))).package)
     .filter(({ version, source }) => version && (!source || "registry" in source));
+  // A package that is locked at several versions has one for each kind of interpreter.
+  const onlyPins = pins.filter((pin) => !pins.some((other) => other !== pin && other.name === pin.name));
   return {
+    /** What the code and its tests need. */
     needed: [
       ...(pyproject.project?.dependencies ?? []),
       ...extras.flatMap(([name, items]) => (TEST_GROUP.test(name) ? items : [])),
       ...lines.filter((line) => /^\w/.test(line)),
       ...setuptoolsRequirements(folder),
     ],
+    /** Other extras and a lockfile's pins: installed only when a change adds them. */
     others: [
       ...extras.flatMap(([, items]) => items),
-      // A package that is locked at several versions has one for each kind of interpreter.
-      ...Object.values(groupByName(pins)).flatMap((versions) => (versions.length === 1 ? versions : [])),
+      ...onlyPins.map(({ name, version }) => `${name}==${version}`),
     ],
+    /** Lines that tell pip where to look. */
     options: lines.filter((line) => /^(-i|-f|--(extra-)?index-url|--find-links|--no-index)\b/.test(line)),
   };
 }
@@ -63,12 +58,6 @@ export function requirementsOf(folder: string): Requirements {
 /** The package that a requirement names, spelled as pip compares it. */
 export function packageName(requirement: string): string {
   return (/^[\w.-]*/.exec(requirement)?.[0] ?? "").toLowerCase().replace(/[-_.]+/g, "-");
-}
-
-function groupByName(pins: z.infer<typeof pinSchema>[]): Record<string, string[]> {
-  const byName: Record<string, string[]> = Object.create(null);
-  for (const { name, version } of pins) byName[name] = [...(byName[name] ?? []), `${name}==${version}`];
-  return byName;
 }
 
 function requirementLines(file: string, seen: Set<string>): string[] {

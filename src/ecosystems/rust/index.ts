@@ -80,6 +80,8 @@ export const rust: Ecosystem = {
     styleTools: { rustfmt: /^\.?rustfmt\.toml$/, Clippy: /^\.?clippy\.toml$/ },
   },
   userSettings: {
+    files: `.cargo/credentials .cargo/credentials.toml .cargo/config.toml $CARGO_HOME/credentials
+      $CARGO_HOME/credentials.toml $CARGO_HOME/config.toml`,
     loginVariables: /^CARGO_REGISTRIES_/i,
     variablePrefixes: ["cargo_", "rustup_"],
     proxyFiles: cargoConfigs,

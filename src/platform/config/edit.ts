@@ -10,6 +10,7 @@ import {
   parseTree,
 } from "jsonc-parser";
 import { CstError } from "../../text/errors.js";
+import { replaceSpans } from "../../text/splice.js";
 import { writeAtomic } from "../files.js";
 import { MB, readText, tooLarge } from "../read-text.js";
 import { parseConfigText } from "./document.js";
@@ -96,13 +97,13 @@ function withFormattedEdit(original: string, edit: Edit, options: FormattingOpti
     start = text.lastIndexOf("\n", start) + 1;
     end += text.slice(end).search(/[\r\n]|$/);
   }
-  let formatted = "";
-  let copied = 0;
-  for (const { offset, length, content } of format(text, { offset: start, length: end - start }, options)) {
-    formatted += text.slice(copied, offset) + content;
-    copied = offset + length;
-  }
-  return formatted + text.slice(copied);
+  const edits = format(text, { offset: start, length: end - start }, options);
+  const spans = edits.map(({ offset, length, content }) => ({
+    start: offset,
+    end: offset + length,
+    content,
+  }));
+  return replaceSpans(text, spans, ({ content }) => content);
 }
 
 /** Cuts an item and its comma, and its line if it had one to itself. */

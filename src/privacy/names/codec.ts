@@ -3,11 +3,6 @@ import { wordsOf } from "./letters.js";
 import { NameMatcher } from "./matcher.js";
 import { spellingsOf } from "./spellings.js";
 
-export interface Replaced {
-  text: string;
-  count: number;
-}
-
 /** Replaces names with aliases and back. It keeps no state, so the same text always gives the same bytes. */
 export class NameCodec {
   /** Every word that has an alias, in the order of their numbers: those given, then the new ones. */
@@ -26,7 +21,7 @@ export class NameCodec {
     this.#matcher = new NameMatcher(spellings);
   }
 
-  encode(text: string): Replaced {
+  encode(text: string): { text: string; count: number } {
     if (this.words.length === 0) return { text, count: 0 };
     const verbatim = /zq\d/i.test(text) ? escapeAliases : (part: string) => part;
     let encoded = "";

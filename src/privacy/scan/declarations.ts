@@ -1,7 +1,8 @@
 import { basename } from "node:path";
+import ecosystems from "../ecosystems.generated.json" with { type: "json" };
 
-export const SOURCE_FILE =
-  /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|groovy|cs|fs|swift|dart|rb|php|exs?|[ch](pp|xx)?|cc|hh|mm?|proto|graphql|gql|sql|prisma)$/i;
+const OTHER_SOURCE = /\.(kts|groovy|swift|rb|php|exs?|h|hxx|hh|mm?|proto|graphql|gql|sql|prisma)$/;
+export const SOURCE_FILE = new RegExp(`${ecosystems.sourceFiles}|${OTHER_SOURCE.source}`, "i");
 
 const MODIFIERS = `export default abstract public private protected internal final sealed static open data inner
   value annotation partial readonly ref file case base mixin const enum indirect fileprivate typedef unsafe

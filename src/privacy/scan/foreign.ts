@@ -1,12 +1,12 @@
 import { basename, dirname } from "node:path";
 import { gitList } from "../../platform/git.js";
+import ecosystems from "../ecosystems.generated.json" with { type: "json" };
 import { SOURCE_FILE } from "./declarations.js";
 
 /** Where copies of other people's code, and generated code, usually are. */
-export const NOT_THE_PROJECTS =
-  `node_modules/ bower_components/ vendor/ vendored/ _vendor/ third_party/ third-party/
-  thirdparty/ 3rdparty/ 3rd_party/ extern/ /external/ /deps/ /subprojects/ Pods/ Carthage/ site-packages/ dist/ .venv/
-  .yarn/ .cst/ *.d.ts *.min.js *.pb.go *.pb.h *.pb.cc *_pb2.py *.g.dart *.freezed.dart *.generated.* *.designer.cs
+export const NOT_THE_PROJECTS = `${ecosystems.notWrittenByHand} bower_components/ vendor/ vendored/ _vendor/
+  third_party/ third-party/ thirdparty/ 3rdparty/ 3rd_party/ extern/ /external/ /deps/ /subprojects/ Pods/ Carthage/
+  site-packages/ dist/ .yarn/ .cst/ *.d.ts *.pb.go *.pb.h *.pb.cc *.freezed.dart *.generated.* *.designer.cs
   googletest/ gtest/ gmock/ catch2/ cpputest/ catch.hpp catch_amalgamated.* doctest.h unity.[ch] unity_internals.h
   unity_fixture* cmock.[ch] cmocka.[ch] munit.[ch] minunit.h greatest.h acutest.h utest.h sqlite3.[ch] stb_*.h
   jquery*.js`.split(/\s+/);

@@ -54,7 +54,7 @@ export class Libraries {
     }
   }
 
-  /** As `keyOf` gives them. */
+  /** As `foldedName` gives them. */
   keys(): Set<string> {
     const imported = [...this.#imported].flatMap(([from, names]) =>
       this.#isOutside(from) ? [...names] : [],

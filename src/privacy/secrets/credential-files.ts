@@ -4,11 +4,10 @@ import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { gitSync } from "../../platform/git.js";
 import { MB } from "../../platform/read-text.js";
 import { orNothing } from "../../text/errors.js";
+import ecosystems from "../ecosystems.generated.json" with { type: "json" };
 import { isEnvFile } from "./env-files.js";
 import { findSecrets } from "./find.js";
 import { isCredential } from "./variables.js";
-
-type Env = Readonly<Record<string, string | undefined>>;
 
 // A place starts in the home folder, or with a variable that moves it. `$CONFIG` and `$DATA` stand for each
 // folder in which Linux and macOS keep settings and data.
@@ -58,16 +57,9 @@ const SETTINGS = places(`
 `);
 
 /** What package managers read to fetch from a private registry. They too count only with a login in them. */
-const PACKAGE_SETTINGS = places(`
-  .npmrc $npm_config_userconfig $NPM_CONFIG_USERCONFIG $npm_config_globalconfig $CONFIG/pnpm/rc $CONFIG/pnpm/auth.ini
-  .yarnrc .yarnrc.yml .bunfig.toml $CONFIG/.bunfig.toml .pip/pip.conf $CONFIG/pip/pip.conf $PIP_CONFIG_FILE
-  $CONFIG/uv/uv.toml $UV_CONFIG_FILE $DATA/uv/credentials/credentials.toml $CONFIG/pypoetry/auth.toml
-  $POETRY_CONFIG_DIR/auth.toml $CONFIG/pdm/config.toml .condarc .cargo/credentials .cargo/credentials.toml
-  .cargo/config.toml $CARGO_HOME/credentials $CARGO_HOME/credentials.toml $CARGO_HOME/config.toml $CONFIG/go/env
-  .m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties $GRADLE_USER_HOME/gradle.properties
-  .sbt/.credentials .ivy2/.credentials .nuget/NuGet/NuGet.Config $CONFIG/NuGet/NuGet.Config .bundle/config .gemrc
-  .composer/auth.json $CONFIG/composer/auth.json $COMPOSER_HOME/auth.json $CONFIG/dart/pub-tokens.json
-  $CONFIG/dart/pub-credentials.json .hex/hex.config $CONFIG/git/config .gitconfig .gitconfig.local $GIT_CONFIG_GLOBAL
+const PACKAGE_SETTINGS = places(`${ecosystems.settingsFiles}
+  .condarc .sbt/.credentials .ivy2/.credentials .bundle/config .gemrc .composer/auth.json $CONFIG/composer/auth.json
+  $COMPOSER_HOME/auth.json .hex/hex.config $CONFIG/git/config .gitconfig .gitconfig.local $GIT_CONFIG_GLOBAL
 `);
 
 const LOGIN_NAME =
@@ -91,7 +83,7 @@ const SETTING =
 const FISH_SETTING = /^[ \t]*set(?:[ \t]+-\S+)*[ \t]+(\w+)[ \t]+(.*)/gm;
 
 /** The files and folders outside a project that hold this user's credentials, free of symlinks. */
-export function homeCredentialPaths(env: Env = process.env): string[] {
+export function homeCredentialPaths(env = process.env): string[] {
   // People keep their exports in files of their own naming, such as ~/.zshrc.local or ~/.api_keys.
   const home = env.HOME || homedir();
   const own = entriesOf(home)
@@ -106,14 +98,14 @@ export function homeCredentialPaths(env: Env = process.env): string[] {
 }
 
 /** The same, with the files in place of each folder: where the values are. Shell histories are left out. */
-export function homeCredentialFiles(env: Env = process.env): string[] {
+export function homeCredentialFiles(env = process.env): string[] {
   return homeCredentialPaths(env)
     .filter((path) => !/history|_sessions$|atuin$|mongosh$|backups$/.test(basename(path)))
     .flatMap((path) => (isFile(path) ? path : filesBelow(path, 100).filter(isFile).slice(0, 100)));
 }
 
 /** The files in which this user's package managers keep their settings and logins. */
-export function packageSettingsFiles(env: Env = process.env): string[] {
+export function packageSettingsFiles(env = process.env): string[] {
   return located(PACKAGE_SETTINGS, env);
 }
 
@@ -199,7 +191,7 @@ function isNamedCredential(path: string): boolean {
   );
 }
 
-function located(list: string[], env: Env): string[] {
+function located(list: string[], env: NodeJS.ProcessEnv): string[] {
   const home = env.HOME || homedir();
   const support = join(home, "Library/Application Support");
   const folders: Record<string, (string | undefined)[]> = {

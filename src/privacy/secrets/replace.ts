@@ -1,3 +1,4 @@
+import { replaceSpans } from "../../text/splice.js";
 import { literally } from "../../text/text.js";
 import { findSecrets } from "./find.js";
 import { type FoundSecret, type KnownSecret, withoutOverlaps } from "./secret.js";
@@ -8,7 +9,7 @@ export type SecretFinder = (text: string) => FoundSecret[];
 /** Redacts only recognised keys and `known` values. It reads no file and starts no git, so the guard can use it. */
 export function redactor(known: readonly KnownSecret[], isPublic?: (value: string) => boolean) {
   const find = secretFinder(known, isPublic);
-  return (text: string) => replaceSecrets(text, find(text));
+  return (text: string) => replaceSpans(text, find(text), ({ kind }) => `[redacted ${kind}]`);
 }
 
 /** A search for recognised secrets and for these values. `isPublic` is asked about a value once it is met. */
@@ -33,20 +34,6 @@ export function secretFinder(
     );
     return withoutOverlaps([...exact, ...named, ...findSecrets(text)]);
   };
-}
-
-export function replaceSecrets(
-  text: string,
-  found: readonly FoundSecret[],
-  standIn = ({ kind }: FoundSecret) => `[redacted ${kind}]`,
-): string {
-  let replaced = "";
-  let copied = 0;
-  for (const secret of found) {
-    replaced += text.slice(copied, secret.start) + standIn(secret);
-    copied = secret.end;
-  }
-  return replaced + text.slice(copied);
 }
 
 /** A value as it is, and as JSON, a URL, markup or base64 would have it. */

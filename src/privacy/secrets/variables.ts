@@ -2,8 +2,6 @@ import { findSecrets } from "./find.js";
 import type { KnownSecret } from "./secret.js";
 import { looksRandom } from "./value-shape.js";
 
-type Env = Readonly<Record<string, string | undefined>>;
-
 /** These open a login without being a secret themselves. */
 const ACCESS =
   /^(SSH_AUTH_SOCK|GIT_ASKPASS|GOOGLE_APPLICATION_CREDENTIALS|CI_REPOSITORY_URL|CLAUDE_\w*_FILE_DESCRIPTOR)$/;
@@ -35,7 +33,7 @@ const INNER_PASSWORDS = [
 const URL_USER = /:\/\/([^\s:@/]{16,}):?@/g;
 
 /** The secrets in an environment: a credential variable's value, or the password or key inside it. */
-export function credentialVariables(env: Env): KnownSecret[] {
+export function credentialVariables(env: NodeJS.ProcessEnv): KnownSecret[] {
   return Object.entries(env).flatMap(([name, value]) =>
     secretsOf(name, value ?? "").map((secret) => ({
       name,
@@ -48,7 +46,7 @@ export function credentialVariables(env: Env): KnownSecret[] {
 }
 
 /** The variables that hold a credential, by their name or their value, or that hold one of `known`. */
-export function credentialNames(env: Env, known: readonly KnownSecret[] = []): string[] {
+export function credentialNames(env: NodeJS.ProcessEnv, known: readonly KnownSecret[] = []): string[] {
   const credentials = known.filter(({ credential }) => credential);
   const isKnown = (name: string, value: string) =>
     credentials.some((secret) =>

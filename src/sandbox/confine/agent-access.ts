@@ -18,29 +18,15 @@ import {
   withoutUrlLogins,
 } from "./package-logins.js";
 
-export interface AgentAccess {
-  /** Shell lines that remove credentials before each command. Claude Code, hooks and MCP servers keep them. */
-  prelude: string[];
-  /** For Claude Code's environment: empties the credential variables whose names `unset` rejects. */
-  env: Record<string, string>;
-  /** Files and folders that the agent may not read. */
-  hidden: string[];
-  /** Files that the guard refuses too, but that tools must be able to open. */
-  guarded: string[];
-  /** Those of `guarded` that the OS sandbox shows with a stand-in for each login. */
-  masked: { path: string; secret: RegExp }[];
-}
-
-interface Agent {
+export interface Agent {
   tree: string;
   repository: Repository;
   config: SandboxConfig;
   /** The files with secrets that the tree was given. The agent may read them unless they are in `denyRead`. */
   secretFiles?: string[];
+  /** Absolute files that the agent may not read by any tool. */
   denyRead?: string[];
 }
-
-type Save = (name: string, content: string) => string;
 
 /** bin/redacted-shell tells the agent's commands from hooks and MCP servers by this line. */
 const AGENT_COMMAND = ": cst-agent-command";
@@ -49,7 +35,7 @@ const LOGIN =
   /(?:(?:[Tt]oken|TOKEN|[Pp]assword|PASSWORD|[Pp]assphrase|_auth|AuthIdent|[Ss]ecret|[Kk]ey)(?:["']?[ \t]*[=:][ \t]*["']?|>|" value=")|:\/\/[^\s:/@]*:(?=\S+@))([^\s"'<]+(?=@)|[^\s"'<]+)/g;
 
 /** How the user's credentials are kept from an agent. */
-export function agentAccess(agent: Agent, save: Save): AgentAccess {
+export function agentAccess(agent: Agent, save: (name: string, content: string) => string) {
   const { tree, repository, config, secretFiles = [] } = agent;
   const denyRead = (agent.denyRead ?? []).map((path) => realTarget(path));
   const env: Env = {
@@ -84,10 +70,7 @@ export function agentAccess(agent: Agent, save: Save): AgentAccess {
       return lines.length > 0 ? { [variable]: save(variable.toLowerCase(), kept.join("\n")) } : {};
     },
   };
-  Object.assign(
-    changes,
-    variablesFromAll(({ userSettings }) => userSettings?.forAgent?.(logins)),
-  );
+  const toCopies = variablesFromAll(({ userSettings }) => userSettings?.forAgent?.(logins));
 
   const given = secretFiles.filter((path) => isInside(tree, path)).map((path) => realTarget(path));
   const masked = settings.filter(canMask);
@@ -97,19 +80,24 @@ export function agentAccess(agent: Agent, save: Save): AgentAccess {
     (path) => !given.includes(path) && !guarded.includes(path),
   );
   return {
+    /** Shell lines that remove credentials before each command. Claude Code, hooks and MCP servers keep them. */
     prelude: [
       AGENT_COMMAND,
-      ...Object.entries(changes).map(([name, value]) =>
+      ...Object.entries({ ...changes, ...toCopies }).map(([name, value]) =>
         value === undefined ? `unset ${name}` : `export ${name}=${quote(value)}`,
       ),
     ],
+    /** For Claude Code's environment: empties the credential variables whose names `unset` rejects. */
     env: {
       ...Object.fromEntries(found.variables.filter((name) => !isShellName(name)).map((name) => [name, ""])),
       // With SHLVL unset and a socket as input, bash assumes that it is a remote shell and reads ~/.bashrc.
       SHLVL: "2",
     },
+    /** Files and folders that the agent may not read. */
     hidden: [...new Set([...denyRead, ...hidden])],
+    /** Files that the guard refuses too, but that tools must be able to open. */
     guarded,
+    /** Those of `guarded` that the OS sandbox shows with a stand-in for each login. */
     masked: masked.map((path) => ({ path, secret: LOGIN })),
   };
 }

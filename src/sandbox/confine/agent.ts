@@ -5,40 +5,24 @@ import type { ClaudeSettings } from "../../claude/session.js";
 import { type Confinement, confiningSettings } from "../../claude/settings/confine.js";
 import { registryHosts, toolchainEnv, toolchainsOf, withoutDaemons } from "../../ecosystems/toolchains.js";
 import type { ConfinementLevel } from "../../evidence/evidence.js";
-import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { digest } from "../../platform/digest.js";
 import { writeScratch } from "../../platform/files.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
-import type { Repository } from "../../platform/repository.js";
 import { expandPath } from "../../platform/user-settings.js";
 import type { Policy } from "../guard/policy.js";
 import { hostSockets } from "../network/sockets.js";
-import { agentAccess } from "./agent-access.js";
+import { type Agent, agentAccess } from "./agent-access.js";
 import { writableFolders } from "./caches.js";
-import { hidePlaceholders } from "./placeholders.js";
-import { exitIfUnconfined, ownLfsStorage } from "./shell-prelude.js";
+import { exitIfUnconfined, hidePlaceholders, ownLfsStorage } from "./shell-prelude.js";
 import { makeTemporary, sharedTemporary } from "./temporary.js";
 
-export interface AgentOptions {
-  access: "write" | "read";
+export interface AgentOptions extends Agent, Pick<Policy, "access" | "protect" | "writeOnly" | "auditLog"> {
   interactive: boolean;
-  tree: string;
-  repository: Repository;
-  config: SandboxConfig;
   level: ConfinementLevel;
   checks: string[];
-  /** .gitignore patterns that the guard refuses to edit. */
-  protect: string[];
-  /** If set, only these patterns and .cst/work/ may be edited. */
-  writeOnly?: string[];
   /** The user's extra tools, such as WebFetch or mcp__linear. */
   allowTools: string[];
-  /** Absolute files that the agent may not read by any tool. */
-  denyRead?: string[];
-  /** Files whose credentials are kept out of the audit log. */
-  secretFiles?: string[];
-  auditLog: string;
   /** For the files that the settings name. The agent must not be able to write here. */
   scratchDir: string;
 }

@@ -2,9 +2,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "shlex";
 import { writeScratch } from "../../platform/files.js";
+import { tryGit } from "../../platform/git.js";
 import { userPath } from "../../platform/paths.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
+import { home, settingsIn } from "../../platform/user-settings.js";
+import { words } from "../../text/patterns.js";
 
 export const NOT_CONFINED =
   "cst refused this command: Claude Code's sandbox would have let it write outside its tree.";
@@ -35,4 +38,24 @@ export function ownLfsStorage({ commonDir }: Repository, temporary: string): str
     `export "GIT_CONFIG_VALUE_$((GIT_CONFIG_COUNT))="${quote(join(temporary, "lfs"))}`,
     "export GIT_CONFIG_COUNT=$((GIT_CONFIG_COUNT + 1))",
   ];
+}
+
+/** Claude Code's sandbox mounts a device over each of these that is missing, to stop it being created. */
+const PLACEHOLDERS = words(`.bash_profile .bashrc .profile .zprofile .zshrc .gitconfig .gitmodules .ripgreprc
+  .mcp.json .idea .vscode .claude`);
+
+/** Variables that keep the placeholders out of the agent's `git status`, with the user's own ignores kept. */
+export async function hidePlaceholders(
+  tree: string,
+  save: (name: string, content: string) => string,
+): Promise<Record<string, string>> {
+  const configured = await tryGit(tree, ["config", "--path", "core.excludesFile"]);
+  const usersFile = configured.stdout || join(process.env.XDG_CONFIG_HOME || home(".config"), "git/ignore");
+  const patterns = [...settingsIn([usersFile], /^(.+)/gm), ...PLACEHOLDERS.map((name) => `/${name}`)];
+  const index = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  return {
+    GIT_CONFIG_COUNT: String(index + 1),
+    [`GIT_CONFIG_KEY_${index}`]: "core.excludesFile",
+    [`GIT_CONFIG_VALUE_${index}`]: save("ignore", `${patterns.join("\n")}\n`),
+  };
 }

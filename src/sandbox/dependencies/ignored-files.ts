@@ -8,7 +8,7 @@ import { readText } from "../../platform/read-text.js";
 import { isEnvFile } from "../../privacy/secrets/env-files.js";
 import { tidyPattern, words } from "../../text/patterns.js";
 import { listedLines, plural, someOf } from "../../text/text.js";
-import { freePaths, type Job } from "./job.js";
+import type { Job } from "./job.js";
 
 /** These are provided in their own way: a plain copy would lead back to the user's checkout. */
 const NEVER = [
@@ -36,7 +36,7 @@ export async function provideIgnoredFiles(job: Job): Promise<string[]> {
   const absent = (path: string) => !existsSync(join(tree, path));
   if (before?.digest === digest && !before.paths.some(absent)) return [];
 
-  const paths = await freePaths(job, await copiedFiles(source, config));
+  const paths = await job.freePaths(await copiedFiles(source, config));
   // After a crash, a file that is there may be half written.
   const suspect = new Set(before && !before.digest ? before.paths : []);
   const copies = paths.filter((path) => absent(path) || suspect.has(path));

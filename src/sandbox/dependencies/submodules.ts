@@ -4,7 +4,7 @@ import { writeAtomic } from "../../platform/files.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { git, gitList, resolveCommit } from "../../platform/git.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
-import { type Job, setAside } from "./job.js";
+import type { Job } from "./job.js";
 
 /**
  * Checks out each submodule from the user's own copy. `git submodule update` would use the network, and from
@@ -36,7 +36,7 @@ async function checkOut(job: Job, path: string, commit: string): Promise<string[
 
   // Someone has checked it out by hand, and may have worked in it.
   if (!provided.parts[part] && existsSync(join(ours, ".git"))) return [];
-  const kept = before ? [] : setAside(job, [path]);
+  const kept = before ? [] : job.setAside([path]);
   const head = before && (await resolveCommit(ours, "HEAD"));
   // Commits made on its detached HEAD would be held by nothing.
   if (head && !(await resolveCommit(theirs, head)))

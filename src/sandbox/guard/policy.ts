@@ -9,7 +9,7 @@ export interface Policy {
   writable: string[];
   /** Temporary folders, which the shell may write. The first is $TMPDIR. */
   temporary: string[];
-  /** .gitignore patterns. */
+  /** .gitignore patterns that may not be edited. */
   protect: string[];
   /** .gitignore patterns; when present, nothing else but .cst/work/ may be edited. */
   writeOnly?: string[];

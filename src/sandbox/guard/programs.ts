@@ -27,6 +27,7 @@ export function isHarmless([program = "", ...args]: string[]): boolean {
 /** The paths that a well-known program would change, as it was given them. */
 export function writesOf([program = "", ...args]: string[]): Write[] {
   const all = (change: WriteKind, paths: string[]) => paths.map((path) => ({ path, change }));
+  const contents = (paths: string[]) => all("content", paths);
   const name = basename(program);
   switch (name) {
     case "rm":
@@ -36,34 +37,28 @@ export function writesOf([program = "", ...args]: string[]): Write[] {
     case "mkdir":
       return all("folder", operandsOf(args, ["-m"]));
     case "tee":
-      return all("content", operandsOf(args));
+      return contents(operandsOf(args));
     case "touch":
     case "truncate":
-      return all("content", operandsOf(args, ["-r", "-d", "-t", "-s"]));
+      return contents(operandsOf(args, ["-r", "-d", "-t", "-s"]));
     case "chmod":
     case "chown":
-      return all("content", operandsOf(args).slice(args.some((arg) => /^-[rwx]+$/.test(arg)) ? 0 : 1));
+      return contents(operandsOf(args).slice(args.some((arg) => /^-[rwx]+$/.test(arg)) ? 0 : 1));
     case "cp":
     case "mv":
     case "ln":
     case "install":
       return transfers(name, args);
     case "dd":
-      return all(
-        "content",
-        args.flatMap((arg) => /^of=(.+)/.exec(arg)?.[1] ?? []),
-      );
+      return contents(args.flatMap((arg) => /^of=(.+)/.exec(arg)?.[1] ?? []));
     case "sed":
     case "perl":
-      return all("content", editedInPlace(args));
+      return contents(editedInPlace(args));
     case "sort":
     case "curl":
-      return all(
-        "content",
-        valuesOf(args, ["-o", "--output"]).filter((path) => path !== "-"),
-      );
+      return contents(valuesOf(args, ["-o", "--output"]).filter((path) => path !== "-"));
     case "uniq":
-      return all("content", operandsOf(args, ["-f", "-s", "-w"]).slice(1));
+      return contents(operandsOf(args, ["-f", "-s", "-w"]).slice(1));
     case "find": {
       const roots = findRoots(args);
       return args.includes("-delete") ? all("folder", roots.length > 0 ? roots : ["."]) : [];

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { isInside, realTarget } from "../../platform/real-path.js";
+import { orNothing } from "../../text/errors.js";
 import { literally } from "../../text/text.js";
 import { refuseRead } from "./paths.js";
 import type { Policy } from "./policy.js";
@@ -45,31 +46,21 @@ export function refuseIndirectRead(policy: Policy, [program = "", ...args]: stri
 /** The paths that the shell will make of one with `*`, `?` or `[…]` in it. */
 export function matchesOf(path: string): string[] {
   if (!/[*?[]/.test(path)) return [path];
-  const matches = path
-    .split("/")
-    .slice(1)
-    .reduce(
-      (folders, part) =>
-        folders
-          .flatMap((folder) =>
-            (/[*?[]/.test(part) ? namesLike(part, folder) : [part]).map((name) => `${folder}/${name}`),
-          )
-          .slice(0, MAX_MATCHES),
-      [""],
-    );
+  let matches = [""];
+  for (const part of path.split("/").slice(1)) {
+    const namesIn = (folder: string) => (/[*?[]/.test(part) ? namesLike(part, folder) : [part]);
+    matches = matches
+      .flatMap((folder) => namesIn(folder).map((name) => `${folder}/${name}`))
+      .slice(0, MAX_MATCHES);
+  }
   return [path, ...matches];
 }
 
 function namesLike(glob: string, folder: string): string[] {
-  try {
-    const pattern = patternOf(glob);
-    return readdirSync(`${folder}/`).filter(
-      (name) => pattern.test(name) && (name[0] !== "." || glob[0] === "."),
-    );
-  } catch {
-    // The shell too finds nothing in a missing folder.
-    return [];
-  }
+  const pattern = patternOf(glob);
+  // The shell too finds nothing in a missing folder.
+  const names = orNothing(() => readdirSync(`${folder}/`)) ?? [];
+  return names.filter((name) => pattern.test(name) && (name[0] !== "." || glob[0] === "."));
 }
 
 /** A list in brackets is taken for any one character. */

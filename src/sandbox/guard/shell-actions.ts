@@ -16,13 +16,11 @@ const WRAPPERS = new Map([
   ["timeout", ["-s", "-k", "--signal", "--kill-after"]],
   ["xargs", ["-I", "-n", "-P", "-d", "-L", "-a"]],
   ["nice", ["-n"]],
-  ...["time", "nohup", "command", "builtin", "exec", "stdbuf", "setsid"].map((name): [string, string[]] => [
-    name,
-    [],
-  ]),
 ]);
+for (const name of ["time", "nohup", "command", "builtin", "exec", "stdbuf", "setsid"])
+  WRAPPERS.set(name, []);
 
-/** The steps of a command line, also those inside substitutions, `eval` and `bash -c`. Throws on bad syntax. */
+/** The actions of a command line, also those inside substitutions, `eval` and `bash -c`. Throws on bad syntax. */
 export function actionsOf(source: string, state: ShellState): ShellAction[] {
   return walk(parse(source), state);
 }
@@ -62,7 +60,7 @@ function walk(node: SyntaxNode, state: ShellState): ShellAction[] {
     case "Redirect":
       return [...children(state), ...opened(node, state)];
     case "Command":
-      return [...children(state), ...commandSteps(node, state)];
+      return [...children(state), ...commandActions(node, state)];
     default:
       return children(state);
   }
@@ -75,13 +73,11 @@ function opened(redirect: Redirection, state: ShellState): ShellAction[] {
   return [{ kind: redirect.operator.includes(">") ? "write" : "read", path: locate(state.cwd, target) }];
 }
 
-function commandSteps(command: Command, state: ShellState): ShellAction[] {
+function commandActions(command: Command, state: ShellState): ShellAction[] {
   for (const item of command.name ? command.suffix : command.prefix) {
     if (item.type !== "Assignment") continue;
-    state.variables.set(
-      item.name,
-      item.value.type === "Word" && !item.append ? expand(item.value, state) : UNKNOWN,
-    );
+    const value = item.value.type === "Word" && !item.append ? expand(item.value, state) : UNKNOWN;
+    state.variables.set(item.name, value);
   }
   if (!command.name) return [];
   const argv = [command.name, ...command.args].flatMap((arg) =>
@@ -91,10 +87,10 @@ function commandSteps(command: Command, state: ShellState): ShellAction[] {
     if (redirect.type === "HereDoc") return redirect.body.text;
     return redirect.type === "HereString" && redirect.target ? expand(redirect.target, state) : [];
   });
-  return programSteps(argv, state, input[0]);
+  return programActions(argv, state, input[0]);
 }
 
-function programSteps(argv: string[], state: ShellState, input?: string): ShellAction[] {
+function programActions(argv: string[], state: ShellState, input?: string): ShellAction[] {
   const [program, ...args] = argv;
   if (program === undefined) return [];
   const name = basename(program);
@@ -121,13 +117,13 @@ function programSteps(argv: string[], state: ShellState, input?: string): ShellA
   if (start === -1) return [];
   const folder = args.slice(0, start).find((_, index) => /^(-C|--chdir)$/.test(args[index - 1] ?? ""));
   const inner = [...args.slice(start), ...(name === "xargs" ? [UNKNOWN] : [])];
-  return programSteps(inner, folder ? { ...state, cwd: locate(state.cwd, folder) } : state, input);
+  return programActions(inner, folder ? { ...state, cwd: locate(state.cwd, folder) } : state, input);
 }
 
 function nested(script: string, state: ShellState): ShellAction[] {
-  const steps = actionsOf(script, state);
+  const actions = actionsOf(script, state);
   // Text that is pasted into a script at run time may hold any command.
-  return script.includes(UNKNOWN) ? [...steps, { kind: "run", argv: [UNKNOWN], cwd: state.cwd }] : steps;
+  return script.includes(UNKNOWN) ? [...actions, { kind: "run", argv: [UNKNOWN], cwd: state.cwd }] : actions;
 }
 
 function fork({ cwd, variables }: ShellState): ShellState {

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { basename, dirname } from "node:path";
 import { isInside, realTarget } from "../../platform/real-path.js";
+import { orNothing } from "../../text/errors.js";
 import { clip } from "../../text/text.js";
 import { insteadOf, onlyReads, parseGit } from "./git.js";
 import { refuseRead, refuseStandIn, refuseWrite, type WriteKind } from "./paths.js";
@@ -14,22 +15,18 @@ import { locate, UNKNOWN } from "./shell-words.js";
 export function refuseCommand(whole: Policy, command: string, cwd: string): string | undefined {
   const policy = { ...whole, denyRead: whole.denyRead.filter((path) => !whole.leftToOs?.includes(path)) };
   const variables = { ...leadingToWithheld(policy), HOME: homedir(), TMPDIR: policy.temporary[0] ?? UNKNOWN };
-  const steps = (source: string, from: string) =>
+  const actionsIn = (source: string, from: string) =>
     actionsOf(source, { cwd: from, variables: new Map(Object.entries(variables)) });
   // The user wrote these, and cst runs them too.
   if (policy.onlyChecks?.includes(command.trim()) && realTarget(cwd) === policy.tree) return undefined;
-  const checks = (policy.onlyChecks ?? []).flatMap((check) => {
-    try {
-      return steps(check, policy.tree).flatMap((step) => (step.kind === "run" ? [step.argv] : []));
-    } catch {
-      // A check with bad syntax allows nothing, and must not stop every other command.
-      return [];
-    }
-  });
-  const refuse = (step: ShellAction) =>
-    refuseStep(policy, step, checks) ??
-    (step.kind === "write" ? refuseStandIn(step.path, command) : undefined);
-  return firstOf(steps(command, cwd), refuse)?.replaceAll(UNKNOWN, "…");
+  // A check with bad syntax allows nothing, and must not stop every other command.
+  const checks = (policy.onlyChecks ?? [])
+    .flatMap((check) => orNothing(() => actionsIn(check, policy.tree)) ?? [])
+    .flatMap((action) => (action.kind === "run" ? [action.argv] : []));
+  const refuse = (action: ShellAction) =>
+    refuseAction(policy, action, checks) ??
+    (action.kind === "write" ? refuseStandIn(action.path, command) : undefined);
+  return firstOf(actionsIn(command, cwd), refuse)?.replaceAll(UNKNOWN, "…");
 }
 
 /** The variables that name a withheld file or a folder above one, such as KUBECONFIG and XDG_CONFIG_HOME. */
@@ -43,13 +40,13 @@ function leadingToWithheld({ denyRead }: Policy): Record<string, string> {
   );
 }
 
-function refuseStep(policy: Policy, step: ShellAction, checks: string[][]): string | undefined {
-  if (step.kind !== "run")
+function refuseAction(policy: Policy, action: ShellAction, checks: string[][]): string | undefined {
+  if (action.kind !== "run")
     return (
-      firstOf(matchesOf(step.path), (path) => refuseRead(policy, path)) ??
-      (step.kind === "write" ? refuseChange(policy, step.path, "content") : undefined)
+      firstOf(matchesOf(action.path), (path) => refuseRead(policy, path)) ??
+      (action.kind === "write" ? refuseChange(policy, action.path, "content") : undefined)
     );
-  const { argv, cwd } = step;
+  const { argv, cwd } = action;
   const isCheck = checks.some((check) => check.every((word, index) => word === argv[index]));
   const reason =
     firstOf(argv.slice(1), (arg) => refuseRead(policy, locate(cwd, arg))) ??

@@ -6,13 +6,20 @@ import https from "node:https";
 import { connect, isIPv6, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { HttpProxyAgent } from "http-proxy-agent";
-import { bypassesProxy, httpProxyOf } from "../../claude/proxy/route.js";
+import { httpProxyFor } from "../../claude/proxy/route.js";
 import type { HostService } from "../../platform/config/sandbox.js";
 import { messageOf } from "../../text/errors.js";
 import { NAME_SERVERS } from "./addresses.js";
 import { isHostAddress, isLoopback } from "./host.js";
-import { joinSockets, readDatagrams, writeDatagram } from "./streams.js";
-import { authority, type Endpoint, endpointOf, openTunnel } from "./tunnel.js";
+import {
+  authority,
+  type Endpoint,
+  endpointOf,
+  joinSockets,
+  openTunnel,
+  readDatagrams,
+  writeDatagram,
+} from "./tunnel.js";
 
 export interface BridgeRules {
   /** The only ports that may be reached on the host itself. */
@@ -92,10 +99,10 @@ export class Bridge {
   /** The user's proxy may run on the host, where it would reach what the bridge refuses. */
   #proxyFor(target: URL): URL | undefined {
     const { upstream } = this.rules;
-    const named = upstream && !bypassesProxy(target, upstream) && httpProxyOf(upstream);
+    const named = upstream && httpProxyFor(target, upstream);
     const { host } = endpointOf(target);
     if (!named || /(^|\.)localhost$/.test(host) || isHostAddress(host)) return undefined;
-    return new URL(named.includes("://") ? named : `http://${named}`);
+    return new URL(named);
   }
 
   async #dialThrough(proxy: URL, to: Endpoint): Promise<Duplex> {

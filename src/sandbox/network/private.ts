@@ -1,14 +1,15 @@
 import { existsSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { httpProxyOf } from "../../claude/proxy/route.js";
+import { variablesFromAll } from "../../ecosystems/registry.js";
 import type { HostService, SandboxConfig } from "../../platform/config/sandbox.js";
 import type { Supervised } from "../../platform/process.js";
 import { settingsIn } from "../../platform/user-settings.js";
-import { NAME_SERVERS } from "./addresses.js";
+import { NAME_SERVERS, PROXY_PORT } from "./addresses.js";
 import { Bridge } from "./bridge.js";
 import { fetchPorts } from "./fetch-ports.js";
 import { listeningPorts } from "./host.js";
 import { withProxy, withRoute } from "./launch.js";
-import { keepLocalRequestsLocal, useGatewayProxy } from "./proxy-variables.js";
 import { refusedPorts, watcherArguments } from "./refusals.js";
 
 const RESOLVER = "/etc/resolv.conf";
@@ -75,4 +76,27 @@ function replaceResolver(folder: string, count: number): string[] {
   const servers = NAME_SERVERS.slice(0, count).map((address) => `nameserver ${address}`);
   writeFileSync(copy, `${[...servers, ...settingsIn([RESOLVER], /^(?!nameserver)(.+)/gm)].join("\n")}\n`);
   return ["--ro-bind", copy, realpathSync(RESOLVER)];
+}
+
+const LOCAL = ["localhost", "127.0.0.1", "::1", "0.0.0.0"];
+
+/** The user's proxy would take a request for localhost to their own servers. */
+function keepLocalRequestsLocal(env: NodeJS.ProcessEnv): Record<string, string> {
+  const direct = env.no_proxy || env.NO_PROXY;
+  if (!(httpProxyOf(env) || env.ALL_PROXY || env.all_proxy) || direct === "*") return {};
+  const names = [direct, ...LOCAL].filter(Boolean).join(",");
+  return { NO_PROXY: names, no_proxy: names };
+}
+
+/** Points the common toolchains at the gateway, in a private network that has no route. */
+function useGatewayProxy(env: NodeJS.ProcessEnv): Record<string, string> {
+  const url = `http://127.0.0.1:${PROXY_PORT}`;
+  return {
+    ...Object.fromEntries(
+      ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"].map((name) => [name, url]),
+    ),
+    NO_PROXY: LOCAL.join(","),
+    no_proxy: LOCAL.join(","),
+    ...variablesFromAll(({ userSettings }) => userSettings?.useProxy?.("127.0.0.1", PROXY_PORT, env)),
+  };
 }

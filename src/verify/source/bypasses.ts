@@ -1,5 +1,6 @@
 import type { Language } from "../../ecosystems/language.js";
 import { languageOf, readSource } from "../../ecosystems/source.js";
+import { replaceSpans } from "../../text/splice.js";
 
 // Source code can make tests pass without being right: by exiting early, or by replacing an assertion.
 // Every changed source file comes through here, so it is parsed only if its plain text looks like either.
@@ -17,10 +18,7 @@ export async function successExits(path: string, text: string): Promise<string[]
 
 /** The code with each of them made to report `PROBE_STATUS`, which shows whose process it ends. */
 export async function withProbedExits(path: string, text: string): Promise<string> {
-  return (await exitsIn(path, text)).reduceRight(
-    (code, { start, end, probe }) => code.slice(0, start) + probe + code.slice(end),
-    text,
-  );
+  return replaceSpans(text, await exitsIn(path, text), ({ probe }) => probe);
 }
 
 /** The places where source code overwrites an assertion or the test runner. */

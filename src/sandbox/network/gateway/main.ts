@@ -5,8 +5,7 @@ import { request } from "node:http";
 import { connect, createServer, type Socket } from "node:net";
 import { promisify } from "node:util";
 import { PROXY_PORT } from "../addresses.js";
-import { joinSockets } from "../streams.js";
-import { authority, type Endpoint, openTunnel } from "../tunnel.js";
+import { authority, type Endpoint, joinSockets, openTunnel } from "../tunnel.js";
 import { packetBytes, parsePacket } from "./packet.js";
 import { Router } from "./router.js";
 

@@ -1,8 +1,7 @@
 import { createServer } from "node:net";
 import type { Duplex } from "node:stream";
 import { GATEWAY_ADDRESS, OWN_ADDRESS } from "../addresses.js";
-import { joinSockets, readDatagrams, writeDatagram } from "../streams.js";
-import { authority, type Endpoint } from "../tunnel.js";
+import { authority, type Endpoint, joinSockets, readDatagrams, writeDatagram } from "../tunnel.js";
 import { datagramOf, openingNumber, type Packet, TCP, udpSegment } from "./packet.js";
 
 // No test can need these ports: only the gateway may listen below 1024.
