@@ -7,8 +7,8 @@ const SHARED_FLAGS = ["json", "non-interactive"];
 const WORDY_FLAGS = ["--check", "--allow-test-changes", "--idea"];
 
 /** A command with the flags that all share, and help that leads with examples. */
-export function command(name: string, description: string, examples: readonly string[]): Command {
-  return new Command(name)
+export function command(name: string, description: string, examples: readonly string[]): CstCommand {
+  return new CstCommand(name)
     .description(description)
     .addHelpText("before", `Examples:\n${examples.map((example) => `  ${example}`).join("\n")}\n`)
     .optionsGroup("Output:")
@@ -21,22 +21,34 @@ export function command(name: string, description: string, examples: readonly st
     .exitOverride();
 }
 
-type Handler<Arguments extends unknown[]> = (context: Context, ...args: Arguments) => void | Promise<void>;
+/** Gets the context, the command's arguments, then its options. */
+type Handler = (context: Context, ...args: never[]) => void | Promise<void>;
 
-/** An action whose code loads only when it runs. `run` gets the context, the arguments, then the options. */
-export function lazy<Arguments extends unknown[]>(load: () => Promise<{ run: Handler<Arguments> }>) {
-  return async function (this: Command): Promise<void> {
-    refuseMisplacedFlags(this);
-    refuseMissingQuotes(this, process.argv.slice(2));
-    const [{ run }, { createContext }] = await Promise.all([load(), import("./context.js")]);
-    const options = this.optsWithGlobals<GlobalOptions>();
-    const context = createContext(
-      options,
-      this.commands.map((child) => child.name()),
-    );
-    onWarning(context.warn);
-    await run(context, ...([...this.processedArgs, options] as Arguments));
-  };
+export class CstCommand extends Command {
+  subcommands(...children: Command[]): this {
+    for (const child of children) this.addCommand(child);
+    return this;
+  }
+
+  /** Adds flags that several commands share. */
+  use(flags: (target: CstCommand) => unknown): this {
+    flags(this);
+    return this;
+  }
+
+  /** Names the function that does the work. Its module loads only when the command runs. */
+  runs<Name extends string = "run">(load: () => Promise<NoInfer<Record<Name, Handler>>>, name?: Name): this {
+    return this.action(async () => {
+      refuseMisplacedFlags(this);
+      refuseMissingQuotes(this, process.argv.slice(2));
+      const [handlers, { createContext }] = await Promise.all([load(), import("./context.js")]);
+      const options = this.optsWithGlobals<GlobalOptions>();
+      const subcommands = this.commands.map((child) => child.name());
+      const context = createContext(options, subcommands);
+      onWarning(context.warn);
+      await handlers[name ?? ("run" as Name)](context, ...([...this.processedArgs, options] as never[]));
+    });
+  }
 }
 
 /** In `cst compose --dry-run clean`, the flag is one of `compose`, and `clean` would go ahead without it. */

@@ -22,10 +22,8 @@ export interface Context {
 /** Set while cst blanks private names in its output: a child such as `git diff` must then print through cst. */
 export const output = { isBlanked: false };
 
-export function createContext(
-  { json = false, nonInteractive = false }: GlobalOptions,
-  subcommands: string[],
-): Context {
+export function createContext(options: GlobalOptions, subcommands: string[]): Context {
+  const { json = false, nonInteractive = false } = options;
   return {
     cwd: process.cwd(),
     json,

@@ -34,13 +34,8 @@ function load(name: string): unknown {
   const chunk = { exports: {} };
   chunks.set(name, chunk);
   const [filename, cache] = [join(__dirname, name), join(CACHE, name)];
-  const script = new Script(
-    `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, "utf8")}\n})`,
-    {
-      filename,
-      cachedData: readCache(cache),
-    },
-  );
+  const source = `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, "utf8")}\n})`;
+  const script = new Script(source, { filename, cachedData: readCache(cache) });
   if (script.cachedDataRejected !== false) uncached.set(cache, script);
   script.runInThisContext()(chunk.exports, load, chunk, filename, __dirname);
   return chunk.exports;

@@ -4,6 +4,9 @@ import { appendLog, type Failure } from "../platform/log.js";
 /** Prompts, status lines and editors run these all day, which would flood the log. A dry run writes nothing. */
 const UNREMARKABLE = /^(completion|explore statusline|handoff (context|status.* --prompt))| --dry-run/;
 
+/** A line of a stack: its function, and its file's name with the line number. */
+const FRAME = /^ {4}at (?:async )?(?:([\w.<>#$ ]+) \()?.*?([\w.-]+:\d+):\d+\)?$/;
+
 let recording = false;
 
 /** Logs this command when the process ends. */
@@ -31,16 +34,7 @@ export function framesOf(error: unknown): string[] {
   if (!(error instanceof Error) || !error.stack) return [];
   // The message is cut out first, as it may quote another program's stack frames.
   const own = error.stack.replace(error.message, "").split("\n");
-  return own
-    .flatMap(
-      (line) =>
-        /^ {4}at (?:async )?(?:([\w.<>#$ ]+) \()?.*?([\w.-]+:\d+):\d+\)?$/
-          .exec(line)
-          ?.slice(1)
-          .join(" ")
-          .trim() ?? [],
-    )
-    .slice(0, 6);
+  return own.flatMap((line) => FRAME.exec(line)?.slice(1).join(" ").trim() ?? []).slice(0, 6);
 }
 
 /** The names of the command and its flags. Nothing else that the user typed is logged. */

@@ -29,7 +29,7 @@ async function run(program: Command): Promise<void> {
 }
 
 async function complete(): Promise<void> {
-  const { completionAnswer } = await import("./completion/answer.js");
+  const { completionAnswer } = await import("./completion/complete.js");
   process.stdout.write(await completionAnswer(buildProgram, process.argv.slice(3)));
 }
 

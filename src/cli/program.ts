@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { command, lazy } from "./command.js";
+import { command } from "./command.js";
 import { completionCommand } from "./completion/command.js";
 import { composeCommand } from "./compose/command.js";
 import { configCommand } from "./config/command.js";
@@ -28,8 +28,8 @@ const COMMANDS: Record<string, () => Command> = {
   config: configCommand,
   completion: completionCommand,
   demo: () =>
-    command("demo", "Watch a run on a sample project, with a scripted model and no key", ["cst demo"]).action(
-      lazy(() => import("./demo/demo.js")),
+    command("demo", "Watch a run on a sample project, with a scripted model and no key", ["cst demo"]).runs(
+      () => import("./demo/demo.js"),
     ),
 };
 

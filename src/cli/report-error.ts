@@ -1,6 +1,6 @@
 import { type Command, CommanderError } from "commander";
 import { Halt } from "../runs/halt.js";
-import { CstError, hasCode, messageOf } from "../text/errors.js";
+import { CstError, hasCode, messageOf, usageError } from "../text/errors.js";
 import { errorStyle, jsonText, printable } from "./style.js";
 
 /** Prints a failure as its cause and the next step, logs it, and gives the exit code. */
@@ -34,22 +34,15 @@ function explain(error: unknown): CstError {
   if (error instanceof CommanderError) {
     const message =
       error.code === "commander.help" ? "A command is missing." : error.message.replace(/^error: /, "");
-    return new CstError("usage", message, "Add --help to see the usage.");
+    return usageError(message, "Add --help to see the usage.");
   }
+  const message = messageOf(error);
   if (hasCode(error, "ENOSPC", "EDQUOT"))
-    return new CstError("disk-full", messageOf(error), "Free some disk space, then try again.", 1);
-  if (hasCode(error, "EACCES", "EPERM", "EROFS")) {
-    return new CstError(
-      "not-permitted",
-      messageOf(error),
-      "Check the owner and permissions of that path.",
-      1,
-    );
-  }
-  return new CstError(
-    "internal",
-    messageOf(error),
-    "This is a bug in cst. Set CST_DEBUG=1 to see where it happened; cst doctor --report sums it up for a bug report.",
-    1,
-  );
+    return new CstError("disk-full", message, "Free some disk space, then try again.", 1);
+
+  if (hasCode(error, "EACCES", "EPERM", "EROFS"))
+    return new CstError("not-permitted", message, "Check the owner and permissions of that path.", 1);
+  const hint =
+    "This is a bug in cst. Set CST_DEBUG=1 to see where it happened; cst doctor --report sums it up for a bug report.";
+  return new CstError("internal", message, hint, 1);
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { Chalk } from "chalk";
+import type { MaybeText } from "../text/text.js";
 
 function styleFor(stream: NodeJS.WriteStream) {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -34,10 +35,8 @@ export function canRedraw(): boolean {
   return process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
 }
 
-type Rows = Record<string, string | false | null | undefined>;
-
 /** Indented lines of a label and its value, for the rows that have one. `clean` makes a value printable. */
-export function labelled(rows: Rows, { width = 10, clean = printable } = {}): string[] {
+export function labelled(rows: Record<string, MaybeText>, { width = 10, clean = printable } = {}): string[] {
   const margin = `\n  ${" ".repeat(width)}`;
   return Object.entries(rows).flatMap(([label, value]) =>
     value ? `  ${style.dim(label.padEnd(width))}${clean(value).replaceAll("\n", margin)}` : [],

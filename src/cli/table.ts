@@ -1,3 +1,4 @@
+import type { Context } from "./context.js";
 import { printable, style } from "./style.js";
 import { truncate, widthOf } from "./width.js";
 
@@ -42,6 +43,16 @@ export function table<Row>(rows: readonly Row[], columns: readonly Column<NoInfe
     ...rows.map((row, index) => line(index + 1, (text, column) => column.paint?.(text, row) ?? text)),
   ];
   return (excess > 0 ? lines.map((text) => truncate(text, room)) : lines).join("\n");
+}
+
+/** Prints rows as a command's result: a table, or `whenEmpty`. */
+export function printTable<Row>(
+  context: Context,
+  rows: Row[],
+  whenEmpty: string,
+  columns: Column<NoInfer<Row>>[],
+) {
+  context.result(rows, () => (rows.length > 0 ? table(rows, columns) : whenEmpty));
 }
 
 /** The width of the table with nothing cut. */

@@ -20,15 +20,35 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));
 }
 
+/** For a `catch` that deals with expected failures. Any other error is a bug, and is thrown on. */
+export function asExpected(error: unknown): CstError {
+  if (error instanceof CstError) return error;
+  throw error;
+}
+
+/** What `work` gives, or the expected failure that it throws. */
+export function orFailure<T>(work: () => T): T | CstError {
+  try {
+    return work();
+  } catch (error) {
+    return asExpected(error);
+  }
+}
+
+/** For a command line that cannot be carried out as it is. */
+export function usageError(message: string, hint: string): CstError {
+  return new CstError("usage", message, hint);
+}
+
 /** For two flags or arguments that exclude each other. */
 export function bothGiven(one: string, other: string): CstError {
-  return new CstError("usage", `There is both ${one} and ${other}.`, "Give one of the two.");
+  return usageError(`There is both ${one} and ${other}.`, "Give one of the two.");
 }
 
 /** An unset shell variable must not turn into a check that always passes, or a pattern for everything. */
 export function refuseBlank(flag: string, ...values: (string | undefined)[]): void {
   if (values.some((value) => value?.trim() === ""))
-    throw new CstError("usage", `${flag} is empty.`, "Give it a value, or leave it out.");
+    throw usageError(`${flag} is empty.`, "Give it a value, or leave it out.");
 }
 
 /** What `look` finds, or undefined if it throws: for a look whose failure only means that nothing is there. */

@@ -42,6 +42,24 @@ export function someLines(lines: readonly string[], limit: number): string[] {
   return [...lines.slice(0, limit), ...(lines.length > limit ? [`and ${lines.length - limit} more`] : [])];
 }
 
+/** A piece of text, or the value of the condition that leaves it out. */
+export type MaybeText = string | false | null | undefined;
+
+/** The pieces that are there, each on its own line. */
+export function asLines(pieces: readonly MaybeText[]): string {
+  return pieces.filter(Boolean).join("\n");
+}
+
+/** The pieces that are there, with a blank line between them. */
+export function asParagraphs(pieces: readonly MaybeText[]): string {
+  return pieces.filter(Boolean).join("\n\n");
+}
+
+/** The pieces that are there, on one line with dots between them. */
+export function dotted(pieces: readonly MaybeText[]): string {
+  return pieces.filter(Boolean).join(" · ");
+}
+
 /** The entries of a file that has one on each line, without blank lines and `#` comments. */
 export function listedLines(text: string): string[] {
   return text

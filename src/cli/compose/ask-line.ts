@@ -1,19 +1,11 @@
 import { createInterface } from "node:readline";
 import { errorStyle } from "../style.js";
 
-export interface LineQuestion {
-  signal: AbortSignal;
-  onInterrupt(): void;
-  /** With no key pressed for this long, the answer is an empty line. */
-  countdownSeconds?: number;
-}
-
-/** One line from the terminal. Undefined after Ctrl-C, Ctrl-D or an abort. */
-export function askLine({
-  signal,
-  onInterrupt,
-  countdownSeconds,
-}: LineQuestion): Promise<string | undefined> {
+/**
+ * One line from the terminal. Undefined after Ctrl-C, Ctrl-D or an abort. With no key pressed for
+ * `countdownSeconds`, the answer is an empty line.
+ */
+export function askLine(signal: AbortSignal, onInterrupt: () => void, countdownSeconds?: number) {
   const lines = createInterface({ input: process.stdin, output: process.stderr, signal });
   let left = countdownSeconds;
   let answer: string | undefined;
@@ -32,7 +24,7 @@ export function askLine({
   }, 1000);
   process.stdin.prependOnceListener("keypress", hold);
   draw();
-  return new Promise((resolve) => {
+  return new Promise<string | undefined>((resolve) => {
     lines.on("SIGINT", onInterrupt);
     lines.on("line", (line) => {
       answer ??= line.trim();

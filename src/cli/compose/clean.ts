@@ -4,11 +4,7 @@ import { type CleanRunsOptions, cleanRuns } from "../../workflows/cleanup/clean-
 import type { Context } from "../context.js";
 import { reportCleaning } from "../sandbox/removal.js";
 
-export async function run(
-  context: Context,
-  query: string | undefined,
-  options: CleanRunsOptions,
-): Promise<void> {
+export async function run(context: Context, query: string | undefined, options: CleanRunsOptions) {
   const result = await cleanRuns(await openRepository(context.cwd), { ...options, run: query });
   const { runs } = result;
   const archived = `${options.dryRun ? "Would archive" : "Archived"} ${plural(runs.length, "run")}: ${someOf(runs)}`;

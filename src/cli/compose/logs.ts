@@ -7,7 +7,7 @@ import { printable, style } from "../style.js";
 import { eventLine } from "./event-line.js";
 import { paintOutcome } from "./outcome.js";
 
-export async function run(context: Context, query: string | undefined, { follow = false }): Promise<void> {
+export async function run(context: Context, query: string | undefined, { follow = false }) {
   const repository = await openRepository(context.cwd);
   const { id } = findRun(repository, query);
   const events: RunEvent[] = [];

@@ -1,8 +1,9 @@
-import { type Command, Option } from "commander";
+import { Option } from "commander";
+import type { CstCommand } from "../command.js";
 import { collect, dollars, onlyOnce, wholeNumber } from "../command.js";
 
 /** The flags of every command that drives a run. */
-export function withRunOptions(target: Command): Command {
+export function runFlags(target: CstCommand) {
   return target
     .option("--model <model>", "use this model instead of the routed one")
     .option("--allow-test-changes <glob>", "accept changes to these test files; repeatable", collect)
@@ -16,7 +17,7 @@ export function withRunOptions(target: Command): Command {
     .optionsGroup("Options:");
 }
 
-export function withPublishOptions(target: Command): Command {
+export function publishFlags(target: CstCommand) {
   return target
     .option("--pr", "end by pushing the branch and opening or updating a draft pull request")
     .addOption(new Option("--pr-if-failed", "as --pr, and also when the run fails").implies({ pr: true }))
@@ -24,28 +25,24 @@ export function withPublishOptions(target: Command): Command {
 }
 
 /** The flags of every command that starts a run from a task. */
-export function withStartOptions(target: Command): Command {
-  return withRunOptions(
-    withChecks(
-      withPublishOptions(target).option(
-        "--task-file <file>",
-        "read the task from a file, or from stdin with -",
-        onlyOnce,
-      ),
-      "run no checks; the run can end done, never verified",
-    )
-      .option("--dry-run", "show the steps, models, prompts and checks; change and spend nothing")
-      .option("--detach", "work in the background"),
-  );
+export function startFlags(target: CstCommand) {
+  return target
+    .use(publishFlags)
+    .option("--task-file <file>", "read the task from a file, or from stdin with -", onlyOnce)
+    .use(checkFlags("run no checks; the run can end done, never verified"))
+    .option("--dry-run", "show the steps, models, prompts and checks; change and spend nothing")
+    .option("--detach", "work in the background")
+    .use(runFlags);
 }
 
 /** `--check`, and `--no-check` with this description. */
-export function withChecks(target: Command, withoutThem: string): Command {
+export function checkFlags(withoutThem: string) {
   const help = "a command that must pass; repeatable (default: from config or the project)";
-  return target.option("--check <command>", help, collect).option("--no-check", withoutThem);
+  return (target: CstCommand) =>
+    target.option("--check <command>", help, collect).option("--no-check", withoutThem);
 }
 
-export function withRoleOptions(target: Command): Command {
+export function roleFlags(target: CstCommand) {
   return target
     .option("--role <role>", "run one role, by name or as a prompt file")
     .option("--idea <text>", "have a role written for this purpose, and run it")

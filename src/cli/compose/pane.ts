@@ -58,7 +58,7 @@ function converse(
 }
 
 /** `cst compose pane`, which runs inside the new pane. */
-export async function run(_: Context, address: string): Promise<void> {
+export async function run(_: Context, address: string) {
   const gone = new AbortController();
   const socket = connect({ path: address, allowHalfOpen: true });
   for (const event of ["end", "error"]) socket.on(event, () => gone.abort());

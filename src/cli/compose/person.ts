@@ -2,6 +2,7 @@ import type { Frontend, Person } from "../../engine/frontend.js";
 import { describeTestChange } from "../../evidence/gates/test-changes.js";
 import { runOnTerminal } from "../../platform/terminal.js";
 import { bullets } from "../../text/markdown.js";
+import { asParagraphs } from "../../text/text.js";
 import { printable } from "../style.js";
 import { askLine } from "./ask-line.js";
 import type { View } from "./event-line.js";
@@ -29,7 +30,7 @@ export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, 
     (text, countdown) => {
       view.pause();
       process.stderr.write(`${text}\n`);
-      return askLine({ signal, onInterrupt, countdownSeconds: countdown ? COUNTDOWN_SECONDS : undefined });
+      return askLine(signal, onInterrupt, countdown ? COUNTDOWN_SECONDS : undefined);
     };
   /** An Enter that was typed while the run worked must not decide anything. */
   const askUntilAnswered = async (text: string, menu: string, signal: AbortSignal) => {
@@ -57,7 +58,7 @@ export function atTerminal(view: View, onInterrupt: () => void): Pick<Frontend, 
       askUntilAnswered(question, `Type your answer, or ${keys({ "Ctrl-D": "to answer later" })}`, signal),
     approve: (question, documents, signal) =>
       decide(
-        [documents, question].filter(Boolean).join("\n\n"),
+        asParagraphs([documents, question]),
         `${keys({ y: "approve", n: "decide later" })}, or type what to change`,
         signal,
       ),

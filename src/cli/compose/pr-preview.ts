@@ -2,15 +2,8 @@ import type { PullRequestPreview } from "../../engine/frontend.js";
 import { printable } from "../style.js";
 
 /** What would be pushed and said, as the forge would show it. */
-export function renderDraft({
-  title,
-  body,
-  repository,
-  remote,
-  branch,
-  target,
-  updates,
-}: PullRequestPreview): string {
+export function renderDraft(draft: PullRequestPreview): string {
+  const { title, body, repository, remote, branch, target, updates } = draft;
   const rows = {
     Push: `${branch} to ${remote}`,
     ...(updates

@@ -1,7 +1,8 @@
 import prettyMs from "pretty-ms";
 import { describeFinding, type Finding } from "../../evidence/answers.js";
+import type { Row } from "../../evidence/gate.js";
 import type { Receipt } from "../../runs/receipt.js";
-import { clip, formatUsd, plural, someOf } from "../../text/text.js";
+import { asLines, clip, dotted, formatUsd, plural, someOf } from "../../text/text.js";
 import { rowLines } from "../evidence.js";
 import { describeReplacements } from "../privacy/replacements.js";
 import { labelled, printable, style } from "../style.js";
@@ -11,51 +12,34 @@ const EXCERPT_LINES = 8;
 
 /** The verdict, the evidence, then the one command to run next. */
 export function renderReceipt(receipt: Receipt): string {
-  const { outcome, change, commit, rows, inPlace, pullRequest } = receipt;
+  const { outcome, change, commit, rows, inPlace, pullRequest, replacements, hookFiles } = receipt;
   const size = change ? `, ${plural(change.files, "file")} +${change.insertions} −${change.deletions}` : "";
   const models = [...new Set(Object.values(receipt.models))].join(", ");
+  const rounds = receipt.rounds > 0 && plural(receipt.rounds, "round");
+  const cost = [formatUsd(receipt.costUsd), rounds, prettyMs(receipt.durationMs), models];
   const failure = rows.find(({ output }) => output !== undefined);
   // What a model said stands apart from what cst saw.
   const said = rows.filter(({ byModel }) => byModel);
   const facts = {
     Task: printable(clip(receipt.task, 100)),
     Ticket: printable(receipt.ticket ?? ""),
-    Branch: inPlace
-      ? ""
-      : `${receipt.branch}${commit ? ` at ${commit.slice(0, 7)}${size}` : ", no commits yet"}`,
-    PR: pullRequest
-      ? `${printable(pullRequest.url)}${pullRequest.commit === commit ? "" : style.dim(" (without the latest commit)")}`
-      : "",
+    Branch:
+      !inPlace && `${receipt.branch}${commit ? ` at ${commit.slice(0, 7)}${size}` : ", no commits yet"}`,
+    PR:
+      pullRequest &&
+      `${printable(pullRequest.url)}${pullRequest.commit === commit ? "" : style.dim(" (without the latest commit)")}`,
     Evidence: rowLines(rows.filter(({ byModel }) => !byModel)).join("\n"),
-    Output: failure
-      ? [
-          printable((failure.output ?? "").split("\n").slice(0, EXCERPT_LINES).join("\n")),
-          style.dim(failure.log ?? ""),
-        ]
-          .filter(Boolean)
-          .join("\n")
-      : "",
+    Output: failure && outputExcerpt(failure),
     Summary: commit ? "" : printable(clip(receipt.outcome === "done" ? (receipt.summary ?? "") : "", 2000)),
     Reason: printable(clip(receipt.testChangeReason ?? "", 600)),
     [said[0]?.title ?? ""]: rowLines(said, said.length).join("\n"),
-    "Set aside": receipt.hookFiles
-      ? printable(`what your hooks wrote to ${someOf(receipt.hookFiles.files)}\n${receipt.hookFiles.keptIn}`)
-      : "",
+    "Set aside":
+      hookFiles && printable(`what your hooks wrote to ${someOf(hookFiles.files)}\n${hookFiles.keptIn}`),
     Ignored: receipt.ignoredFindings.map(findingLine).join("\n"),
     Documents: receipt.documents.join("\n"),
     Skills: printable(receipt.skills.join(", ")),
-    Privacy:
-      receipt.replacements.names + receipt.replacements.secrets > 0
-        ? describeReplacements(receipt.replacements)
-        : "",
-    Cost: [
-      formatUsd(receipt.costUsd),
-      receipt.rounds > 0 && plural(receipt.rounds, "round"),
-      prettyMs(receipt.durationMs),
-      models,
-    ]
-      .filter(Boolean)
-      .join(" · "),
+    Privacy: replacements.names + replacements.secrets > 0 && describeReplacements(replacements),
+    Cost: dotted(cost),
     Estimate: estimateNote(receipt),
     "Paid by": receipt.extraUsage ? (receipt.payer ?? "") : "",
     [inPlace ? "Checkout" : "Sandbox"]:
@@ -72,14 +56,16 @@ export function renderReceipt(receipt: Receipt): string {
   ].join("\n");
 }
 
+function outputExcerpt({ output = "", log = "" }: Row): string {
+  return asLines([printable(output.split("\n").slice(0, EXCERPT_LINES).join("\n")), style.dim(log)]);
+}
+
 function estimateNote({ unpricedModels, costEstimated }: Receipt): string {
-  return [
+  return asLines([
     unpricedModels.length > 0 &&
       `${printable(unpricedModels.join(", "))} has no known price, so the cost is at a stand-in; see "prices" in the config`,
     costEstimated && "the output of a reply that was cut off is estimated",
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ]);
 }
 
 function findingLine(finding: Finding): string {

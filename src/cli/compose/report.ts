@@ -23,11 +23,7 @@ interface Options {
 
 const WIDE = 125;
 
-export async function run(
-  context: Context,
-  query: string | undefined,
-  { html, text, out, redact }: Options,
-): Promise<void> {
+export async function run(context: Context, query: string | undefined, { html, text, out, redact }: Options) {
   const repository = await openRepository(context.cwd);
   const whole = reportRun(repository, findRun(repository, query));
   const report = redact ? redactStrings(whole, reportRedactor([repository.root])) : whole;
@@ -37,13 +33,10 @@ export async function run(
     const page = pageHtml(report.receipt.task, { redacted: redact, run: report });
     writeReport(context, out ?? `run-${whole.run}.html`, page, facts);
   } else if (out === undefined || out === "-") context.result(report, renderReport);
-  else
-    writeReport(
-      context,
-      out,
-      `${context.json ? JSON.stringify(report, null, 2) : printable(renderReport(report))}\n`,
-      facts,
-    );
+  else {
+    const content = context.json ? JSON.stringify(report, null, 2) : printable(renderReport(report));
+    writeReport(context, out, `${content}\n`, facts);
+  }
 }
 
 function renderReport(report: RunReport): string {
@@ -59,7 +52,7 @@ function renderReport(report: RunReport): string {
       ...tokenColumns(WIDE),
       {
         title: "time",
-        text: ({ durationMs }) => (durationMs > 0 ? formatSpan(durationMs) : ""),
+        text: (row) => (row.durationMs > 0 ? formatSpan(row.durationMs) : ""),
         align: "right",
       },
       { title: "tools", text: describeTools, shrink: true },

@@ -13,7 +13,7 @@ interface Flags extends RunFlags, Pick<ResumeRequest, "message" | "approve" | "i
   trust?: boolean;
 }
 
-export async function run(context: Context, query: string | undefined, flags: Flags): Promise<void> {
+export async function run(context: Context, query: string | undefined, flags: Flags) {
   if (flags.detach && !isDetached) return detach(context);
   const { message, approve, ignore, feedback } = flags;
   const request = { ...runOptions(flags), message: message?.trim() || undefined, approve, ignore, feedback };

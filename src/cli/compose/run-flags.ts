@@ -1,8 +1,8 @@
 import type { RunOptions } from "../../engine/setup/new-run.js";
 import { DURATION_EXPECTED, parseDuration } from "../../text/duration.js";
-import { CstError, refuseBlank } from "../../text/errors.js";
+import { refuseBlank, usageError } from "../../text/errors.js";
 
-/** As `withRunOptions` declares them. */
+/** As `runFlags` declares them. */
 export interface RunFlags extends Omit<RunOptions, "limits"> {
   maxIterations?: number;
   maxCost?: number;
@@ -26,21 +26,13 @@ export function runOptions(flags: RunFlags): RunOptions {
   refuseBlank("--model", model);
   refuseBlank("--allow-test-changes", ...(allowTestChanges ?? []));
   const maxTimeMs = duration("--max-time", flags.maxTime);
-  const idleMs = duration("--idle-timeout", flags.idleTimeout);
-  return {
-    model,
-    allowTestChanges,
-    wait,
-    allowExtraUsage,
-    pr,
-    prIfFailed,
-    limits: { maxIterations, maxCost, maxTimeMs, idleMs },
-  };
+  const limits = { maxIterations, maxCost, maxTimeMs, idleMs: duration("--idle-timeout", flags.idleTimeout) };
+  return { model, allowTestChanges, wait, allowExtraUsage, pr, prIfFailed, limits };
 }
 
 function duration(flag: string, text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
   const ms = parseDuration(text);
   if (ms !== undefined) return ms;
-  throw new CstError("usage", `${flag} cannot be "${text}".`, `Give ${DURATION_EXPECTED}.`);
+  throw usageError(`${flag} cannot be "${text}".`, `Give ${DURATION_EXPECTED}.`);
 }

@@ -1,7 +1,7 @@
 import { compositionNames } from "../../engine/plan/catalog.js";
 import type { StartRequest } from "../../engine/setup/new-run.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
-import { CstError } from "../../text/errors.js";
+import { CstError, usageError } from "../../text/errors.js";
 import { startRun } from "../../workflows/runs.js";
 import type { Context } from "../context.js";
 import { askText } from "../prompts.js";
@@ -25,7 +25,7 @@ export interface StartFlags extends RunFlags, CheckFlags {
   shard?: string;
 }
 
-export async function run(context: Context, words: string[], flags: StartFlags): Promise<void> {
+export async function run(context: Context, words: string[], flags: StartFlags) {
   if ((flags.batch ?? flags.jobs ?? flags.shard) !== undefined)
     return (await import("./batch/start.js")).startBatch(context, words, flags, requestOf(flags));
   const onlyTicket = flags.issue !== undefined && words.length === 0 && flags.taskFile === undefined;
@@ -38,10 +38,9 @@ export async function run(context: Context, words: string[], flags: StartFlags):
 }
 
 export function requestOf(flags: StartFlags): Omit<StartRequest, "task"> {
-  const { role, idea, issue, name, base, skipSandbox } = flags;
-  if (skipSandbox && base !== undefined)
-    throw new CstError(
-      "usage",
+  const { role, idea, issue, name, base, skipSandbox: inPlace } = flags;
+  if (inPlace && base !== undefined)
+    throw usageError(
       "With --skip-sandbox the work starts from your checkout, not from --base.",
       "Give one of the two.",
     );
@@ -55,7 +54,7 @@ export function requestOf(flags: StartFlags): Omit<StartRequest, "task"> {
     issue,
     name,
     base,
-    inPlace: skipSandbox,
+    inPlace,
   };
 }
 

@@ -4,7 +4,7 @@ import { receiptOf } from "../../runs/receipt.js";
 import { findRun, loadRun } from "../../runs/store.js";
 import type { Context } from "../context.js";
 
-export async function run(context: Context, query: string | undefined): Promise<void> {
+export async function run(context: Context, query: string | undefined) {
   const repository = await openRepository(context.cwd);
   const { id } = findRun(repository, query, (candidate) => isLive(repository, candidate.id));
   const wasLive = isLive(repository, id);

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { warn } from "../../platform/warn.js";
-import { bothGiven, CstError, orNothing } from "../../text/errors.js";
+import { bothGiven, CstError, orNothing, usageError } from "../../text/errors.js";
 import { splitFrontMatter } from "../../text/markdown.js";
 import { didYouMean, nearest } from "../../text/suggest.js";
 import { withoutTerminalCodes } from "../../text/text.js";
@@ -53,18 +53,17 @@ export async function readOptionalTask(text: string | undefined, file: string | 
 
 /** A slip on the command line must never become a paid run on the wrong task, or one without its limits. */
 function refuseMistypedCommand(words: string[], { subcommands, compositions }: Lookalikes): void {
-  const usage = (message: string, hint: string) => new CstError("usage", message, hint);
   const [first = "", second] = words;
   // `cst compose full "Add a thing"`, as claude-skill-tools has it.
   if (compositions.includes(first.toLowerCase()))
-    throw usage(
+    throw usageError(
       `"${first}" is the name of a composition.`,
       `To use it: cst compose -c ${first} "<task>"\n${QUOTE_IT}`,
     );
   const phrases = words.filter((word) => word.includes(" "));
   // `cst compose lsit` and `cst compose resmue fix-1a2b`.
   if (/^[\x21-\x7e]+$/.test(first) && words.length <= 2 && phrases.length === 0)
-    throw usage(
+    throw usageError(
       `"${first}" is not a command of cst compose, and too short to be a task.`,
       `${didYouMean(first, subcommands)}A task is a few words in quotes: cst compose "Fix the rounding of order totals"`,
     );
@@ -72,19 +71,22 @@ function refuseMistypedCommand(words: string[], { subcommands, compositions }: L
     // `cst compose ful "Add a thing"`. A short word such as "Fix" is close to too many names.
     const composition = first.length > 2 && /^[a-z]/.test(first) && nearest(first, compositions);
     if (composition && composition.length > 3 && composition.startsWith(first.slice(0, 2)))
-      throw usage(`"${first}" stands before the task.`, `Did you mean -c ${composition}? ${QUOTE_IT}`);
+      throw usageError(`"${first}" stands before the task.`, `Did you mean -c ${composition}? ${QUOTE_IT}`);
     if (VERBS.includes(first))
-      throw usage(`"${first}" is not a command of cst compose.`, `Leave it out. ${QUOTE_IT}`);
+      throw usageError(`"${first}" is not a command of cst compose.`, `Leave it out. ${QUOTE_IT}`);
   }
   // A word processor or a chat turns `--max-cost` into `—max-cost`.
   const dashed = words.find((word) => /^[–—−]-?[a-z][a-z-]*(=|$)/.test(word));
   if (dashed && words.length > 1)
-    throw usage(`"${dashed}" starts with a dash that is not a hyphen.`, `Type the flag again. ${QUOTE_IT}`);
+    throw usageError(
+      `"${dashed}" starts with a dash that is not a hyphen.`,
+      `Type the flag again. ${QUOTE_IT}`,
+    );
   if (words.length > 1 && phrases.length === words.length)
-    throw usage(
+    throw usageError(
       `There are ${words.length} tasks, and a run takes one.`,
       "For several, list them in a file and use --batch. For one, put it in one pair of quotes.",
     );
   if (words.length === 1 && orNothing(() => statSync(first).isFile()))
-    throw usage(`"${first}" is a file.`, "Give it with --task-file, or with --batch if it lists tasks.");
+    throw usageError(`"${first}" is a file.`, "Give it with --task-file, or with --batch if it lists tasks.");
 }

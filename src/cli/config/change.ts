@@ -1,13 +1,23 @@
-import { CstError } from "../../text/errors.js";
+import { asExpected, CstError } from "../../text/errors.js";
 import { findSetting, type Setting } from "../../workflows/config/fields.js";
 import { configRoot, openSettings } from "../../workflows/config/read.js";
-import { changeSetting, type SettingChange, settingToUnset } from "../../workflows/config/write.js";
+import { changeSetting, settingToUnset } from "../../workflows/config/write.js";
 import type { Context } from "../context.js";
-import { valueText } from "./value.js";
+import { valueText } from "./show.js";
 
-type Request = Pick<SettingChange, "words" | "list"> & { key: string; user: boolean | undefined };
+interface Flags {
+  user?: boolean;
+  add?: boolean;
+  remove?: boolean;
+}
 
-export async function applyChange(context: Context, { key, user, words, list }: Request): Promise<void> {
+export function unset(context: Context, key: string, flags: Flags) {
+  return set(context, key, undefined, flags);
+}
+
+export async function set(context: Context, key: string, words: string[] | undefined, flags: Flags) {
+  const { user, add, remove } = flags;
+  const list = add ? "add" : remove ? "remove" : undefined;
   const root = await configRoot(context.cwd);
   const setting = words ? findSetting(key) : settingToUnset(user ? undefined : root, key);
   if (root === undefined && !user) {
@@ -31,7 +41,6 @@ function noteOtherSource(context: Context, root: string | undefined, setting: Se
       context.note(`Here it is still ${valueText(value)}, from ${files.join(" and ")}`);
   } catch (error) {
     // The setting was saved. A mistake in the other config file is only worth a warning here.
-    if (!(error instanceof CstError)) throw error;
-    context.warn(error.message);
+    context.warn(asExpected(error).message);
   }
 }

@@ -4,7 +4,7 @@ import { stageDemo } from "../../workflows/demo/stage.js";
 import { DEMO_TASK } from "../../workflows/demo/story.js";
 import type { Context } from "../context.js";
 
-export async function run(context: Context): Promise<void> {
+export async function run(context: Context) {
   const { root, env, close } = await stageDemo();
   context.note(
     [
@@ -17,14 +17,8 @@ export async function run(context: Context): Promise<void> {
       `$ cst compose "${DEMO_TASK}" --check "node --test"`,
     ].join("\n"),
   );
-  const args = [
-    "compose",
-    DEMO_TASK,
-    "--check",
-    "node --test",
-    "--non-interactive",
-    ...(context.json ? ["--json"] : []),
-  ];
+  const args = ["compose", DEMO_TASK, "--check", "node --test", "--non-interactive"];
+  if (context.json) args.push("--json");
   const { exitCode = 1 } = await execa(process.execPath, [packagePath("bin", "cst.js"), ...args], {
     cwd: root,
     env,

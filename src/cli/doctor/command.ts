@@ -1,7 +1,6 @@
-import type { Command } from "commander";
-import { command, lazy } from "../command.js";
+import { command } from "../command.js";
 
-export function doctorCommand(): Command {
+export function doctorCommand() {
   return command("doctor", "Check this machine and repository, and give the fix for each problem", [
     "cst doctor",
     "cst doctor --report > report.md",
@@ -11,5 +10,5 @@ export function doctorCommand(): Command {
     .option("--file-issue", "show that summary, then file it as a GitHub issue with your gh")
     .option("--repo <repository>", "where to file it, as OWNER/NAME or a URL")
     .option("-y, --yes", "file it without asking")
-    .action(lazy(() => import("./run.js")));
+    .runs(() => import("./run.js"));
 }

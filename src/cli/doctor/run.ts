@@ -1,4 +1,4 @@
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
 import { runCheckup } from "../../workflows/doctor/checkup.js";
 import type { CheckupLine } from "../../workflows/doctor/line.js";
@@ -15,14 +15,10 @@ interface Flags {
   yes?: boolean;
 }
 
-export async function run(context: Context, flags: Flags): Promise<void> {
+export async function run(context: Context, flags: Flags) {
   if (flags.fileIssue) return (await import("./file-issue.js")).showAndFile(context, flags);
   if (flags.repo !== undefined || flags.yes)
-    throw new CstError(
-      "usage",
-      "--repo and --yes are for filing an issue.",
-      "Add --file-issue, or leave them out.",
-    );
+    throw usageError("--repo and --yes are for filing an issue.", "Add --file-issue, or leave them out.");
   const findings = await runCheckup(context.cwd);
   if (flags.report) return context.result(buildReport(findings), ({ body }) => body);
   const ok = findings.every(({ status }) => status !== "fail");
@@ -33,12 +29,9 @@ export async function run(context: Context, flags: Flags): Promise<void> {
 function render(findings: readonly CheckupLine[]): string {
   const width = Math.max(...findings.map(({ name }) => name.length)) + 2;
   const lines = findings.map(({ name, status, detail, fix }) => {
-    const text = [printable(detail), ...(fix ? [style.bold(printable(fix))] : [])].join("\n");
-    return (
-      PAINT[status](status.padEnd(6)) +
-      name.padEnd(width) +
-      text.replaceAll("\n", `\n${" ".repeat(6 + width)}`)
-    );
+    const text = printable(detail) + (fix ? `\n${style.bold(printable(fix))}` : "");
+    const head = PAINT[status](status.padEnd(6)) + name.padEnd(width);
+    return head + text.replaceAll("\n", `\n${" ".repeat(6 + width)}`);
   });
   const count = (wanted: CheckupLine["status"]) => findings.filter(({ status }) => status === wanted).length;
   const warnings = count("warn") > 0 ? `, with ${plural(count("warn"), "warning")}` : "";

@@ -3,7 +3,7 @@ import { formatTokens, within } from "../../explore/api/format.js";
 import type { Overview } from "../../explore/api/session.js";
 import { describeWaste, formatCost, formatSpan, WASTE_NAMES } from "../../explore/api/wording.js";
 import { Calendar } from "../../explore/usage/calendar.js";
-import { plural } from "../../text/text.js";
+import { asParagraphs, dotted, plural } from "../../text/text.js";
 import { printable, style } from "../style.js";
 import { type Column, table } from "../table.js";
 import { counted, tokenColumns } from "./columns.js";
@@ -18,33 +18,20 @@ export function renderOverview(session: Overview, all: boolean): string {
     const rest = shown === rows ? "" : style.dim(`\nand ${rows.length - shown.length} more (--all)`);
     return rows.length > 0 && table(shown, columns) + rest;
   };
-  const cost: Column<{ costUsd: number }> = {
-    title: "cost",
-    text: formatCost,
-    align: "right",
-  };
+  const cost: Column<{ costUsd: number }> = { title: "cost", text: formatCost, align: "right" };
   const tasks = session.tasks.map((task, index) => ({ ...task, number: index + 1 }));
   const filled = context.sources.reduce((total, { tokens }) => total + tokens, 0);
   const clock = (time: number) => new Calendar().clockOf(time);
-  return [
-    [
-      style.bold(printable(session.title)),
-      style.dim(
-        printable(
-          [session.id, session.project, session.branch, session.forkOf && `fork of ${session.forkOf}`]
-            .filter(Boolean)
-            .join(" · "),
-        ),
-      ),
-      [
-        style.bold(formatCost(session)),
-        `${formatSpan(session.activeMs)} active of ${formatSpan(session.wallMs)}`,
-        `from ${clock(Date.parse(session.first))}`,
-        `context peaked at ${formatTokens(context.peak)} tokens`,
-      ]
-        .filter((_, index) => session.exists || index % 2 === 0)
-        .join(" · "),
-    ].join("\n"),
+  const origin = [session.id, session.project, session.branch, session.forkOf && `fork of ${session.forkOf}`];
+  // Of a deleted transcript, only the cost and the date are known.
+  const figures = [
+    style.bold(formatCost(session)),
+    session.exists && `${formatSpan(session.activeMs)} active of ${formatSpan(session.wallMs)}`,
+    `from ${clock(Date.parse(session.first))}`,
+    session.exists && `context peaked at ${formatTokens(context.peak)} tokens`,
+  ];
+  return asParagraphs([
+    [style.bold(printable(session.title)), style.dim(printable(dotted(origin))), dotted(figures)].join("\n"),
     section(totals.models, [
       { title: "model", text: ({ model }) => shortModelName(model), shrink: true },
       ...tokenColumns(WIDE),
@@ -103,7 +90,5 @@ export function renderOverview(session: Overview, all: boolean): string {
       cost,
       { title: "what", text: (waste) => describeWaste(waste, cwd), shrink: true },
     ]),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }

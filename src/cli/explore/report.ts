@@ -9,7 +9,7 @@ export async function run(
   context: Context,
   query: string | undefined,
   { out, redact }: { out?: string; redact: boolean },
-): Promise<void> {
+) {
   const session = await readSession(context, query);
   const { id } = session.overview;
   for (const caveat of caveatsOf(session.overview)) context.warn(caveat);

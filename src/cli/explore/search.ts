@@ -16,7 +16,7 @@ interface Options extends SessionFilter {
   hits: number;
 }
 
-export async function run(context: Context, words: string[], options: Options): Promise<void> {
+export async function run(context: Context, words: string[], options: Options) {
   const { sessions, limit, shortId } = await chooseSessions(context, options);
   const query = words.join(" ");
   const { hits, matchCase, in: kind } = options;

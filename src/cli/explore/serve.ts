@@ -3,7 +3,7 @@ import open from "open";
 import { findSession } from "../../explore/catalog/sessions.js";
 import { loadLedger } from "../../explore/ledger/load.js";
 import { serveExplorer } from "../../explore/server/serve.js";
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import { didYouMean } from "../../text/suggest.js";
 import type { Context } from "../context.js";
 import { usageConfig } from "./usage-config.js";
@@ -12,14 +12,10 @@ export async function run(
   context: Context,
   query: string | undefined,
   options: { port?: number; open?: boolean },
-): Promise<void> {
+) {
   const suggestion = query && !/^[\da-f-]+$/i.test(query) && didYouMean(query, context.subcommands);
   if (suggestion)
-    throw new CstError(
-      "usage",
-      `cst explore has no command "${query}".`,
-      `${suggestion}Add --help to see the usage.`,
-    );
+    throw usageError(`cst explore has no command "${query}".`, `${suggestion}Add --help to see the usage.`);
   const config = await usageConfig(context.cwd);
   const place =
     query === undefined

@@ -19,10 +19,9 @@ const SCREENFUL = 20;
 const SHORT_ID = 8;
 
 /** The sessions that the flags of `list` and `search` pick, and how many of them to print. */
-export async function chooseSessions(
-  context: Context,
-  { project, since, until, sort, limit, all }: SessionFilter,
-) {
+export async function chooseSessions(context: Context, filter: SessionFilter) {
+  const { project, since, until, sort, limit, all } = filter;
+  // A bad date is refused before any transcript is read.
   periodOf({ since, until });
   const ledger = await loadLedger(await usageConfig(context.cwd));
   for (const problem of describeProblems(ledger.problems)) context.warn(problem);

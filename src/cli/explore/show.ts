@@ -17,7 +17,7 @@ export async function run(
   context: Context,
   query: string | undefined,
   { all = false, timeline, agent }: Options,
-): Promise<void> {
+) {
   const { index, overview } = await readSession(context, query);
   if (timeline || agent !== undefined) {
     const agents = overview.agents.map(({ id }) => id);

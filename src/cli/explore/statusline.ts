@@ -4,14 +4,15 @@ import { formatUsageCost } from "../../explore/api/wording.js";
 import { type Limit, recentSpend, type SessionStatus, sessionStatus } from "../../explore/usage/status.js";
 import { CstError } from "../../text/errors.js";
 import { isRecord, parseJson } from "../../text/json.js";
-import { firstLine, formatUsd } from "../../text/text.js";
+import type { MaybeText } from "../../text/text.js";
+import { dotted, firstLine, formatUsd } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 import { usageConfig } from "./usage-config.js";
 
 type Recent = Awaited<ReturnType<typeof recentSpend>>;
 
-export async function run(context: Context, { timezone }: { timezone?: string }): Promise<void> {
+export async function run(context: Context, { timezone }: { timezone?: string }) {
   let session: SessionStatus = {};
   try {
     session = sessionStatus(await readInput());
@@ -36,11 +37,7 @@ async function readInput(): Promise<Record<string, unknown>> {
   );
 }
 
-function sessionParts({
-  model,
-  contextPercent,
-  sessionCostUsd,
-}: SessionStatus): (string | undefined | false)[] {
+function sessionParts({ model, contextPercent, sessionCostUsd }: SessionStatus): MaybeText[] {
   return [
     model,
     contextPercent !== undefined && `context ${Math.round(contextPercent)}%`,
@@ -49,7 +46,7 @@ function sessionParts({
 }
 
 /** The plan's real limit, where Claude Code knows it, replaces the estimated block. */
-function spendParts({ fiveHour, sevenDay }: SessionStatus, { today, block }: Recent): (string | undefined)[] {
+function spendParts({ fiveHour, sevenDay }: SessionStatus, { today, block }: Recent): MaybeText[] {
   const left = (end?: string) =>
     end
       ? ` (${prettyMs(Math.max(60_000, Date.parse(end) - Date.now()), { unitCount: 2, hideSeconds: true })} left)`
@@ -64,6 +61,6 @@ function spendParts({ fiveHour, sevenDay }: SessionStatus, { today, block }: Rec
   ];
 }
 
-function line(parts: (string | undefined | false)[]): string {
-  return printable(parts.filter(Boolean).join(" · ")).replace(/\s/g, " ");
+function line(parts: MaybeText[]): string {
+  return printable(dotted(parts)).replace(/\s/g, " ");
 }

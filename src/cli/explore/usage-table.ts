@@ -17,11 +17,9 @@ const EIGHTHS = ["", ..."▏▎▍▌▋▊▉"];
 /** A smaller gap would print as nothing. */
 const LEAST_GAP_USD = 0.00005;
 
-const figure = (title: string, text: (totals: Totals) => string): Column<Totals> => ({
-  title,
-  text,
-  align: "right",
-});
+function figure(title: string, text: (totals: Totals) => string): Column<Totals> {
+  return { title, text, align: "right" };
+}
 const REQUESTS = figure("requests", ({ requests }) => formatCount(requests));
 const COST = figure("cost", formatUsageCost);
 const DETAILED = [

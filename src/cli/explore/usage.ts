@@ -18,7 +18,7 @@ interface Options extends Filter {
 
 export type UsageReport = ({ by: Grouping } & Usage) | ({ by: "run" } & RunUsage);
 
-export async function run(context: Context, { by, history, csv, ...filter }: Options): Promise<void> {
+export async function run(context: Context, { by, history, csv, ...filter }: Options) {
   const { calendar } = periodOf(filter);
   const ledger = await loadLedger(await usageConfig(context.cwd), { cwd: context.cwd, history });
   const report: UsageReport =
@@ -27,9 +27,8 @@ export async function run(context: Context, { by, history, csv, ...filter }: Opt
       : { by, ...summarise(ledger, { by, ...filter }) };
   let text = "";
   if (csv) text = (await import("./usage-csv.js")).usageCsv(report);
-  else if (!context.json && report.rows.length > 0) {
+  else if (!context.json && report.rows.length > 0)
     text = (await import("./usage-table.js")).usageTable(report, calendar);
-  }
   context.result({ ...report, skipped: ledger.problems }, () => text);
   if (report.rows.length === 0) context.note(whyEmpty(ledger, by, filter));
   const warnings = [

@@ -4,16 +4,8 @@ import { CstError, messageOf } from "../../text/errors.js";
 import type { Context } from "../context.js";
 
 /** Writes a report to `out`, or to stdout for `-`, and says where it went. */
-export function writeReport(
-  context: Context,
-  out: string,
-  content: string,
-  facts: { redacted: boolean },
-): void {
-  if (out === "-") {
-    context.result({ ...facts, content }, () => content);
-    return;
-  }
+export function writeReport(context: Context, out: string, content: string, facts: { redacted: boolean }) {
+  if (out === "-") return context.result({ ...facts, content }, () => content);
   const path = resolve(context.cwd, out);
   try {
     mkdirSync(dirname(path), { recursive: true });

@@ -4,7 +4,7 @@ import type { Context } from "../context.js";
 import { printable } from "../style.js";
 
 /** This runs at the start of every conversation, so without a handoff it loads little. */
-export async function run(context: Context): Promise<void> {
+export async function run(context: Context) {
   const { CST_HOOK } = process.env;
   const notice = CST_HOOK && (await import("../privacy/unaliased.js")).answerHook(context.cwd, CST_HOOK);
   if (notice) return context.result(notice, JSON.stringify);

@@ -19,10 +19,10 @@ interface Flags extends RunFlags, CheckFlags {
   blocked?: string;
 }
 
-export async function run(context: Context, flags: Flags): Promise<void> {
+export async function run(context: Context, flags: Flags) {
   const repository = await openRepository(context.cwd);
   if (flags.blocked !== undefined)
-    return context.result(await handBack(repository, flags.blocked), (now) => renderHandoffProgress(now));
+    return context.result(await handBack(repository, flags.blocked), renderHandoffProgress);
   if (flags.detach && !isDetached) return detach(context);
   for (const warning of await concerns(repository, handoffAllowing(repository, "debug"), "debug"))
     context.warn(warning);
@@ -31,18 +31,9 @@ export async function run(context: Context, flags: Flags): Promise<void> {
       renderHandoffProgress(now, `${now.brief}\n`, `The handoff is ${now.path}`),
     );
 
-  const request = {
-    ...runOptions(flags),
-    checks: checksOf(flags),
-    fresh: flags.fresh,
-    message: flags.message?.trim() || undefined,
-  };
-  const receipt = receiptOf(
-    repository,
-    await watchRun(context, (frontend) => debug(repository, request, frontend)),
-  );
-  context.result(
-    { ...handoffProgress(readHandoff(repository.root)), ...receipt },
-    () => `\n${renderReceipt(receipt)}`,
-  );
+  const message = flags.message?.trim() || undefined;
+  const request = { ...runOptions(flags), checks: checksOf(flags), fresh: flags.fresh, message };
+  const fix = await watchRun(context, (frontend) => debug(repository, request, frontend));
+  const result = { ...handoffProgress(readHandoff(repository.root)), ...receiptOf(repository, fix) };
+  context.result(result, () => `\n${renderReceipt(result)}`);
 }

@@ -3,7 +3,7 @@ import { type Operation, preflight } from "../../workflows/handoff/preflight.js"
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
 
-export async function run(context: Context, operation: Operation): Promise<void> {
+export async function run(context: Context, operation: Operation) {
   const result = await preflight(await openRepository(context.cwd), operation);
   const { refusal, warnings, status } = result;
   process.exitCode = refusal ? 1 : 0;

@@ -1,5 +1,6 @@
 import { type HandoffStatus, MEND_UNKNOWN, STATES } from "../../core/handoff-status.js";
 import type { Archived } from "../../handoff/archive.js";
+import type { MaybeText } from "../../text/text.js";
 import { printable, style } from "../style.js";
 
 const COLOURS = {
@@ -20,10 +21,7 @@ interface Progress {
 }
 
 /** What happened, then where the work stands and the command to run next. */
-export function renderHandoffProgress(
-  { status, next, problem }: Progress,
-  ...lines: (string | false | null | undefined)[]
-): string {
+export function renderHandoffProgress({ status, next, problem }: Progress, ...lines: MaybeText[]): string {
   return [
     ...lines.flatMap((line) => (line ? printable(line) : [])),
     `${style[COLOURS[status]].bold(status)}: ${printable(problem ?? STATES[status].meaning)}`,

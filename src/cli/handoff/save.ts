@@ -5,7 +5,7 @@ import { saveHandoff } from "../../workflows/handoff/save.js";
 import type { Context } from "../context.js";
 import { renderHandoffProgress } from "./render.js";
 
-export async function run(context: Context): Promise<void> {
+export async function run(context: Context) {
   const repository = await openRepository(context.cwd);
   const saved = await saveHandoff(repository);
   for (const warning of await concerns(repository, readHandoff(repository.root), "save"))

@@ -6,7 +6,7 @@ import { archivedLine, renderHandoffProgress } from "./render.js";
 
 type Flags = Partial<Omit<SetupRequest, "cwd">>;
 
-export async function run(context: Context, flags: Flags): Promise<void> {
+export async function run(context: Context, flags: Flags) {
   const repository = await openRepository(context.cwd);
   const given = flags.bug === undefined && context.interactive ? await interview(flags) : flags;
   if (!given) {

@@ -6,7 +6,7 @@ import type { Context } from "../context.js";
 import { renderHandoffProgress } from "./render.js";
 
 /** This runs in shell prompts, so it starts no git and loads no schema. */
-export function run(context: Context, { prompt }: { prompt?: boolean }): void {
+export function run(context: Context, { prompt }: { prompt?: boolean }) {
   const root = findRoot(context.cwd);
   const handoff = readHandoff(root ?? context.cwd);
   const { sections, fields, path } = handoff;
@@ -19,10 +19,7 @@ export function run(context: Context, { prompt }: { prompt?: boolean }): void {
     pending: openIssues(handoff).length,
   };
   // For a shell's prompt, only the status is printed: the shell could run a `$(...)` in the user's text.
-  if (prompt) {
-    context.result(status, () => (status.status === "no-handoff" ? "" : status.status));
-    return;
-  }
+  if (prompt) return context.result(status, () => (status.status === "no-handoff" ? "" : status.status));
 
   const here = root && headBranch(root);
   if (here && fields.branch && fields.branch !== here)

@@ -3,7 +3,7 @@ import { addTerms, type TermScope } from "../../privacy/edit-terms.js";
 import { needsWholeWord } from "../../privacy/names/spellings.js";
 import { listedTerms } from "../../privacy/terms.js";
 import { openTokenMap } from "../../privacy/token-map.js";
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import { listedLines, plural, someLines, someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { readLargeInput } from "../read-input.js";
@@ -13,11 +13,11 @@ export async function run(
   context: Context,
   given: string[],
   { from, user }: { from?: string; user?: boolean },
-): Promise<void> {
+) {
   const repository = await openRepository(context.cwd);
   const terms = [...given, ...(from === undefined ? [] : listedLines(await readLargeInput(from)))];
   if (terms.length === 0)
-    throw new CstError("usage", "There is no term to add.", "Name one, or get proposals: cst privacy scan");
+    throw usageError("There is no term to add.", "Name one, or get proposals: cst privacy scan");
   await addAndReport(context, repository, terms, user ? "user" : "repository");
 }
 

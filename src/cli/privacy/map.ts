@@ -5,7 +5,7 @@ import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
 import { table } from "../table.js";
 
-export async function run(context: Context): Promise<void> {
+export async function run(context: Context) {
   const repository = await openRepository(context.cwd);
   const listed = new Set(listedTerms(repository));
   const { map } = await openTokenMap(repository, [...listed]);

@@ -2,15 +2,15 @@ import { existsSync } from "node:fs";
 import { openRepository } from "../../platform/repository.js";
 import { openMask } from "../../privacy/mask.js";
 import { listedTerms } from "../../privacy/terms.js";
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import type { Context } from "../context.js";
 import { readLargeInput } from "../read-input.js";
 import { printable } from "../style.js";
 import { describeReplacements } from "./replacements.js";
 
-export async function run(context: Context, words: string[]): Promise<void> {
+export async function run(context: Context, words: string[]) {
   if (words.length === 0 && process.stdin.isTTY)
-    throw new CstError("usage", "There is nothing to preview.", "Give a file or some text, or pipe it in.");
+    throw usageError("There is nothing to preview.", "Give a file or some text, or pipe it in.");
   const repository = await openRepository(context.cwd);
   const given = words.length === 0 ? ["-"] : words;
   const areFiles = given.every((word) => word === "-" || existsSync(word));

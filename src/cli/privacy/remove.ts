@@ -6,7 +6,7 @@ import { someOf } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 
-export async function run(context: Context, terms: string[]): Promise<void> {
+export async function run(context: Context, terms: string[]) {
   const repository = await openRepository(context.cwd);
   const removed = await removeTerms(repository, terms);
   const keys = new Set(terms.map(foldedName));

@@ -2,7 +2,7 @@ import { runShielded } from "../../workflows/privacy/run.js";
 import type { Context } from "../context.js";
 import { describeReplacements } from "./replacements.js";
 
-export async function run(context: Context, command: string[]): Promise<void> {
+export async function run(context: Context, command: string[]) {
   const result = await runShielded(context.cwd, command, { capture: context.json });
   context.result(result, () => "");
   if (!context.json) context.note(`cst: ${describeReplacements(result.replacements)}`);

@@ -7,7 +7,7 @@ import type { Context } from "../context.js";
 import { table } from "../table.js";
 import { addAndReport } from "./add.js";
 
-export async function run(context: Context, { limit, add }: { limit: number; add?: boolean }): Promise<void> {
+export async function run(context: Context, { limit, add }: { limit: number; add?: boolean }) {
   const repository = await openRepository(context.cwd);
   const { ignore } = loadConfig(repository.root).privacy;
   const { scanned, proposals } = await scanNames(repository.root, listedTerms(repository), ignore);

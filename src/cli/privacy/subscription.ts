@@ -8,7 +8,7 @@ The proxy passes the login on unchanged and never stores it. To undo: cst privac
 const REFUSED = `Your Claude subscription login does not go through cst's proxy, so runs with privacy terms need an API key.
 To allow it: cst privacy subscription allow`;
 
-export function run(context: Context, choice: "allow" | "refuse" | undefined): void {
+export function run(context: Context, choice: "allow" | "refuse" | undefined) {
   if (choice) setConfigValue(configFile(undefined), ["privacy", "proxySubscription"], choice === "allow");
   const allowed = loadConfig(undefined).privacy.proxySubscription;
   context.result({ allowed }, () => (allowed ? ALLOWED : REFUSED));

@@ -1,8 +1,10 @@
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { CATEGORIES, COMPLEXITIES, INTENTS } from "../../core/route.js";
-import { command, lazy } from "../command.js";
+import { command } from "../command.js";
 
-export function routeCommand(): Command {
+const AXES = ["category", "intent", "complexity"];
+
+export function routeCommand() {
   return command("route", "Show which model a task would get, and why, without calling one", [
     'cst route "explain how this codebase handles state"',
     "cst route --task-file issue.md",
@@ -14,13 +16,6 @@ export function routeCommand(): Command {
     .addOption(new Option("--category <category>", "the kind of work").choices(CATEGORIES))
     .addOption(new Option("--intent <intent>", "what is asked for").choices(INTENTS))
     .addOption(new Option("--complexity <complexity>", "how far it reaches").choices(COMPLEXITIES))
-    .addOption(
-      new Option("--table", "show the model for all 60 cells").conflicts([
-        "taskFile",
-        "category",
-        "intent",
-        "complexity",
-      ]),
-    )
-    .action(lazy(() => import("./run.js")));
+    .addOption(new Option("--table", "show the model for all 60 cells").conflicts(["taskFile", ...AXES]))
+    .runs(() => import("./run.js"));
 }

@@ -2,7 +2,7 @@ import { classify } from "../../core/classify.js";
 import { CELLS, type Cell, overrideFor, type RouteOverrides, route } from "../../core/route.js";
 import { loadCachedConfig } from "../../platform/config/cached.js";
 import { findRoot } from "../../platform/find-root.js";
-import { bothGiven, CstError } from "../../text/errors.js";
+import { bothGiven, usageError } from "../../text/errors.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
 
@@ -13,7 +13,7 @@ interface RouteOptions extends Partial<Cell> {
 
 const AXES = ["category", "intent", "complexity"] as const;
 
-export async function run(context: Context, words: string[], options: RouteOptions): Promise<void> {
+export async function run(context: Context, words: string[], options: RouteOptions) {
   const overrides = (await loadCachedConfig(findRoot(context.cwd)))?.routes ?? {};
   if (options.table) {
     if (words.length > 0) throw bothGiven("a task", "--table");
@@ -29,8 +29,7 @@ export async function run(context: Context, words: string[], options: RouteOptio
   const task = text.trim();
   const missing = AXES.filter((axis) => options[axis] === undefined);
   if (!task && missing.length > 0) {
-    throw new CstError(
-      "usage",
+    throw usageError(
       missing.length === AXES.length
         ? "There is no task to route."
         : `Without a task, ${missing.map((axis) => `--${axis}`).join(" and ")} must be given too.`,

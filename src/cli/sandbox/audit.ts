@@ -1,13 +1,13 @@
 import { openRepository } from "../../platform/repository.js";
 import { findSandbox } from "../../sandbox/find.js";
-import { clip, plural } from "../../text/text.js";
+import { asParagraphs, clip, plural } from "../../text/text.js";
 import { type Audit, auditSandbox } from "../../workflows/sandboxes/audit.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
 import { table } from "../table.js";
 
-export async function run(context: Context, query: string | undefined, { all = false }): Promise<void> {
+export async function run(context: Context, query: string | undefined, { all = false }) {
   const repository = await openRepository(context.cwd);
   context.result(await auditSandbox(repository, findSandbox(repository, query), all), render);
 }
@@ -20,7 +20,7 @@ function render({ name, log, calls, denied, sessions, tools, entries }: Audit): 
       ? `  ${call}`
       : `${style.red("✗")} ${call}\n    ${style.dim(printable(reason ?? ""))}`;
   });
-  return [
+  return asParagraphs([
     `${name}: ${plural(calls, "tool call")} in ${plural(sessions, "session")}, ${denied} denied.`,
     table(tools, [
       { title: "tool", text: ({ tool }) => tool },
@@ -29,7 +29,5 @@ function render({ name, log, calls, denied, sessions, tools, entries }: Audit): 
     ]),
     lines.join("\n"),
     style.dim(`Log: ${printable(log)}`),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }

@@ -8,11 +8,7 @@ import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";
 import { printable, style } from "../style.js";
 
-export async function run(
-  context: Context,
-  wanted: string,
-  options: { base?: string; setup: boolean },
-): Promise<void> {
+export async function run(context: Context, wanted: string, options: { base?: string; setup: boolean }) {
   const repository = await openRepository(context.cwd);
   const config = loadConfig(userSide(repository).root);
   await interruptible(context, "no sandbox was made", async (signal) => {

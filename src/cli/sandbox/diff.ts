@@ -14,12 +14,7 @@ interface Options {
   nameOnly?: boolean;
 }
 
-export async function run(
-  context: Context,
-  query: string | undefined,
-  paths: string[],
-  options: Options,
-): Promise<void> {
+export async function run(context: Context, query: string | undefined, paths: string[], options: Options) {
   const opened = await openRepository(context.cwd);
   const sandbox = findSandbox(opened, query);
   const repository = userSide(opened);
@@ -43,17 +38,9 @@ export async function run(
   else {
     // Git gets the terminal, so the user's pager, colours and diff tool apply. Ctrl-C is then the pager's.
     process.on("SIGINT", () => {});
-    const { exitCode } = await execa(
-      "git",
-      [...(context.interactive ? [] : ["--no-pager"]), "diff", form, ...range],
-      {
-        cwd: root,
-        env: withoutGitLocation(process.env),
-        extendEnv: false,
-        stdio: "inherit",
-        reject: false,
-      },
-    );
+    const args = [...(context.interactive ? [] : ["--no-pager"]), "diff", form, ...range];
+    const where = { cwd: root, env: withoutGitLocation(process.env), extendEnv: false };
+    const { exitCode } = await execa("git", args, { ...where, stdio: "inherit", reject: false });
     process.exitCode = exitCode ? 1 : 0;
   }
 }

@@ -1,10 +1,10 @@
 import { openRepository } from "../../platform/repository.js";
 import { findNamedSandbox } from "../../sandbox/find.js";
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import { execIn } from "../../workflows/sandboxes/exec.js";
 import { type Context, createContext, output } from "../context.js";
 
-export async function run(given: Context, words: string[]): Promise<void> {
+export async function run(given: Context, words: string[]) {
   // Commander drops a `--` that comes first, and leaves everything after the first word alone.
   const unnamed = process.argv.at(-words.length - 1) === "--";
   const query = unnamed ? undefined : words[0];
@@ -12,11 +12,7 @@ export async function run(given: Context, words: string[]): Promise<void> {
   const start = rest.findIndex((word) => word !== "--json" && word !== "--non-interactive");
   const [program, ...args] = start < 0 ? [] : rest.slice(rest[start] === "--" ? start + 1 : start);
   if (!program)
-    throw new CstError(
-      "usage",
-      "The command to run is missing.",
-      "For example: cst sandbox exec login -- npm test",
-    );
+    throw usageError("The command to run is missing.", "For example: cst sandbox exec login -- npm test");
   const context = rest.slice(0, start).includes("--json") ? createContext({ json: true }, []) : given;
 
   const repository = await openRepository(context.cwd);

@@ -1,20 +1,16 @@
 import { openRepository } from "../../platform/repository.js";
 import { formatUsd } from "../../text/text.js";
-import { listSandboxes, type SandboxSummary } from "../../workflows/sandboxes/list.js";
+import { listSandboxes } from "../../workflows/sandboxes/list.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
-import { type Column, table } from "../table.js";
+import { printTable } from "../table.js";
 import { NONE_YET, paintState } from "./state.js";
 
-export async function run(context: Context): Promise<void> {
+export async function run(context: Context) {
   const { sandboxes, problems } = await listSandboxes(await openRepository(context.cwd));
   for (const problem of problems) context.warn(problem);
-  context.result(sandboxes, (rows) => (rows.length > 0 ? table(rows, columns()) : NONE_YET));
-}
-
-function columns(): Column<SandboxSummary>[] {
   const count = (value: number) => (value > 0 ? String(value) : "-");
-  return [
+  printTable(context, sandboxes, NONE_YET, [
     { title: "sandbox", text: ({ name }) => name, shrink: true },
     { title: "state", text: ({ state }) => state, paint: (text, { state }) => paintState(text, state) },
     { title: "dirty", text: ({ uncommitted }) => count(uncommitted.length), align: "right" },
@@ -29,5 +25,5 @@ function columns(): Column<SandboxSummary>[] {
     },
     { title: "base", text: ({ against }) => against, shrink: true },
     { title: "task", text: ({ task }) => task ?? "", shrink: true },
-  ];
+  ]);
 }

@@ -17,7 +17,7 @@ interface Options extends Omit<MergeOptions, "repository" | "sandbox"> {
   leaveUncommitted?: boolean;
 }
 
-export async function run(context: Context, query: string | undefined, options: Options): Promise<void> {
+export async function run(context: Context, query: string | undefined, options: Options) {
   const repository = await openRepository(context.cwd);
   const sandbox = findNamedSandbox(repository, query);
   const { check, commit, leaveUncommitted } = options;

@@ -4,7 +4,7 @@ import { identityOf } from "../../sandbox/record.js";
 import { usableWorktree } from "../../sandbox/worktrees.js";
 import type { Context } from "../context.js";
 
-export async function run(context: Context, query: string | undefined): Promise<void> {
+export async function run(context: Context, query: string | undefined) {
   const sandbox = findSandbox(await openRepository(context.cwd), query);
   const path = usableWorktree(sandbox);
   context.result({ ...identityOf(sandbox), path }, () => path);

@@ -17,7 +17,7 @@ import { printable } from "../style.js";
 
 type Flags = Omit<SandboxPublishing, "signal" | "confirm"> & { dryRun?: boolean };
 
-export async function run(context: Context, query: string | undefined, flags: Flags): Promise<void> {
+export async function run(context: Context, query: string | undefined, flags: Flags) {
   refuseBlank("--title", flags.title);
   refuseBlank("--target", flags.target);
   const opened = await openRepository(context.cwd);

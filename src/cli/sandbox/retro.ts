@@ -1,6 +1,6 @@
 import { succeeded } from "../../evidence/outcome.js";
 import { receiptOf } from "../../runs/receipt.js";
-import { formatUsd } from "../../text/text.js";
+import { asLines, formatUsd } from "../../text/text.js";
 import { startRun } from "../../workflows/runs.js";
 import { appendToGuidance, keepLessons, retroRequest } from "../../workflows/sandbox-runs/retro.js";
 import { watchRun } from "../compose/attend.js";
@@ -11,7 +11,7 @@ import { askYesNo } from "../prompts.js";
 import { printable, style } from "../style.js";
 import { openSandbox } from "./open.js";
 
-export async function run(context: Context, name: string | undefined, flags: RunFlags): Promise<void> {
+export async function run(context: Context, name: string | undefined, flags: RunFlags) {
   const { repository, sandbox } = await openSandbox(context, name);
   const request = retroRequest(repository, sandbox);
   if (!request) {
@@ -28,22 +28,17 @@ export async function run(context: Context, name: string | undefined, flags: Run
   if (!succeeded(receipt.outcome))
     return context.result({ ...receipt, next: `cst sandbox retro ${sandbox.name}` }, renderReceipt);
   const kept = await keepLessons(repository, sandbox, retro);
-  context.result({ ...receipt, ...kept }, ({ lessons, document, writtenSkills, costUsd }) =>
-    [
+  const { lessons, document, writtenSkills } = kept;
+  context.result({ ...receipt, ...kept }, () =>
+    asLines([
       ...lessons.map(({ title, body }) => `${style.bold(printable(title))}\n${printable(body)}\n`),
       document ? `Written to ${document}` : "The work taught nothing that would come up again.",
       ...writtenSkills.map((path) => `Skill: ${path}`),
-      ...(document && writtenSkills.length === 0
-        ? ["No skill was written, as this work is not verified."]
-        : []),
-      `Cost: ${formatUsd(costUsd)}`,
-    ].join("\n"),
+      document && writtenSkills.length === 0 && "No skill was written, as this work is not verified.",
+      `Cost: ${formatUsd(receipt.costUsd)}`,
+    ]),
   );
   const message = "Also append these to CLAUDE.md, which every conversation loads?";
-  if (
-    context.interactive &&
-    kept.writtenSkills.length > 0 &&
-    (await askYesNo({ message, initialValue: false }))
-  )
-    appendToGuidance(repository, kept.lessons);
+  if (context.interactive && writtenSkills.length > 0 && (await askYesNo({ message, initialValue: false })))
+    appendToGuidance(repository, lessons);
 }

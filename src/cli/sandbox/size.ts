@@ -8,7 +8,7 @@ import { NONE_YET } from "./state.js";
 
 const UNITS = ["KB", "MB", "GB", "TB"];
 
-export async function run(context: Context, query: string | undefined): Promise<void> {
+export async function run(context: Context, query: string | undefined) {
   const repository = await openRepository(context.cwd);
   const { sandboxes, problems } =
     query === undefined

@@ -1,31 +1,32 @@
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { findSandbox, sandboxName } from "../../sandbox/find.js";
 import { currentSandbox, type Sandbox, sandboxNames, userSide } from "../../sandbox/record.js";
-import { CstError } from "../../text/errors.js";
+import { CstError, usageError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
-import { continueIn } from "../../workflows/sandbox-runs/requests.js";
+import { continueIn, withImplementation } from "../../workflows/sandbox-runs/requests.js";
+import { type RunFlags, runOptions } from "../compose/run-flags.js";
 import { launch, requestOf, type StartFlags } from "../compose/start.js";
 import { readOptionalTask } from "../compose/task.js";
 import type { Context } from "../context.js";
+import { openSandbox } from "./open.js";
 
-export async function run(
+type Argument = string | undefined;
+
+export async function start(
   context: Context,
-  name: string | undefined,
-  words: string | undefined,
+  name: Argument,
+  words: Argument,
   flags: StartFlags,
 ): Promise<void> {
   // A lone argument with a space in it is a task.
-  if (words === undefined && name?.includes(" ")) return run(context, undefined, name, flags);
+  if (words === undefined && name?.includes(" ")) return start(context, undefined, name, flags);
   const opened = await openRepository(context.cwd);
   const role = flags.role ?? (flags.idea === undefined ? "pair" : undefined);
-  const fresh = {
-    ...requestOf({ ...flags, role, name }),
-    task: await readOptionalTask(words, flags.taskFile),
-  };
+  const asked = requestOf({ ...flags, role, name });
+  const fresh = { ...asked, task: await readOptionalTask(words, flags.taskFile) };
   const sandbox = flags.skipSandbox ? undefined : existingSandbox(opened, name);
   if (sandbox && flags.base !== undefined)
-    throw new CstError(
-      "usage",
+    throw usageError(
       `The sandbox ${sandbox.name} already has a base.`,
       "Leave out --base, or choose a new name.",
     );
@@ -50,9 +51,29 @@ function existingSandbox(repository: Repository, name: string | undefined): Sand
   if (similar.includes(wanted)) return findSandbox(repository, name);
   if (similar.length === 0) return undefined;
   // This command both opens and creates, so a prefix could put new work on another task's branch.
-  throw new CstError(
-    "usage",
+  throw usageError(
     `There is no sandbox ${wanted}, but there is ${someOf(similar, 3)}.`,
     `Give the whole name, or make the new one first: cst sandbox create ${wanted}`,
   );
+}
+
+export async function ralph(
+  context: Context,
+  name: Argument,
+  words: Argument,
+  flags: StartFlags & { review?: boolean },
+): Promise<void> {
+  if (words === undefined && name?.includes(" ")) return ralph(context, undefined, name, flags);
+  const { repository, sandbox } = await openSandbox(context, name);
+  const asked = { ...requestOf(flags), reviewFirst: flags.review };
+  const request = { ...asked, task: await readOptionalTask(words, flags.taskFile) };
+  await launch(context, repository, continueIn(repository, sandbox, request), flags);
+}
+
+export async function distill(context: Context, name: Argument, flags: RunFlags & { fromImpl?: boolean }) {
+  const { repository, sandbox } = await openSandbox(context, name);
+  const composition = flags.fromImpl ? "distill-impl" : "distill";
+  const request = continueIn(repository, sandbox, { ...runOptions(flags), composition, task: "" });
+  const whole = flags.fromImpl ? await withImplementation(repository, sandbox, request) : request;
+  await launch(context, repository, whole, {});
 }

@@ -11,7 +11,7 @@ import { paintState } from "./state.js";
 
 const MOST_LINES = 10;
 
-export async function run(context: Context, query: string | undefined): Promise<void> {
+export async function run(context: Context, query: string | undefined) {
   const repository = await openRepository(context.cwd);
   context.result(await sandboxStatus(repository, findSandbox(repository, query)), render);
 }
@@ -31,23 +31,17 @@ function render(status: Status): string {
       lastRun &&
       `${lastRun.run}: ${lastRun.reason}${state === "changed" ? " The branch has moved since." : ""}`,
   };
-  const lines = (file: Status["files"][number]) =>
+  const size = (file: Status["files"][number]) =>
     file.insertions === null ? "binary" : `+${file.insertions} -${file.deletions}`;
+  const lists = {
+    Commits: commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`),
+    "Changed files": files.map((file) => `${file.path}  ${size(file)}`),
+    "Last in the log": status.events.map(({ text }) => clip(firstLine(text), 100)),
+  };
   return [
     `${style.bold(name)}  ${paintState(state, state)}`,
     ...labelled(facts, { width: 9 }),
-    ...section(
-      "Commits",
-      commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`),
-    ),
-    ...section(
-      "Changed files",
-      files.map((file) => `${file.path}  ${lines(file)}`),
-    ),
-    ...section(
-      "Last in the log",
-      status.events.map(({ text }) => clip(firstLine(text), 100)),
-    ),
+    ...Object.entries(lists).flatMap(([title, lines]) => section(title, lines)),
     "",
     `Next: ${nextStep(status)}`,
   ].join("\n");

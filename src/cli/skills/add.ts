@@ -19,7 +19,7 @@ export async function run(
   title: string | undefined,
   words: string[],
   { from, about = [], user }: AddOptions,
-): Promise<void> {
+) {
   if (from !== undefined && words.length > 0) throw bothGiven("a lesson", "--from");
   const root = findRoot(context.cwd);
   const lesson = from === undefined ? undefined : await lessonFrom(from);

@@ -1,5 +1,5 @@
 import { archiveSkill, type StaleSkill, staleSkills } from "../../skills/stale.js";
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
@@ -11,13 +11,9 @@ interface PruneOptions {
   unusedDays?: number;
 }
 
-export async function run(
-  context: Context,
-  ids: string[],
-  { remove, unusedDays }: PruneOptions,
-): Promise<void> {
+export async function run(context: Context, ids: string[], { remove, unusedDays }: PruneOptions) {
   if (ids.length > 0 && !remove)
-    throw new CstError("usage", "Naming skills needs --remove.", "To archive them, add --remove.");
+    throw usageError("Naming skills needs --remove.", "To archive them, add --remove.");
   const { repository, skills } = openSkills(context);
   const stale = staleSkills(repository, unusedDays);
   if (!remove || (ids.length === 0 && stale.length === 0))

@@ -5,7 +5,7 @@ import { recallSkills } from "../../skills/recall.js";
 import type { Context } from "../context.js";
 import { printable, style } from "../style.js";
 
-export async function run(context: Context, words: string[]): Promise<void> {
+export async function run(context: Context, words: string[]) {
   const root = findRoot(context.cwd);
   const config = (await loadCachedConfig(root)) ?? { skills: SKILLS_DEFAULTS };
   const { matches, problems } = recallSkills({ root, query: words.join(" "), config });

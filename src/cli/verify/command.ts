@@ -1,7 +1,6 @@
-import type { Command } from "commander";
-import { collect, command, lazy } from "../command.js";
+import { collect, command } from "../command.js";
 
-export function verifyCommand(): Command {
+export function verifyCommand() {
   return command("verify", "Check the work in this checkout, whoever wrote it, without calling a model", [
     "cst verify",
     'cst verify --base main --check "npm test" --check "npm run lint"',
@@ -14,5 +13,5 @@ export function verifyCommand(): Command {
       collect,
     )
     .option("--allow-test-changes <glob>", "accept changes to the tests in these files; repeatable", collect)
-    .action(lazy(() => import("./run.js")));
+    .runs(() => import("./run.js"));
 }

@@ -1,4 +1,5 @@
 import { EXIT_CODES } from "../../evidence/outcome.js";
+import { asLines } from "../../text/text.js";
 import type { CheckoutVerdict } from "../../verify/verify-checkout.js";
 import { verifyWithHandoff } from "../../workflows/handoff/verify.js";
 import { paintOutcome } from "../compose/outcome.js";
@@ -13,7 +14,7 @@ interface Options {
   allowTestChanges?: string[];
 }
 
-export async function run(context: Context, { base, check, allowTestChanges }: Options): Promise<void> {
+export async function run(context: Context, { base, check, allowTestChanges }: Options) {
   await interruptible(context, "nothing was verified", async (signal) => {
     const verdict = await verifyWithHandoff({
       cwd: context.cwd,
@@ -25,11 +26,8 @@ export async function run(context: Context, { base, check, allowTestChanges }: O
     });
     process.exitCode = EXIT_CODES[verdict.outcome];
     const { handoff } = verdict;
-    context.result(verdict, () =>
-      [renderVerdict(verdict), handoff && `The handoff is at ${handoff.status}. Next: ${handoff.next}`]
-        .filter(Boolean)
-        .join("\n"),
-    );
+    const next = handoff && `The handoff is at ${handoff.status}. Next: ${handoff.next}`;
+    context.result(verdict, () => asLines([renderVerdict(verdict), next]));
   });
 }
 

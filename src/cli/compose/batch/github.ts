@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { standsAgainst } from "../../../evidence/gate.js";
 import { succeeded } from "../../../evidence/outcome.js";
-import { CstError } from "../../../text/errors.js";
+import { usageError } from "../../../text/errors.js";
 import { clip, oneLine } from "../../../text/text.js";
 import type { JoinedReceipt } from "../../../workflows/batch/join.js";
 import { worstOutcome } from "../../../workflows/batch/receipt.js";
@@ -13,11 +13,7 @@ import { costOfAll } from "./summary.js";
 export function tellGitHub(receipts: JoinedReceipt[]): void {
   const { GITHUB_OUTPUT, GITHUB_STEP_SUMMARY } = process.env;
   if (!GITHUB_OUTPUT || !GITHUB_STEP_SUMMARY)
-    throw new CstError(
-      "usage",
-      "--github works only in a step of GitHub Actions.",
-      "Elsewhere, use --out report.md",
-    );
+    throw usageError("--github works only in a step of GitHub Actions.", "Elsewhere, use --out report.md");
   const only = receipts.length === 1 ? receipts[0] : undefined;
   const outputs = {
     outcome: worstOutcome(receipts),

@@ -11,7 +11,7 @@ export function run(
   context: Context,
   paths: string[],
   { out, github, partial = false }: { out?: string; github?: boolean; partial?: boolean },
-): void {
+) {
   const receipts = joinReceipts(paths, partial);
   if (out) writeAtomic(out, markdownReport(receipts));
   if (github) tellGitHub(receipts);

@@ -6,7 +6,7 @@ import { uncommittedFiles } from "../../../platform/git.js";
 import { acquireLock } from "../../../platform/lock.js";
 import { openRepository, type Repository } from "../../../platform/repository.js";
 import { leftOutWarning } from "../../../sandbox/base.js";
-import { CstError } from "../../../text/errors.js";
+import { CstError, usageError } from "../../../text/errors.js";
 import { formatUsd, plural } from "../../../text/text.js";
 import { actionFor, type Batch, openBatch } from "../../../workflows/batch/open.js";
 import { worstOutcome } from "../../../workflows/batch/receipt.js";
@@ -17,9 +17,8 @@ import type { Context } from "../../context.js";
 import { watchInterrupts } from "../../interrupts.js";
 import { readTaskFile } from "../../read-input.js";
 import type { StartFlags } from "../start.js";
-import { showBatchDryRun } from "./dry-run.js";
 import { nextStep, renderReceipts } from "./summary.js";
-import { batchView } from "./view.js";
+import { batchView, showBatchDryRun } from "./view.js";
 
 const DEFAULT_JOBS = 4;
 const MAX_JOBS = 64;
@@ -31,7 +30,7 @@ export async function startBatch(
   given: Omit<BatchOptions, "base">,
 ) {
   const { batch: file, jobs = DEFAULT_JOBS } = flags;
-  if (!file) throw new CstError("usage", "A batch needs its file.", "Give one: cst compose --batch tasks.md");
+  if (!file) throw usageError("A batch needs its file.", "Give one: cst compose --batch tasks.md");
   refuseMisuse(words, flags);
   const shard = parseShard(flags.shard);
   const common = { ...given, base: flags.base };
@@ -62,7 +61,7 @@ function refuseMisuse(words: string[], { taskFile, issue, skipSandbox, detach, j
     ],
     [jobs > MAX_JOBS, `--jobs cannot be above ${MAX_JOBS}.`, "For more, use several machines with --shard."],
   ];
-  for (const [isGiven, cause, hint] of misuses) if (isGiven) throw new CstError("usage", cause, hint);
+  for (const [isGiven, cause, hint] of misuses) if (isGiven) throw usageError(cause, hint);
 }
 
 async function claim({ stateDir }: Repository, file: string, identity: unknown) {

@@ -1,11 +1,11 @@
 import { sumUsd } from "../../../claude/prices.js";
 import { OUTCOMES, succeeded } from "../../../evidence/outcome.js";
-import { clip, firstLine, formatUsd, plural } from "../../../text/text.js";
+import { asLines, clip, firstLine, formatUsd, plural } from "../../../text/text.js";
 import type { Batch } from "../../../workflows/batch/open.js";
 import { type TaskReceipt, worstOutcome } from "../../../workflows/batch/receipt.js";
 import { printable, style } from "../../style.js";
 import { table } from "../../table.js";
-import { paintOutcome } from "../outcome.js";
+import { OUTCOME_COLUMN, paintOutcome } from "../outcome.js";
 
 export type Summarised = Pick<
   TaskReceipt,
@@ -18,7 +18,7 @@ export function renderReceipts(receipts: Summarised[]): string {
   const outcome = worstOutcome(receipts);
   const rows = table(receipts, [
     { title: "task", text: ({ name }) => name, shrink: true },
-    { title: "outcome", text: (row) => row.outcome, paint: (text, row) => paintOutcome(text, row.outcome) },
+    OUTCOME_COLUMN,
     { title: "rounds", text: ({ rounds }) => String(rounds), align: "right" },
     { title: "cost", text: ({ costUsd }) => formatUsd(costUsd), align: "right" },
     { title: "result", text: resultOf, shrink: true },
@@ -26,7 +26,7 @@ export function renderReceipts(receipts: Summarised[]): string {
   const advice = receipts
     .filter((receipt) => receipt.outcome === "failed" || receipt.outcome === "blocked")
     .flatMap(({ name, reason, hint, next }) =>
-      hint || next ? printable([`${name}: ${clip(reason, 600)}`, hint, next].filter(Boolean).join("\n")) : [],
+      hint || next ? printable(asLines([`${name}: ${clip(reason, 600)}`, hint, next])) : [],
     )
     // The bar keeps a model's text from starting a line, where a CI system would take `::` as a command.
     .map((text) => text.replaceAll("\n", "\n  │ "));
@@ -34,7 +34,7 @@ export function renderReceipts(receipts: Summarised[]): string {
   const pause = receipts.find(
     ({ outcome, code }) => outcome === "paused" && (code === "account" || code === "extra-usage"),
   );
-  if (pause) advice.push(printable([pause.reason, pause.hint].filter(Boolean).join("\n")));
+  if (pause) advice.push(printable(asLines([pause.reason, pause.hint])));
   const verdict = `${paintOutcome(style.bold(outcome.toUpperCase()), outcome)}  ${totalsOf(receipts)}`;
   return [rows, ...advice, verdict].join("\n\n");
 }

@@ -1,9 +1,12 @@
 import { succeeded } from "../../../evidence/outcome.js";
+import { redactSecrets } from "../../../privacy/secrets/redact.js";
 import { costOf, type Run } from "../../../runs/schema.js";
-import { formatUsd } from "../../../text/text.js";
+import { firstLine, formatUsd, plural } from "../../../text/text.js";
 import { actionFor, type Batch } from "../../../workflows/batch/open.js";
 import type { BatchFrontend } from "../../../workflows/batch/run.js";
-import { canRedraw, errorStyle, printable } from "../../style.js";
+import { requestFor } from "../../../workflows/batch/tasks.js";
+import type { Context } from "../../context.js";
+import { canRedraw, errorStyle, printable, style } from "../../style.js";
 import { table } from "../../table.js";
 import { truncate } from "../../width.js";
 import { eventLine } from "../event-line.js";
@@ -43,15 +46,8 @@ export function batchView(batch: Batch): Omit<BatchFrontend, "signal"> & { close
 
   return {
     onEvent({ name }, event, run) {
-      const startedAt = Date.now() - run.workedMs;
-      const row = rows.get(name) ?? {
-        name,
-        run,
-        step: "",
-        tool: "",
-        startedAt,
-        earlierUsd: costOf(run.calls),
-      };
+      const [startedAt, earlierUsd] = [Date.now() - run.workedMs, costOf(run.calls)];
+      const row = rows.get(name) ?? { name, run, step: "", tool: "", startedAt, earlierUsd };
       rows.set(name, row);
       const { type, text, round } = event;
       if (type === "step") Object.assign(row, { step: round ? `round ${round}: ${text}` : text, tool: "" });
@@ -89,11 +85,7 @@ function label(name: string): string {
 function frame(totals: string, rows: Row[]): string {
   const lines = table(rows, [
     { title: "task", text: ({ name }) => name, shrink: true },
-    {
-      title: "time",
-      text: ({ startedAt }) => elapsed(startedAt),
-      align: "right",
-    },
+    { title: "time", text: ({ startedAt }) => elapsed(startedAt), align: "right" },
     { title: "cost", text: ({ run }) => formatUsd(costOf(run.calls)), align: "right" },
     { title: "step", text: ({ step, tool }) => (tool ? `${step} · ${tool}` : step), shrink: true },
   ]).split("\n");
@@ -101,4 +93,32 @@ function frame(totals: string, rows: Row[]): string {
     .slice(0, Math.max(1, (process.stderr.rows || 24) - 2))
     .map((line) => truncate(line, spinnerRoom()))
     .join("\n");
+}
+
+export function showBatchDryRun(context: Context, batch: Batch): void {
+  const rows = batch.tasks.map((task) => {
+    const { run = null, outcome = null } = batch.earlier.get(task.key)?.receipt ?? {};
+    return {
+      dryRun: true,
+      name: task.name,
+      task: redactSecrets(task.entry.task),
+      issue: task.entry.issue ?? null,
+      needs: task.needs.map(({ name }) => name),
+      composition: requestFor(task, batch.common).composition,
+      action: actionFor(batch, task),
+      run,
+      outcome,
+    };
+  });
+  context.result(rows, () =>
+    [
+      `${style.bold("DRY RUN")}  ${plural(rows.length, "task")}, ${batch.jobs} at a time, within ${formatUsd(batch.budgetUsd)}. Nothing was changed or spent.`,
+      table(rows, [
+        { title: "name", text: ({ name }) => name },
+        { title: "action", text: ({ action, outcome }) => (outcome ? `${action} (${outcome})` : action) },
+        { title: "needs", text: ({ needs }) => needs.join(", "), shrink: true },
+        { title: "task", text: ({ task, issue }) => firstLine(task) || `Issue ${issue}`, shrink: true },
+      ]),
+    ].join("\n\n"),
+  );
 }
