@@ -71,6 +71,13 @@ test("a check of several lines fails with any of them", async () => {
   ]);
 });
 
+test("a check fails though its output is piped on", async () => {
+  const w = createWorkspace();
+  w.write({ "notes.txt": "TODO\n" });
+  const { json } = await w.cstJson(["verify", "--check", "test ! -e notes.txt | tee log"]);
+  expect(json.outcome).toBe("failed");
+});
+
 test("an approval names a document that is not there to show", async () => {
   const w = createWorkspace({
     ".cst/compositions/ask.yaml": "steps:\n  - approve: Go on?\n    show: [spce.md]\n",

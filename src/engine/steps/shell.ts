@@ -9,7 +9,7 @@ const COMMAND_NOT_RUN = [126, 127];
 
 export async function conditionHolds(run: ActiveRun, step: StepSettings): Promise<boolean> {
   if (step.if === undefined) return true;
-  const { exitCode, output } = await shell(run, step, step.if);
+  const { exitCode, output } = await shell(run, step, step.if, true);
   // A typo must not quietly skip the step, which may be a check.
   if (exitCode !== null && !COMMAND_NOT_RUN.includes(exitCode)) return exitCode === 0;
   throw halt(
@@ -20,13 +20,14 @@ export async function conditionHolds(run: ActiveRun, step: StepSettings): Promis
 }
 
 /** Runs a step's command or condition, confined, in the sandbox. */
-export async function shell(run: ActiveRun, step: StepSettings, template: string) {
+export async function shell(run: ActiveRun, step: StepSettings, template: string, isCondition = false) {
   const { state, plan, signal } = run;
   const result = await inTurn({ config: plan.config.sandbox, signal }, () =>
     runConfinedWithHint(commandFor(run, template), {
       tree: state.sandbox.worktree,
       source: state.checkout,
       config: plan.config.sandbox,
+      isCondition,
       signal,
       idleMs: state.limits.idleMs,
     }),

@@ -27,6 +27,8 @@ export interface ConfinedOptions extends CheckSearch {
   env?: Record<string, string>;
   /** More folders that the command may write. */
   writable?: string[];
+  /** Whether its status answers a question, as that of a step's `if` does. */
+  isCondition?: boolean;
   onLine?(line: string): void;
   standIns?: StandIns;
   /** Called with the ports of its own loopback on which the command's connections were refused. */
@@ -55,11 +57,11 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
     PWD: tree,
     ...options.env,
   };
-  // As in CI, a script of several lines fails with any of them, not only with the last.
-  const isScript = command.includes("\n") && (await import("../../text/shell.js")).hasSeveralLines(command);
-  const flags = isScript ? "-ec" : "-c";
+  const shell = /[|;\n]/.test(command)
+    ? (await import("./hidden-failures.js")).shellArguments(command, options.isCondition)
+    : ["-c", command];
   const run = async (wrapper: string[], TMPDIR: string, more: Record<string, string> = {}) =>
-    supervise([...wrapper, "/bin/sh", flags, command], {
+    supervise([...wrapper, "/bin/sh", ...shell], {
       cwd: tree,
       env: {
         ...env,

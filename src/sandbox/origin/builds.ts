@@ -13,16 +13,27 @@ const WHOLE_COMMAND = 2000;
 /** File times come from a coarser clock, so what the next tool wrote can seem older than its audit line. */
 const CLOCK_TICK_MS = 15;
 
+/** Whether these words start a known build, linter or test runner. */
+export function isBuildCommand(argv: readonly string[]): boolean {
+  return isKnownBuild(lineOf(argv));
+}
+
+function isKnownBuild(line: string): boolean {
+  return BUILDS.some((build) => build.test(line));
+}
+
+function lineOf([program = "", ...args]: readonly string[]): string {
+  return [basename(program), ...args].join(" ");
+}
+
 /** Whether a command line builds, installs or tests, and writes nothing in any other way. */
 export function onlyBuilds(command: string, checks: readonly string[]): boolean {
   if (checks.includes(command.trim())) return true;
   if (command.length >= WHOLE_COMMAND) return false;
-  const isBuild = (line: string) => checks.includes(line) || BUILDS.some((build) => build.test(line));
+  const isBuild = (line: string) => checks.includes(line) || isKnownBuild(line);
   try {
     const steps = actionsOf(command, { cwd: "/", variables: new Map() });
-    const lines = steps.flatMap((step) =>
-      step.kind === "run" ? [basename(step.argv[0] ?? ""), ...step.argv.slice(1)].join(" ") : [],
-    );
+    const lines = steps.flatMap((step) => (step.kind === "run" ? lineOf(step.argv) : []));
     return (
       steps.every((step) => step.kind !== "write" || step.path.startsWith("/dev/")) &&
       lines.some(isBuild) &&
