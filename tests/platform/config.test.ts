@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/platform/config/load.js";
 import { settingsWithoutEffect } from "../../src/platform/config/no-effect.js";
+import { matcher } from "../../src/text/patterns.js";
 import { createWorkspace, writeFiles } from "../helpers/workspace.js";
 
 test("each field comes from the repository, else the user, else its default", () => {
@@ -15,6 +16,38 @@ test("each field comes from the repository, else the user, else its default", ()
     maxIterations: 5,
     sandbox: { copy: [".env"], allowDomains: ["example.com"] },
   });
+});
+
+test("a repository's protective lists add to the user's, and its other lists replace them", () => {
+  const lists = (item) => ({
+    protect: [item],
+    testFiles: [item],
+    checks: [item],
+    sandbox: { doWithout: [item], passEnv: [item] },
+    adoFields: { skipFields: { custom: [item] } },
+  });
+  const w = createWorkspace({ ".cst/config.json": lists("ours") });
+  writeFiles(w.home, { ".cst/config.json": lists("mine") });
+  const both = ["ours", "mine"];
+
+  expect(loadConfig(w.root)).toMatchObject({
+    protect: both,
+    testFiles: both,
+    checks: ["ours"],
+    sandbox: { doWithout: both, passEnv: ["ours"] },
+    adoFields: { skipFields: { custom: both } },
+  });
+});
+
+test.for([
+  { mine: ["*.sql"], ours: ["*.sql", "!a.sql"], held: ["a.sql", "b.sql"] },
+  { mine: ["*.sql", "!a.sql"], ours: ["a.sql"], held: ["a.sql", "b.sql"] },
+  { mine: ["*.sql", "!a.sql"], ours: ["*.md"], held: ["b.sql", "c.md"] },
+  { mine: ["b.sql", "!a.sql"], ours: ["*.sql", "!b.sql"], held: ["a.sql", "b.sql"] },
+])("an exception lifts no protection of the other file: $mine and $ours", ({ mine, ours, held }) => {
+  const w = createWorkspace({ ".cst/config.json": { protect: ours } });
+  writeFiles(w.home, { ".cst/config.json": { protect: mine } });
+  expect(["a.sql", "b.sql", "c.md"].filter(matcher(loadConfig(w.root).protect))).toEqual(held);
 });
 
 test("a BOM, CRLF, comments and a trailing comma change nothing", () => {
@@ -56,7 +89,6 @@ test("settings that are valid and do nothing are each named", async () => {
   expect(await settingsWithoutEffect(w.root)).toEqual(
     [
       "config.yaml is not read",
-      'config.json:2: secrets/ in "protect" does not apply here',
       'config.json:8: "privacy.proxySubscription" counts only in your own',
       'config.json:12: "$NPM_TOKEN" passes nothing',
       'config.json:4: "*.lock" in "protect" matches no file so far',

@@ -4,7 +4,6 @@ import type { JSONPath } from "jsonc-parser";
 import { CstError } from "../../text/errors.js";
 import { valueAt } from "../../text/json.js";
 import { matchesAny, meantPatterns } from "../../text/patterns.js";
-import { someOf } from "../../text/text.js";
 import { listFolder } from "../folders.js";
 import { gitList } from "../git.js";
 import { searchFolders } from "../paths.js";
@@ -56,7 +55,7 @@ export async function settingsWithoutEffect(root: string, base?: string): Promis
   return [
     ...unreadFiles(root),
     ...unreadReplacements(root),
-    ...(users.path === own.path ? [] : [...replacedProtections(users, own), ...usersOnly(own)]),
+    ...(users.path === own.path ? [] : usersOnly(own)),
     ...[users, own].flatMap(badVariableNames),
     ...(await unmatchedProtections(root, own, base)),
   ];
@@ -112,15 +111,6 @@ function unreadReplacements(root: string): string[] {
         .map((name) => `${join(path, name)} is not read, as its name does not end in ${right}.`),
     ),
   );
-}
-
-function replacedProtections(users: ConfigFile, own: ConfigFile): string[] {
-  return PROTECTING_LISTS.flatMap((field) => {
-    const dropped = users.config[field].filter((pattern) => !own.config[field].includes(pattern));
-    return valueAt(own.written, [field]) === undefined || dropped.length === 0
-      ? []
-      : `${users.at(field)}: ${someOf(dropped)} in "${field}" does not apply here, as the list at ${own.at(field)} replaces yours. Add it there.`;
-  });
 }
 
 function usersOnly(own: ConfigFile): string[] {

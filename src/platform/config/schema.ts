@@ -117,3 +117,15 @@ export type Config = z.infer<typeof configSchema>;
 
 /** The settings that count only in the user's own file: a repository must not decide them for whoever clones it. */
 export const USER_ONLY = ["allowExtraUsage", "privacy.proxySubscription"];
+
+/** The lists that protect something. Both files' apply, so that a repository cannot lift what the user has set. */
+export const JOINED_LISTS = [
+  "protect",
+  "testFiles",
+  "privacy.terms",
+  "sandbox.doWithout",
+  "adoFields.skipPrefixes",
+  "adoFields.skipFields.system",
+  "adoFields.skipFields.template",
+  "adoFields.skipFields.custom",
+];

@@ -1,6 +1,6 @@
 import { configFile } from "../../platform/config/files.js";
 import { loadConfig, readConfigFile } from "../../platform/config/load.js";
-import { USER_ONLY } from "../../platform/config/schema.js";
+import { JOINED_LISTS, USER_ONLY } from "../../platform/config/schema.js";
 import { findRoot } from "../../platform/find-root.js";
 import { openRepository } from "../../platform/repository.js";
 import { userSide } from "../../sandbox/record.js";
@@ -15,9 +15,6 @@ export interface SettingValue {
   files: string[];
   description: string;
 }
-
-/** The one list that is joined from both files, so that a repository cannot hide the user's private terms. */
-export const JOINED_SETTING = "privacy.terms";
 
 /** Reads both config files once, and then tells the value in force for any setting and where it comes from. */
 export function openSettings(root: string | undefined) {
@@ -34,14 +31,12 @@ export function openSettings(root: string | undefined) {
         valueAt(values, path) !== undefined && (!USER_ONLY.includes(key) || scope === "user"),
     );
     const value =
-      key === JOINED_SETTING
-        ? [...new Set(setters.flatMap(({ values }) => valueAt(values, path)))]
-        : field.properties && valueAt(config, path)
-          ? Object.fromEntries(
-              children({ key, path, field }).map((each) => [each.path.at(-1), read(each).value]),
-            )
-          : valueAt(USER_ONLY.includes(key) ? usersConfig : config, path);
-    const used = key === JOINED_SETTING || isRecord(value) ? setters : setters.slice(0, 1);
+      field.properties && valueAt(config, path)
+        ? Object.fromEntries(
+            children({ key, path, field }).map((each) => [each.path.at(-1), read(each).value]),
+          )
+        : valueAt(USER_ONLY.includes(key) ? usersConfig : config, path);
+    const used = JOINED_LISTS.includes(key) || isRecord(value) ? setters : setters.slice(0, 1);
     return {
       key,
       value: value ?? null,

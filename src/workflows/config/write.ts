@@ -2,7 +2,7 @@ import { parseConfigText } from "../../platform/config/document.js";
 import { setConfigValue } from "../../platform/config/edit.js";
 import { configFile } from "../../platform/config/files.js";
 import { loadConfig } from "../../platform/config/load.js";
-import { configSchema, USER_ONLY } from "../../platform/config/schema.js";
+import { configSchema, JOINED_LISTS, USER_ONLY } from "../../platform/config/schema.js";
 import { withLock } from "../../platform/lock.js";
 import { userPath } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
@@ -10,7 +10,6 @@ import { CstError } from "../../text/errors.js";
 import { parseJson, valueAt } from "../../text/json.js";
 import { schemaProblem } from "../../text/schema-problem.js";
 import { findSetting, type Setting } from "./fields.js";
-import { JOINED_SETTING } from "./read.js";
 
 export interface SettingChange {
   /** The repository whose config changes; undefined for the user's. */
@@ -85,7 +84,7 @@ async function editedList(change: SettingChange, own: unknown, items: unknown[])
 
 /** A new list replaces the one in force, so it starts as a copy: adding a check must not drop the tests. */
 async function inherited({ root, setting }: SettingChange): Promise<unknown> {
-  if (setting.key === JOINED_SETTING) return [];
+  if (JOINED_LISTS.includes(setting.key)) return [];
   const below = valueAt(loadConfig(undefined), setting.path);
   if (below !== undefined || setting.key !== "checks") return below;
   if (root !== undefined) return (await import("../../ecosystems/detect.js")).detectChecks(root);
