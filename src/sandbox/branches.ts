@@ -1,4 +1,4 @@
-import { looseCommit } from "../platform/commits.js";
+import { changedFiles, containsCommit, looseCommit } from "../platform/commits.js";
 import { git, gitList, tryGit } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
@@ -20,6 +20,11 @@ export type Branches = ReadonlyMap<string, Branch>;
 /** How many of the base's commits are tried as the one that took a branch's changes in. */
 const MOST_CANDIDATES = 30;
 const MOST_PATHS = 100;
+/** A branch's own line of commits that touch some paths, whatever the user has set for `git log`. */
+const LOG_OF_PATHS = [
+  ...["--literal-pathspecs", "-c", "log.follow=false"],
+  ...["log", "--no-show-signature", "--first-parent", "-z"],
+];
 
 export async function readBranches({ root }: Repository): Promise<Branches> {
   const format = "--format=%(refname) %(objectname) %(tree) %(upstream:lstrip=2) %(HEAD)";
@@ -114,16 +119,10 @@ export async function wasRewrittenInto(
   // Commits that cancel each other out would seem to be contained in anything.
   if (paths.length === 0) return false;
   const log = await gitList(root, [
-    "--literal-pathspecs",
-    "-c",
-    "log.follow=false",
-    "log",
-    "--no-show-signature",
-    "--first-parent",
+    ...LOG_OF_PATHS,
     "--reverse",
     "--name-only",
     "--no-renames",
-    "-z",
     "--format=/%H %T",
     `${tip}..${base}`,
     "--",
@@ -144,10 +143,59 @@ export async function wasRewrittenInto(
   if (start && candidates.length === 0)
     candidates.push(`${base} ${await git(root, ["rev-parse", `${base}^{tree}`])}`);
   for (const candidate of new Set([...candidates.slice(-1), ...candidates.slice(0, MOST_CANDIDATES)])) {
-    const [id = "", tree] = candidate.split(" ");
-    // An older git cannot tell, which only makes a removal ask for --force.
-    const merged = await mergeSince(root, id, tip, since).catch(() => undefined);
-    if (merged?.clean && merged.tree === tree) return true;
+    const [id = "", tree = ""] = candidate.split(" ");
+    if (await holdsChanges(root, { id, tree }, tip, since)) return true;
   }
   return false;
+}
+
+/**
+ * Whether `base`, having taken in the changes from `start` to `tip`, has since taken them back. Its newest commit
+ * that has all of them or none decides, so a later edit of the same lines is no revert, and the revert of a revert restores them.
+ */
+export async function wasRevertedIn(
+  root: string,
+  start: string,
+  tip: string,
+  base: string,
+): Promise<boolean> {
+  const paths = (await changedFiles(root, start, tip)).slice(0, MOST_PATHS);
+  if (paths.length === 0) return false;
+  const [own, log] = await Promise.all([
+    git(root, ["rev-list", `${start}..${tip}`]),
+    gitList(root, [
+      ...LOG_OF_PATHS,
+      `-${MOST_CANDIDATES}`,
+      "--format=%H %T %b",
+      `${tip}..${base}`,
+      "--",
+      ...paths,
+    ]),
+  ]);
+  const undoing = await looseCommit(root, `${start}^{tree}`, [tip]);
+  for (const entry of log) {
+    const [id = "", tree = ""] = entry.split(" ");
+    // Without its history, in which git would find the changes merged already.
+    const files = { id: await looseCommit(root, tree, []), tree };
+    if (await holdsChanges(root, files, tip, [start])) return false;
+    // After a merge that resolved conflicts, the first such commit may be from before that merge.
+    if (await holdsChanges(root, files, undoing, [tip]))
+      return (await containsCommit(root, id, tip)) || !(await containsCommit(root, base, tip));
+    // One commit of several was reverted, so what is left is not the work that was judged.
+    const [, reverted] = /This reverts commit ([\da-f]{7,})/.exec(entry) ?? [];
+    if (reverted && own.includes(reverted)) return true;
+  }
+  return false;
+}
+
+/** Whether a commit already has all that `theirs` changed after the commits `since`. */
+async function holdsChanges(
+  root: string,
+  { id, tree }: { id: string; tree: string },
+  theirs: string,
+  since: readonly string[],
+): Promise<boolean> {
+  // An older git cannot tell, which only makes a removal ask for --force.
+  const merged = await mergeSince(root, id, theirs, since).catch(() => undefined);
+  return !!merged?.clean && merged.tree === tree;
 }

@@ -11,7 +11,7 @@ import type { Base } from "../../sandbox/base.js";
 import { type Branches, localBase, readBranches } from "../../sandbox/branches.js";
 import { loadSandbox } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
-import { hasWorkOf } from "../sandboxes/current-receipts.js";
+import { workIn } from "../sandboxes/current-receipts.js";
 import type { Task } from "./tasks.js";
 
 /** Where a task stood before this command. */
@@ -77,7 +77,7 @@ function bestFirst({ run: a }: Found, { run: b }: Found): number {
   return lead || b.updatedAt.localeCompare(a.updatedAt);
 }
 
-/** Undefined when the run's work is neither in today's base nor on its branch: the task then starts afresh. */
+/** Undefined when the run's work was reverted, or is neither in the base nor on its branch: the task then starts afresh. */
 async function asEarlierRun(today: Today, { run, archived }: Found): Promise<EarlierRun | undefined> {
   const { repository, branches } = today;
   const receipt = receiptOf(repository, run);
@@ -85,11 +85,14 @@ async function asEarlierRun(today: Today, { run, archived }: Found): Promise<Ear
   const tip = branches.get(receipt.branch)?.commit;
   const resumable = !archived && loadSandbox(repository, run.sandbox.name) !== undefined;
   // A run that was killed early has no branch yet.
-  if (resumable && (!finished || tip === run.head)) return { receipt, resumable };
+  if (resumable && !finished) return { receipt, resumable };
+  const merged = receipt.commit === null ? undefined : await mergedInto(today, run);
+  // Its branch is of no use then: merging it again would bring nothing.
+  if (merged?.reverted) return undefined;
+  if (resumable && tip === run.head) return { receipt, resumable };
 
   const atRest = { receipt: { ...receipt, next: "" }, resumable: false };
   if (finished && (tip === run.head || receipt.commit === null)) return atRest;
-  const merged = receipt.commit === null ? undefined : await mergedInto(today, run);
   if (merged && finished) return { ...atRest, mergedAt: merged.commit };
   if (merged) {
     const reason = `You merged the unfinished work into ${merged.ref}.`;
@@ -108,12 +111,15 @@ async function asEarlierRun(today: Today, { run, archived }: Found): Promise<Ear
   return { ...atRest, receipt: { ...atRest.receipt, outcome: "done", code: "published", reason } };
 }
 
-/** The base, if it has the run's work. Work for a remote base is merged into the local branch of that name. */
+/** The base, if it took in the run's work. Work for a remote base is merged into the local branch of that name. */
 async function mergedInto({ repository, base, branches }: Today, run: Run) {
   const local = localBase(branches, { base });
   const places =
     local && local.commit !== base.commit ? [base, { ref: local.name, commit: local.commit }] : [base];
-  for (const place of places) if (await hasWorkOf(repository, place.commit, run)) return place;
+  for (const place of places.filter(({ commit }) => commit !== run.base.commit)) {
+    const work = await workIn(repository, place.commit, run);
+    if (work !== "absent") return { ...place, reverted: work === "reverted" };
+  }
   return undefined;
 }
 

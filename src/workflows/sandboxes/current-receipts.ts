@@ -3,7 +3,7 @@ import { containsCommit } from "../../platform/commits.js";
 import type { Repository } from "../../platform/repository.js";
 import { type Receipt, receiptOf } from "../../runs/receipt.js";
 import type { Run } from "../../runs/schema.js";
-import { type Branches, readBranches, wasRewrittenInto } from "../../sandbox/branches.js";
+import { type Branches, readBranches, wasRevertedIn, wasRewrittenInto } from "../../sandbox/branches.js";
 import { lastRemoval } from "../../sandbox/record.js";
 
 const GIT_CALLS_AT_ONCE = 8;
@@ -36,9 +36,16 @@ export async function currentReceipts(repository: Repository, runs: readonly Run
   });
 }
 
-/** Whether `commit` has a run's work, as it was committed or after a squash or a rebase. */
-export async function hasWorkOf({ root }: Repository, commit: string, { head, base }: Run): Promise<boolean> {
-  return (await containsCommit(root, commit, head)) || wasRewrittenInto(root, head, commit, [base.commit]);
+/** What has become of a run's work in `commit`. It is merged as it was committed, or by a squash or a rebase. */
+export async function workIn(
+  { root }: Repository,
+  commit: string,
+  { head, base }: Run,
+): Promise<"merged" | "reverted" | "absent"> {
+  const landed =
+    (await containsCommit(root, commit, head)) || (await wasRewrittenInto(root, head, commit, [base.commit]));
+  if (!landed) return "absent";
+  return (await wasRevertedIn(root, base.commit, head, commit)) ? "reverted" : "merged";
 }
 
 async function isMerged(repository: Repository, branches: Branches, run: Run): Promise<boolean> {
@@ -51,6 +58,6 @@ async function isMerged(repository: Repository, branches: Branches, run: Run): P
     current?.name,
   ];
   for (const commit of new Set(names.flatMap((name) => branches.get(name ?? "")?.commit ?? [])))
-    if (await hasWorkOf(repository, commit, run)) return true;
+    if ((await workIn(repository, commit, run)) === "merged") return true;
   return false;
 }

@@ -32,3 +32,20 @@ test("a remembered result counts only while its work is in the base or on its br
   expect(await planned()).toEqual(["skip", "start"]);
   expect(await shown("b")).toBe("branch-gone");
 });
+
+test("work that was merged and then reverted is done again, though its branch is still there", async () => {
+  const w = await batchScenario({ "tasks.json": named({ a: [], b: [] }) });
+  const planned = async () => (await w.batch("--dry-run")).json.map(({ action }) => action);
+  await w.batch();
+  await w.cst(["sandbox", "merge", "a", "--keep"]);
+  const merged = w.git("rev-parse", "HEAD");
+  await w.cst(["sandbox", "merge", "b", "--squash"]);
+  w.git("revert", "--no-edit", "HEAD", merged);
+  expect(await planned()).toEqual(["start", "start"]);
+  expect((await w.cstJson(["compose", "show", "b"])).json.code).toBe("branch-gone");
+
+  const { json: again } = await w.batch();
+  expect(outcomes(again)).toEqual(["verified", "verified"]);
+  expect(again.map(({ branch }) => w.notesAt(branch))).toEqual([["a"], ["b"]]);
+  expect(await planned()).toEqual(["skip", "skip"]);
+});
