@@ -52,15 +52,13 @@ export function generatedIn(tree: string): (path: string) => boolean {
 
 /**
  * Of the ignored and generated `paths`, the files that may exist nowhere else. That leaves out what cst provided,
- * what it saw a tool write, what carries a tool's mark, and what the user's checkout has an identical copy of.
+ * what the checks made too, what carries a tool's mark, and what the user's checkout has an identical copy of.
  */
 export function irreplaceable(tree: string, paths: readonly string[], checkout: string): string[] {
   const { installs, installing, setup } = providedTo(tree);
-  const { builds, reproduced } = readToolActivity(tree);
-  const timeReproduced = new Map(reproduced);
+  const timeReproduced = new Map(readToolActivity(tree).reproduced);
   const isProvided = ({ ctimeMs }: Stats) => isDuring(installing, ctimeMs);
   const isMarked = markedIn(tree, isProvided);
-  const tools = [...builds, ...installing.filter(([from]) => from > 0)];
   return paths
     .filter((path) => !isCstsOwn(path))
     .flatMap((path) => (lstatSync(join(tree, path)).isDirectory() ? filesBelow(tree, path) : path))
@@ -70,11 +68,21 @@ export function irreplaceable(tree: string, paths: readonly string[], checkout: 
         (isProvided(stats) && isBelow(installs, path)) ||
         isDuring(setup, stats.ctimeMs) ||
         timeReproduced.get(path) === stats.ctimeMs ||
-        (isMadeDuring(tools, stats) && (isOutput(path) || isBelow(installs, path))) ||
         isMarked(path, stats) ||
         haveSameContent(join(tree, path), join(checkout, path))
       );
     });
+}
+
+/**
+ * Tells whether a file appeared where output goes while a build or an install was running. That is no ground for
+ * deleting it: a person may have saved it there at that moment.
+ */
+export function builtIn(tree: string): (path: string) => boolean {
+  const { installs, installing } = providedTo(tree);
+  const tools = [...readToolActivity(tree).builds, ...installing.filter(([from]) => from > 0)];
+  return (path) =>
+    (isOutput(path) || isBelow(installs, path)) && isMadeDuring(tools, lstatSync(join(tree, path)));
 }
 
 /** Tells whether an irreplaceable file is probably output all the same, so that archiving it needs no --force. */
@@ -86,10 +94,16 @@ export function likelyOutputIn(tree: string): (path: string) => boolean {
 }
 
 /** As `irreplaceable`, without the packages and copies that cst provided, which no commit is expected to hold. */
-export function handMade(tree: string, paths: readonly string[], checkout: string): string[] {
+export function madeInSandbox(tree: string, paths: readonly string[], checkout: string): string[] {
   const provided = new Set(providedPaths(tree));
   const isOwn = (path: string) => !isBelow(provided, path);
   return irreplaceable(tree, paths.filter(isOwn), checkout).filter(isOwn);
+}
+
+/** As `madeInSandbox`, without what a build seems to have written. */
+export function handMade(tree: string, paths: readonly string[], checkout: string): string[] {
+  const isBuilt = builtIn(tree);
+  return madeInSandbox(tree, paths, checkout).filter((path) => !isBuilt(path));
 }
 
 /** The files and links below a folder, relative to the tree. A folder that cannot be read cannot be deleted either. */

@@ -39,12 +39,17 @@ export async function rescueUnsavedWork(
   return rescued;
 }
 
-/** Keeps the roles' documents in `work/` in the archive, and ignored files in `ignored/`. */
-export function archiveFiles(worktree: string, ignored: string[], archive: string): void {
+/** Keeps the roles' documents in `work/` in the archive, a build's files in `output/`, and the rest in `ignored/`. */
+export function archiveFiles(
+  worktree: string,
+  { ignored, built }: Pick<UnsavedWork, "ignored" | "built">,
+  archive: string,
+): void {
   const work = join(worktree, WORK_FOLDER);
   const documents = existsSync(work) ? filesBelow(work, ".").filter((path) => !MARKS.includes(path)) : [];
   keepFiles(work, documents, join(archive, "work"));
   keepFiles(worktree, ignored, join(archive, "ignored"));
+  keepFiles(worktree, built, join(archive, "output"));
 }
 
 /** Hard-links or copies files into `archive`, so that the tree stays whole if the removal stops here. */

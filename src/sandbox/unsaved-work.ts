@@ -4,7 +4,7 @@ import { git, gitList, resolveCommit, tryGit } from "../platform/git.js";
 import { isCredentialFile } from "../privacy/secrets/credential-files.js";
 import { isEnvFile } from "../privacy/secrets/env-files.js";
 import { newFiles } from "./commit.js";
-import { irreplaceable, likelyOutputIn } from "./generated.js";
+import { builtIn, irreplaceable, likelyOutputIn } from "./generated.js";
 import { tooLargeToCommit } from "./large-files.js";
 import { allUncommittedIn } from "./uncommitted.js";
 import { unfinishedOperation } from "./worktrees.js";
@@ -18,6 +18,8 @@ export interface UnsavedWork {
   ignored: string[];
   /** Those of `ignored` that are probably a tool's output, and so need no --force to remove. */
   output: string[];
+  /** More files that stay out of git: those that a build seems to have written. */
+  built: string[];
   /** Only for a nested repository: its commits, which would be deleted with the sandbox's folder. */
   commits: string[];
   operation?: string;
@@ -38,15 +40,18 @@ export async function unsavedWorkIn(worktree: string, checkout: string, path = "
   // Git says nothing about files in the folder of a submodule that was never checked out.
   const unseen = submodules.filter((name) => !isRepository(name)).map((name) => `${name}/`);
   const irreplaceableFiles = irreplaceable(tree, [...others, ...unseen], theirs);
-  const output = irreplaceableFiles.filter(likelyOutputIn(tree));
+  const built = new Set(irreplaceableFiles.filter(builtIn(tree)));
+  const unexplained = irreplaceableFiles.filter((file) => !built.has(file));
+  const output = unexplained.filter(likelyOutputIn(tree));
   const unfit = files.length > 0 ? await newFilesUnfitForGit(tree) : [];
-  const ignored = [...irreplaceableFiles, ...unfit];
+  const ignored = [...unexplained, ...unfit];
   const found: UnsavedWork[] = [
     {
       path,
       files: files.filter((file) => !unfit.includes(file)),
       ignored,
       output,
+      built: [...built],
       commits,
       operation: unfinishedOperation(tree),
     },

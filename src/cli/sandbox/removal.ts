@@ -1,6 +1,6 @@
 import { plural } from "../../text/text.js";
 import type { Kept } from "../../workflows/cleanup/clean-sandboxes.js";
-import { archiveNote, type Removal } from "../../workflows/cleanup/remove-sandbox.js";
+import { archiveNotes, type Removal } from "../../workflows/cleanup/remove-sandbox.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 
@@ -11,8 +11,7 @@ export function renderRemoval(removal: Removal, cwd: string): string {
     `${archive ? "Removed" : "Would remove"} ${name}${branchKept ? `; the branch ${branch} stays` : ""}.`,
   ];
   lines.push(...discarded.map((loss) => `  ${archive ? "Discarded" : "Would discard"} ${loss}`));
-  const note = archiveNote(removal);
-  if (note) lines.push(`  ${note}`);
+  lines.push(...archiveNotes(removal).map((note) => `  ${note}`));
   if (!archive) return printable(lines.join("\n"));
   for (const { what, ref } of rescued.filter(({ ref }) => discarded.length > 0 || !ref.endsWith("/branch")))
     lines.push(`  To get back ${what}: git branch ${name}-${ref.split("/").at(-1)} ${ref}`);

@@ -50,7 +50,7 @@ export async function removalImpactOf(repository: Repository, sandbox: Sandbox, 
     onlyOnBranch > 0 &&
     tip !== sandbox.base.commit &&
     !(await branchStatusOf(repository, branches, sandbox)).mergedInto;
-  const pathsOf = (kind: "ignored" | "output") =>
+  const pathsOf = (kind: "ignored" | "output" | "built") =>
     unsaved.flatMap((work) => work[kind].map((file) => join(work.path, file)));
   const [ignored, output] = [pathsOf("ignored"), new Set(pathsOf("output"))];
   const losses = [
@@ -68,6 +68,7 @@ export async function removalImpactOf(repository: Repository, sandbox: Sandbox, 
     canBeMerged: unmerged || onlyOnHead > 0 || unsaved.flatMap(describe).some(Boolean),
     unsaved,
     ignored,
+    built: pathsOf("built"),
     registered: own !== undefined,
     tip,
     branchStays,

@@ -40,12 +40,14 @@ export interface Removal {
   /** What --force overrode. */
   discarded: string[];
   rescued: Rescued[];
-  /** Holds `work/`, `ignored/` and the guard's log. Null in a dry run. */
+  /** Holds `work/`, `ignored/`, `output/` and the guard's log. Null in a dry run. */
   archive: string | null;
   /** The folder in it with the roles' documents, if there were any. */
   documents: string | null;
   /** The ignored files that no tool is known to have made. */
   archivedFiles: string[];
+  /** Those that appeared while a build was running, any of which may still be a person's. */
+  archivedOutput: string[];
   /** Always empty: no file is too large to archive. */
   deletedFiles: string[];
 }
@@ -77,7 +79,7 @@ export async function removeOwned(
   if (sandbox.removal && !dryRun) relink(repository, worktree);
   if (!dryRun) await openFolders(worktree, "read");
   const impact = await removalImpactOf(repository, sandbox, keepBranch);
-  const { losses, ignored } = impact;
+  const { losses, ignored, built } = impact;
   if (!force) refuseLosses(sandbox, impact);
   const earlier = sandbox.removal;
   const discarded = [...new Set([...(earlier?.discarded ?? []), ...losses])];
@@ -88,6 +90,7 @@ export async function removeOwned(
     branchKept: impact.branchStays,
     discarded,
     archivedFiles: ignored,
+    archivedOutput: built,
     deletedFiles: [],
   };
   if (dryRun) return { ...removal, rescued: [], archive: null, documents: null };
@@ -95,7 +98,7 @@ export async function removeOwned(
   const stamp = new Date().toISOString().replace(/[-:.]/g, "");
   const archive = earlier?.archive ?? join(sandboxArchive(repository, name), stamp);
   mkdirSync(archive, { recursive: true, mode: 0o700 });
-  archiveFiles(worktree, ignored, archive);
+  archiveFiles(worktree, impact, archive);
   const rescued = await rescue(repository, sandbox, impact, `refs/cst/removed/${name}/${stamp}`);
   const marked = { ...sandbox, removal: { archive, mergedInto, discarded, rescued } };
   if (impact.registered) await removeWorktree(repository, sandbox, marked, force);
@@ -113,17 +116,30 @@ export async function removeOwned(
   });
   const documents = join(archive, "work");
   // A removal that was cut short has archived some already.
-  const archivedFiles = existsSync(join(archive, "ignored")) ? filesBelow(join(archive, "ignored"), ".") : [];
-  return { ...removal, archivedFiles, rescued, archive, documents: existsSync(documents) ? documents : null };
+  const archivedIn = (folder: string) =>
+    existsSync(join(archive, folder)) ? filesBelow(join(archive, folder), ".") : [];
+  return {
+    ...removal,
+    archivedFiles: archivedIn("ignored"),
+    archivedOutput: archivedIn("output"),
+    rescued,
+    archive,
+    documents: existsSync(documents) ? documents : null,
+  };
 }
 
 /** Names the ignored files that a removal kept, and says where. */
-export function archiveNote({ archive, archivedFiles }: Removal): string | undefined {
-  if (archivedFiles.length === 0) return undefined;
-  const files = describeFiles(archivedFiles);
-  return archive
-    ? `Archived, since no commit holds them: ${files}. They are in ${join(archive, "ignored")}`
-    : `Would archive ${files}`;
+export function archiveNotes({ archive, archivedFiles, archivedOutput }: Removal): string[] {
+  const note = (files: string[], why: string, folder: string) => {
+    if (files.length === 0) return [];
+    return archive
+      ? [`Archived, ${why}: ${describeFiles(files)}. They are in ${join(archive, folder)}`]
+      : [`Would archive ${describeFiles(files)}`];
+  };
+  return [
+    ...note(archivedFiles, "since no commit holds them", "ignored"),
+    ...note(archivedOutput, "though probably a build's output", "output"),
+  ];
 }
 
 function refuseLosses({ name, worktree }: Sandbox, { losses, canBeMerged }: RemovalImpact): void {

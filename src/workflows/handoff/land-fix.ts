@@ -12,7 +12,7 @@ import { ownWorkFor } from "../../sandbox/own-work.js";
 import { loadSandbox } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
-import { archiveNote, removeSandbox } from "../cleanup/remove-sandbox.js";
+import { archiveNotes, removeSandbox } from "../cleanup/remove-sandbox.js";
 import { type CheckOptions, checkMerge } from "../land/checks.js";
 import { mergeSandbox } from "../land/merge.js";
 import { checkoutAsBase } from "./checkout.js";
@@ -51,7 +51,7 @@ export async function landFix(
   const merge = await mergeSandbox({ ...options, sandbox: run.sandbox, squash: true, message });
   if (merge.outcome === "merged") {
     const { reason, removal, keptBecause } = merge;
-    return [reason, removal && archiveNote(removal), keptBecause && `Kept: ${keptBecause}`]
+    return [reason, ...(removal ? archiveNotes(removal) : []), keptBecause && `Kept: ${keptBecause}`]
       .filter(Boolean)
       .join("\n");
   }
@@ -115,7 +115,7 @@ async function applyFix(options: CheckOptions, run: Run): Promise<string> {
   const applied = `Applied the fix to your working tree, uncommitted. Its commits stay on ${branch}.`;
   try {
     const removal = await removeSandbox({ repository, sandbox: run.sandbox, keepBranch: true });
-    return [applied, archiveNote(removal)].filter(Boolean).join("\n");
+    return [applied, ...archiveNotes(removal)].join("\n");
   } catch (error) {
     if (error instanceof CstError) return `${applied}\nKept: ${error.message}`;
     throw error;

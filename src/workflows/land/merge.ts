@@ -10,7 +10,7 @@ import type { Repository } from "../../platform/repository.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun } from "../../runs/store.js";
 import { readBranches } from "../../sandbox/branches.js";
-import { handMade, haveSameContent } from "../../sandbox/generated.js";
+import { builtIn, haveSameContent, madeInSandbox } from "../../sandbox/generated.js";
 import { noteReproduced } from "../../sandbox/origin/tool-activity.js";
 import { ownWorkFor } from "../../sandbox/own-work.js";
 import { type Sandbox, sandboxNames, saveSandbox, userSide } from "../../sandbox/record.js";
@@ -139,10 +139,12 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
   const submodules = await carrySubmodules(repository.root, sandbox.worktree, target.commit, built.commit);
   const { worktree } = sandbox;
   const others = conditionOf(sandbox) === "present" ? (await uncommittedIn(worktree)).others : [];
-  let ignored = others.length > 0 ? handMade(worktree, others, repository.root) : [];
+  const made = others.length > 0 ? madeInSandbox(worktree, others, repository.root) : [];
+  const isBuilt = made.length > 0 ? builtIn(worktree) : undefined;
+  let ignored = made.filter((path) => !isBuilt?.(path));
   const afterChecks = async (tree: string) => {
     const reproduced = new Set(
-      ignored.filter((path) => haveSameContent(join(worktree, path), join(tree, path))),
+      made.filter((path) => haveSameContent(join(worktree, path), join(tree, path))),
     );
     noteReproduced(worktree, [...reproduced]);
     ignored = ignored.filter((path) => !reproduced.has(path));

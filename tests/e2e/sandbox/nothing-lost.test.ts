@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import {
   BROKEN_PROJECT,
   bash,
@@ -18,7 +18,7 @@ import { writeFiles } from "../../helpers/workspace.js";
 
 const read = ({ worktree }, path) => readFileSync(join(worktree, path), "utf8");
 
-testConfined("an agent's ignored source is named and archived, and its build's output is not", async () => {
+testConfined("an agent's ignored source is named and archived, apart from its build's output", async () => {
   const scripts = { test: "node --test", build: "mkdir -p build && date > build/bundle.js" };
   const developer = [
     put("scripts/build/release.sh", "ship\n"),
@@ -39,6 +39,24 @@ testConfined("an agent's ignored source is named and archived, and its build's o
 
   const { json: merge } = await w.cstJson(["sandbox", "merge", json.run]);
   expect([merge.removal.archivedFiles, existsSync(json.worktree)]).toEqual([mine, false]);
+});
+
+testConfined("a file that a person saves while an agent is building is archived and named", async () => {
+  const build = "mkdir -p out && date > out/bundle.js && until [ -e out/results.csv ]; do sleep 0.05; done";
+  const w = await scenario(
+    { developer: [[bash("npm run build"), put("add.js", FIXED)]] },
+    {
+      ".gitignore": "out/\n",
+      "package.json": { ...BROKEN_PROJECT["package.json"], scripts: { test: "node --test", build } },
+    },
+  );
+  const running = w.compose();
+  const building = () => w.requests.find(({ cwd }) => existsSync(join(cwd, "out/bundle.js")))?.cwd;
+  writeFiles(await vi.waitUntil(building, 30_000), { "out/results.csv": "mine" });
+
+  const { stdout } = await w.cst(["sandbox", "merge", (await running).json.run]);
+  const [, archive] = /Archived, .*out.results.csv.*\. They are in (.*)/.exec(stdout);
+  expect(readFileSync(join(archive, "out/results.csv"), "utf8")).toBe("mine");
 });
 
 test("a rewind keeps a person's edits, and takes their commits only by force", async () => {
