@@ -31,7 +31,14 @@ export const OLDEST_CLAUDE = "2.1.314";
 
 export const UPDATE_CLAUDE = "Update it: claude update";
 
-export async function claudeVersion(cwd: string): Promise<string> {
+let asked: Promise<string> | undefined;
+
+export function claudeVersion(cwd: string): Promise<string> {
+  asked ??= askForVersion(cwd);
+  return asked;
+}
+
+async function askForVersion(cwd: string): Promise<string> {
   const path = findClaude();
   const { output, exitCode } = await supervise([path, "--version"], {
     cwd,
@@ -47,11 +54,8 @@ export async function claudeVersion(cwd: string): Promise<string> {
   );
 }
 
-let asked: Promise<string> | undefined;
-
 export async function refuseOldClaude(cwd: string): Promise<void> {
-  asked ??= claudeVersion(cwd);
-  const version = await asked;
+  const version = await claudeVersion(cwd);
   if (!isOlder(version, OLDEST_CLAUDE)) return;
   throw new CstError(
     "claude-too-old",

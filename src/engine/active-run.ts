@@ -9,7 +9,7 @@ import { keepsTicketFromOutput } from "../runs/private-ticket.js";
 import { RunRecorder } from "../runs/recorder.js";
 import type { Run } from "../runs/schema.js";
 import { runPath, snapshotPath } from "../runs/store.js";
-import type { Snapshot } from "../sandbox/commit.js";
+import { type Snapshot, tipOf } from "../sandbox/commit.js";
 import { treePath } from "../sandbox/record.js";
 import { clip, firstLine } from "../text/text.js";
 import { createVerifier, type Verifier } from "../verify/verifier.js";
@@ -91,8 +91,10 @@ export class ActiveRun extends RunRecorder {
     // A message's body is the developer's summary, which may repeat the ticket.
     const publishable = state.ticket?.withheld ? firstLine(message) : message;
     await setAsideHookFiles(this);
-    await followBranch(state);
-    const tip = await commitForRun(state, this.privacy.redact(publishable), this.plan.config.allowLargeFiles);
+    const before = await tipOf(state.sandbox);
+    await followBranch(state, before);
+    const { allowLargeFiles } = this.plan.config;
+    const tip = await commitForRun(state, this.privacy.redact(publishable), allowLargeFiles, before);
     // Only a later commit can take out a secret that an earlier one added.
     const snapshot = [tip.commit, state.base.commit].includes(state.head)
       ? tip

@@ -6,6 +6,7 @@ import { refuseUnshielded } from "../claude/shield.js";
 import { checkSettings } from "../platform/config/no-effect.js";
 import { uncommittedFiles } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
+import { learnFolder } from "../privacy/secrets/known.js";
 import { ownRun } from "../runs/liveness.js";
 import type { Run } from "../runs/schema.js";
 import { describeBase, leftOutWarning } from "../sandbox/base.js";
@@ -37,9 +38,11 @@ export async function startWithHooks(
   hooks: RunHooks,
 ): Promise<Run> {
   const repository = sourceOf(opened, given);
-  await refuseOldClaude(repository.root);
   // The slowest parts of the set-up, so they start first and are awaited later.
   readClaudeSettings(repository).catch(() => {});
+  // The search for secrets fills the wait for Claude Code's version.
+  learnFolder(repository.root);
+  await refuseOldClaude(repository.root);
   const billing = frontend.account?.billing ?? findBilling(repository.root, repository.commonDir);
   billing.catch(() => {});
   const written = await hooks.completeRequest(repository, given, frontend.signal);

@@ -23,13 +23,14 @@ export async function commitAll(
   place: Place,
   message: string,
   allowLarge?: readonly string[],
+  knownTip?: Snapshot,
 ): Promise<Snapshot> {
   const { worktree } = place;
-  const [before, added, modified] = await Promise.all([
-    tipOf(place),
-    newFiles(worktree),
-    modifiedFiles(worktree),
+  const [before, { added, modified }] = await Promise.all([
+    knownTip ?? tipOf(place),
+    unstagedFiles(worktree),
   ]);
+  if (added.length + modified.length === 0 && !(await hasStaged(worktree))) return before;
   const large = allowLarge ? await tooLargeToCommit(worktree, [...added, ...modified], allowLarge) : [];
   const paths = added.filter((path) => !large.some(({ file }) => file === path));
   const excluded = large.filter(({ file }) => modified.includes(file));
@@ -39,7 +40,7 @@ export async function commitAll(
       input: nulTerminated(paths),
     });
   }
-  if ((await tryGit(worktree, ["diff", "--cached", "--quiet"])).ok) return before;
+  if (!(await hasStaged(worktree))) return before;
   await commitStaged(worktree, message);
   return tipOf(place);
 }
@@ -49,8 +50,8 @@ export async function uncommittedLargeFiles(
   worktree: string,
   allow: readonly string[],
 ): Promise<LargeFile[]> {
-  const paths = await Promise.all([newFiles(worktree), modifiedFiles(worktree)]);
-  return tooLargeToCommit(worktree, paths.flat(), allow);
+  const { added, modified } = await unstagedFiles(worktree);
+  return tooLargeToCommit(worktree, [...added, ...modified], allow);
 }
 
 /** Commits the index. Nobody is there to unlock a signing key, and CI machines often have no identity. */
@@ -76,14 +77,26 @@ export async function tipOf({ worktree, branch }: Place): Promise<Snapshot> {
   );
 }
 
-function modifiedFiles(worktree: string): Promise<string[]> {
-  return gitList(worktree, ["ls-files", "-z", "--modified", "--deduplicate"]);
+async function hasStaged(worktree: string): Promise<boolean> {
+  return !(await tryGit(worktree, ["diff", "--cached", "--quiet"])).ok;
+}
+
+async function unstagedFiles(worktree: string): Promise<{ added: string[]; modified: string[] }> {
+  const entries = await gitList(worktree, [...newFilesQuery(worktree), "--modified", "-t"]);
+  // A file with a conflict is listed once for each side.
+  const tagged = (tag: string) =>
+    [...new Set(entries)].filter((entry) => entry.startsWith(tag)).map((entry) => entry.slice(2));
+  return { added: tagged("?"), modified: tagged("C") };
 }
 
 /** Untracked files, without what cst or a tool put there. */
 export function newFiles(worktree: string): Promise<string[]> {
+  return gitList(worktree, newFilesQuery(worktree));
+}
+
+function newFilesQuery(worktree: string): string[] {
   const provided = providedPaths(worktree).map((path) => `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`);
   // Patterns given here outrank every .gitignore, so un-ignoring `.env` cannot get it committed.
   const excludes = [...NEVER_COMMITTED, ...provided].map((pattern) => `--exclude=${pattern}`);
-  return gitList(worktree, ["ls-files", "-z", "--others", "--exclude-standard", ...excludes]);
+  return ["ls-files", "-z", "--others", "--exclude-standard", ...excludes];
 }

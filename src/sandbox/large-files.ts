@@ -21,11 +21,12 @@ export async function addedLargeFiles(
   commit: string,
   allow: readonly string[],
 ): Promise<LargeFile[]> {
-  const objects = await git(root, ["rev-list", "--objects", "--no-object-names", `${base}..${commit}`, "--"]);
+  // Git prints only what the filter leaves out: the large objects, each after a tilde.
+  const onlyLarge = ["--quiet", `--filter=blob:limit=${LARGE_BYTES + 1}`, "--filter-print-omitted"];
+  const listed = await git(root, ["rev-list", "--objects", ...onlyLarge, `${base}..${commit}`, "--"]);
   const found: LargeFile[] = [];
   const isAllowed = matcher(allow);
-  for (const [id, bytes] of await objectSizes(root, objects.split("\n").filter(Boolean))) {
-    if (bytes <= LARGE_BYTES) continue;
+  for (const [id, bytes] of await objectSizes(root, listed.match(/\w+/g) ?? [])) {
     const atTip = await pathsOf(root, commit, id);
     const onlyIn = atTip.length > 0 ? undefined : await commitAdding(root, `${base}..${commit}`, id);
     for (const file of onlyIn ? await pathsOf(root, onlyIn, id) : atTip) {

@@ -13,11 +13,9 @@ import { allUncommittedIn, uncommittedIn } from "./uncommitted.js";
 export async function leftOutOf(
   tree: string,
   { since, checkout }: { since: number; checkout?: string },
+  status = uncommittedIn(tree),
 ): Promise<LeftOut[]> {
-  const [entries, seen] = await Promise.all([
-    gitList(tree, ["ls-files", "-z", "-v", "--stage"]),
-    uncommittedIn(tree),
-  ]);
+  const [entries, seen] = await Promise.all([gitList(tree, ["ls-files", "-z", "-v", "--stage"]), status]);
   const pathsOf = (pattern: RegExp) =>
     entries.filter((entry) => pattern.test(entry)).map((entry) => entry.slice(entry.indexOf("\t") + 1));
   const marked = new Set(pathsOf(/^[a-zS]/));

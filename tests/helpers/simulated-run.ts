@@ -19,7 +19,7 @@ vi.mock("../../src/engine/steps/shell.js", () => ({
   shell: async (run) => run.simulation.format(),
 }));
 vi.mock("../../src/engine/work/left-out.js", () => ({
-  findLargeFiles: async () => [],
+  findLeftOutAndLarge: async () => [],
   findLeftOut: async () => {},
   refuseLeftOut() {},
   takeInLateChanges: (run) => run.commit(),

@@ -35,11 +35,12 @@ export function readClaudeSettings(checkout: Checkout): Promise<SettingsReport> 
   return report;
 }
 
-/** Starts Claude Code with these arguments only to ask for its settings. */
+/** Starts Claude Code with these arguments only to ask for its settings. `onReport` gets them before it has exited. */
 export async function askForReport(
   cwd: string,
   args: string[],
   env: NodeJS.ProcessEnv,
+  onReport?: (report: SettingsReport) => void,
 ): Promise<SettingsReport> {
   const reports: SettingsReport[] = [];
   const bare = ["--strict-mcp-config", "--tools=", "--no-session-persistence"];
@@ -56,6 +57,7 @@ export async function askForReport(
     onLine: reportReader((report) => {
       reports.push(report);
       input.end();
+      onReport?.(report);
     }),
   });
   if (!reports[0]) throw noReport(firstLine(output) || "it printed nothing.");
@@ -69,9 +71,10 @@ export function describeError({ file, path, message }: SettingsReport["errors"][
 async function askAndCheck(checkout: Checkout): Promise<SettingsReport> {
   // An old Claude Code may not understand the request.
   await refuseOldClaude(checkout.root);
-  const report = await askForReport(checkout.root, ["--settings", JSON.stringify(QUIET)], {
-    ...claudeEnvironment(),
-    ...NEUTRAL_ENV,
+  const env = { ...claudeEnvironment(), ...NEUTRAL_ENV };
+  // Claude Code spends a third of its time on exiting, which a run need not wait for.
+  const report = await new Promise<SettingsReport>((resolve, reject) => {
+    askForReport(checkout.root, ["--settings", JSON.stringify(QUIET)], env, resolve).catch(reject);
   });
   refuseManagedOverrides(report);
   refuseSkippedDenyRules(report, checkout);

@@ -5,7 +5,7 @@ import { failureOf, lacksEvidence, testChangeReason, unacceptedChanges } from ".
 import type { ActiveRun } from "../active-run.js";
 import { passOnQuestion } from "../agent/ask.js";
 import type { StepResult } from "../steps/kind.js";
-import { findLargeFiles, findLeftOut, refuseLeftOut } from "../work/left-out.js";
+import { findLeftOut, findLeftOutAndLarge, refuseLeftOut } from "../work/left-out.js";
 import { betweenRounds, settleTestChanges } from "./decisions.js";
 import { develop, justify, tellOfLeftOut } from "./develop.js";
 import { writeJournal } from "./journal.js";
@@ -41,12 +41,11 @@ async function play(run: ActiveRun, step: RoundsStep, number: number): Promise<s
   if (byAgent && !round().report) await develop(run, step, number);
   if (!round().commit) await commitRound(run, number);
   if (round().report?.status === "blocked") return "question";
-  const found = await findLargeFiles(run);
+  const found = await findLeftOutAndLarge(run);
   const largeFiles = found.length > 0 ? found : undefined;
   run.stage({ type: "round-updated", number, fields: { largeFiles } });
   announce(run, number, { largeFiles: found });
   if (largeFiles) return "large-file";
-  await findLeftOut(run);
   // The developer gets one turn to mend what the commit could not carry.
   if (byAgent && !round().toldOf && (await tellOfLeftOut(run, step, round()))) {
     await commitRound(run, number);

@@ -7,6 +7,7 @@ import { newFiles } from "../../sandbox/commit.js";
 import { confinementInForce } from "../../sandbox/confine/in-force.js";
 import { ensureWorktree } from "../../sandbox/create.js";
 import { needsDependencies, provideDependencies } from "../../sandbox/dependencies/provide.js";
+import { networkKind } from "../../sandbox/network/kind.js";
 import { describeNeeds, type Needs, unmetNeeds, withAnswers } from "../../sandbox/network/needs.js";
 import { CstError } from "../../text/errors.js";
 import { matcher } from "../../text/patterns.js";
@@ -98,6 +99,8 @@ async function prepareSandbox(run: ActiveRun): Promise<void> {
 async function checkBase(run: ActiveRun): Promise<Needs | undefined> {
   const { state, plan, verifier } = run;
   if (state.baseline || plan.checks.length === 0 || !plan.steps.some(verifies)) return undefined;
+  // Asked now, so that the probe of the machine runs while the base is checked out.
+  networkKind(plan.config.sandbox).catch(() => {});
   // Counted from the check's own start: installing its dependencies may take far longer.
   const grace = once(run.checks, "start").then(() => sleep(BASELINE_GRACE_MS, undefined, { ref: false }));
   const finished = verifier.baseline().then(async (results) => {

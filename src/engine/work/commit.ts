@@ -2,7 +2,7 @@ import { containsCommit } from "../../platform/commits.js";
 import { git, gitList, tryGit } from "../../platform/git.js";
 import { addedSecrets } from "../../privacy/secrets/added.js";
 import type { Run } from "../../runs/schema.js";
-import { commitAll, type Snapshot, tipOf } from "../../sandbox/commit.js";
+import { commitAll, type Snapshot } from "../../sandbox/commit.js";
 import { addedLargeFiles } from "../../sandbox/large-files.js";
 import type { ActiveRun } from "../active-run.js";
 
@@ -14,17 +14,17 @@ export function commitForRun(
   { id, sandbox }: Pick<Run, "id" | "sandbox">,
   message: string,
   allowLarge?: readonly string[],
+  knownTip?: Snapshot,
 ): Promise<Snapshot> {
-  return commitAll(sandbox, `${message}\n\nCst-Run: ${id}`, allowLarge);
+  return commitAll(sandbox, `${message}\n\nCst-Run: ${id}`, allowLarge, knownTip);
 }
 
 /**
  * Brings the sandbox's files up to commits that were put on its branch from elsewhere. Git leaves them as they
  * were, so the next commit would undo those commits.
  */
-export async function followBranch({ sandbox, head }: Run): Promise<void> {
+export async function followBranch({ sandbox, head }: Run, { commit }: Snapshot): Promise<void> {
   const { worktree } = sandbox;
-  const { commit } = await tipOf(sandbox);
   if (commit === head || !(await containsCommit(worktree, commit, head))) return;
   if (!(await tryGit(worktree, ["diff", "--cached", "--quiet", head, "--"])).ok) return;
   await tryGit(worktree, ["update-index", "-q", "--refresh"]);

@@ -40,6 +40,6 @@ export function removedVariables(search: CredentialSearch): string[] {
 
 function withoutLoginVariables({ variables, checkout }: Credentials): string[] {
   const set = variables.filter((name) => process.env[name] !== undefined);
-  const referenced = referencedVariables(checkout);
+  const referenced = set.length > 0 ? referencedVariables(checkout) : [];
   return set.filter((name) => !referenced.includes(name) && !(isLoginVariable(name) && isShellName(name)));
 }

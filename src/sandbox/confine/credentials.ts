@@ -33,7 +33,9 @@ const SHELL_EXPORT = /^[ \t]*export[ \t]+(\w+=.*)/gm;
 /** What must be kept from the commands that run in a tree with this environment. */
 export function findCredentials({ tree, source, config }: CredentialSearch, env: Env): Credentials {
   const commonDir = findRepository(tree)?.commonDir ?? "";
-  const main = basename(commonDir) === ".git" ? [dirname(commonDir)] : [];
+  // A check tree is a repository of its own, but no checkout of the user's.
+  const isCheckTree = source !== undefined && dirname(commonDir) === tree;
+  const main = basename(commonDir) === ".git" && !isCheckTree ? [dirname(commonDir)] : [];
   const checkouts = [...new Set([...(source ? [source] : []), ...main].map((path) => realTarget(path)))];
   const listed = checkouts.map((root) => checkoutCredentialFiles(root));
   const homePaths = homeCredentialPaths();

@@ -1,4 +1,4 @@
-import { BlockList, isIPv6 } from "node:net";
+import { BlockList } from "node:net";
 import { networkInterfaces } from "node:os";
 import { settingsIn } from "../../platform/user-settings.js";
 import { orNothing } from "../../text/errors.js";
@@ -13,7 +13,7 @@ const LINK_LOCAL = new BlockList();
 LINK_LOCAL.addSubnet("169.254.0.0", 16);
 LINK_LOCAL.addSubnet("fe80::", 10, "ipv6");
 
-const familyOf = (address: string) => (isIPv6(address) ? "ipv6" : "ipv4");
+const familyOf = (address: string) => (address.includes(":") ? "ipv6" : "ipv4");
 
 export function isLoopback(address: string): boolean {
   return LOOPBACK.check(address, familyOf(address));

@@ -32,17 +32,20 @@ export function withRoute(
   const start = gatewayCommand({ ...gateway, device: { fd: DEVICE_FD, firstPacket: files.firstPacket } });
   // `command -p` ignores PATH: the tree's own programs come first there, and this script is not confined.
   const awaitPacket = `command -p dd bs=65536 count=1 <&${DEVICE_FD} >${quote(files.firstPacket)}`;
+  const watchers = files.headers ? watcherArguments(files.headers) : [];
   const script = [
     // The gateway does not route IPv6, and the kernel's IPv6 set-up packets would start it for nothing.
     "{ echo 1 >/proc/sys/net/ipv6/conf/default/disable_ipv6; } 2>/dev/null",
+    // They start while the device is set up, and each makes its file once it listens.
+    ...watchers.map(({ args }, index) => `${join([socat, ...args])} >/dev/null 2>&1 & watcher${index}=$!`),
     `exec ${DEVICE_FD}<>/dev/net/tun`,
     `${join([socat, ...deviceArguments(DEVICE_FD, aliases)])} || exit`,
     // Most commands never leave their loopback, and need not wait for Node.js to start.
     gateway.ports.length > 0 ? untilReady(start) : `(${awaitPacket} && exec ${start}) >/dev/null 2>&1 &`,
-    ...(files.headers ? watcherArguments(files.headers) : []).flatMap((watcher) => [
-      `${join([socat, ...watcher.args])} >/dev/null 2>&1 &`,
-      `until [ -e ${quote(watcher.file)} ] || ! kill -0 $! 2>/dev/null; do command -p sleep 0.002; done`,
-    ]),
+    ...watchers.map(
+      ({ file }, index) =>
+        `until [ -e ${quote(file)} ] || ! kill -0 $watcher${index} 2>/dev/null; do command -p sleep 0.002; done`,
+    ),
     `exec "$@" ${DEVICE_FD}<&-`,
   ];
   const [uid, gid] = [process.getuid?.(), process.getgid?.()];

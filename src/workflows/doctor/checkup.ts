@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { claudeVersion } from "../../claude/program.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { findRoot } from "../../platform/find-root.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
@@ -25,7 +26,8 @@ export async function runCheckup(cwd: string): Promise<CheckupLine[]> {
     claudeFindings(cwd),
     check("OS sandbox", checkConfinement),
     check("cst home", checkHome),
-    projectFindings(cwd),
+    // These keep cst busy, so they let Claude Code start first: it is asked for its settings after its version.
+    Promise.allSettled([claudeVersion(cwd)]).then(() => projectFindings(cwd)),
   ]);
   // If Claude Code is missing, only its own line fails; the others that need it are skipped.
   return findings
@@ -38,15 +40,14 @@ export async function runCheckup(cwd: string): Promise<CheckupLine[]> {
 }
 
 async function claudeFindings(cwd: string): Promise<CheckupLine[]> {
-  const [program, login] = await Promise.all([
+  const checkout = openRepository(cwd).then(userSide, () => ({ root: cwd, commonDir: join(cwd, ".git") }));
+  const [program, ...others] = await Promise.all([
     check("Claude Code", () => checkClaude(cwd)),
     check("Login", () => checkLogin(cwd)),
+    check("Claude settings", async () => checkClaudeSettings(await checkout)),
   ]);
-  if (program.status === "fail")
-    return [program, ...["Login", "Claude settings"].map((name) => skipped(name, "Needs Claude Code"))];
-  const repository = await openRepository(cwd).then(userSide, () => undefined);
-  const checkout = repository ?? { root: cwd, commonDir: join(cwd, ".git") };
-  return [program, login, await check("Claude settings", () => checkClaudeSettings(checkout))];
+  if (program.status !== "fail") return [program, ...others];
+  return [program, ...others.map(({ name }) => skipped(name, "Needs Claude Code"))];
 }
 
 async function projectFindings(cwd: string): Promise<CheckupLine[]> {
