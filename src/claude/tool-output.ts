@@ -1,12 +1,14 @@
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { packagePath } from "../platform/paths.js";
 import { MB } from "../platform/read-text.js";
 import { inShortFolder } from "../platform/scratch.js";
 import { isRecord, parseJson } from "../text/json.js";
 import type { ClaudeSettings } from "./session.js";
 import { mergeSettings } from "./settings/merge.js";
+import type { Settings } from "./settings/report.js";
 
 type Redact = (text: string) => string;
 
@@ -16,10 +18,14 @@ const OTHER_TOOLS = "^(?!(Bash|Edit|Write|Glob|StructuredOutput)$)";
 const FLUSH_MS = 200;
 const OPEN_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY(?![\s\S]*-----END )/;
 const MAX_KEY = 20_000;
+/** What a hook puts in place of a tool's input, and an MCP server's place in a list, are used as they are. */
+const NOT_FOR_MODEL = ["updatedInput", "nextCursor"];
+const ENCODED = ["base64", "data", "blob"];
+const PREFIX = packagePath("bin/redacted-shell");
 
 /**
- * For a session with no proxy: gives `work` settings under which what a tool returns passes `redact` before the
- * model sees it. The secrets stay in this process, which hooks/relay.ts reaches over a socket.
+ * For a session with no proxy: gives `work` settings under which what tools, hooks and MCP servers return
+ * passes `redact` before the model sees it. The secrets stay in this process, which hooks/relay.ts reaches over a socket.
  */
 export function withRedactedTools<T>(
   settings: ClaudeSettings,
@@ -43,6 +49,17 @@ export function withRedactedTools<T>(
   });
 }
 
+/** The user's settings, with those hooks that name a program and its arguments sent through the shell prefix too. */
+export function withRedactedHooks(settings: Settings): Settings {
+  if (!settings.hooks) return settings;
+  const hooks = JSON.parse(JSON.stringify(settings.hooks), (_, hook) =>
+    hook?.type === "command" && Array.isArray(hook.args)
+      ? { ...hook, command: PREFIX, args: ["--program", hook.command, ...hook.args] }
+      : hook,
+  );
+  return { ...settings, hooks };
+}
+
 function relaySettings(address: string): ClaudeSettings {
   const hook = {
     type: "command",
@@ -51,7 +68,7 @@ function relaySettings(address: string): ClaudeSettings {
   };
   return {
     env: {
-      CLAUDE_CODE_SHELL_PREFIX: packagePath("bin/redacted-shell"),
+      CLAUDE_CODE_SHELL_PREFIX: PREFIX,
       CST_NODE: process.execPath,
       CST_REDACTOR: address,
     },
@@ -60,8 +77,8 @@ function relaySettings(address: string): ClaudeSettings {
 }
 
 /**
- * A client's first line says whether it sends shell output or a hook event. Shell output is returned as it arrives,
- * so a command that times out still shows what it printed.
+ * A client's first line says whether it sends shell output, a program's or a hook event. Shell output is returned as
+ * it arrives, so a command that times out still shows what it printed, and a program's message by message.
  */
 function serve(socket: Socket, redact: Redact): void {
   let kind: string | undefined;
@@ -72,6 +89,17 @@ function serve(socket: Socket, redact: Redact): void {
     if (end > 0 && !socket.write(redact(pending.slice(0, end)))) socket.pause();
     pending = pending.slice(end);
   };
+  let searched = 0;
+  const passMessages = () => {
+    for (let end = pending.indexOf("\n", searched) + 1; end > 0; end = pending.indexOf("\n", searched) + 1) {
+      const line = pending.slice(searched, end);
+      if (isMessage(line)) {
+        socket.write(redact(pending.slice(0, searched)) + redactPrinted(line, redact));
+        pending = pending.slice(end);
+        searched = 0;
+      } else searched = end;
+    }
+  };
   const timer = setInterval(flush, FLUSH_MS);
   socket.setEncoding("utf8");
   socket.on("data", (text: string) => {
@@ -80,12 +108,14 @@ function serve(socket: Socket, redact: Redact): void {
       kind = pending.slice(0, pending.indexOf("\n"));
       pending = pending.slice(kind.length + 1);
     }
+    if (kind === "program" && text.includes("\n")) passMessages();
     if (pending.length > MB) flush();
   });
   socket.on("drain", () => socket.resume());
   socket.on("end", () => {
     clearInterval(timer);
-    socket.end(kind === "shell" ? redact(pending) : hookReply(pending, redact));
+    if (kind === "shell") socket.end(redact(pending));
+    else socket.end(kind === "program" ? redactPrinted(pending, redact) : hookReply(pending, redact));
   });
   // The command was killed.
   socket.on("error", () => socket.destroy());
@@ -104,15 +134,34 @@ function settledLength(text: string): number {
 function hookReply(input: string, redact: Redact): string {
   const event = parseJson(input);
   if (!isRecord(event) || event.tool_response === undefined) return "";
-  let changed = false;
-  const updatedToolOutput = JSON.parse(JSON.stringify(event.tool_response), (key, value) => {
-    // An image must stay an image.
-    if (typeof value !== "string" || key === "base64" || key === "data") return value;
-    const safe = redact(value);
-    changed ||= safe !== value;
-    return safe;
-  });
-  return changed
-    ? JSON.stringify({ hookSpecificOutput: { hookEventName: "PostToolUse", updatedToolOutput } })
-    : "";
+  const updatedToolOutput = redactValue(event.tool_response, redact);
+  return isDeepStrictEqual(updatedToolOutput, event.tool_response)
+    ? ""
+    : JSON.stringify({ hookSpecificOutput: { hookEventName: "PostToolUse", updatedToolOutput } });
+}
+
+/** Whether a line is a whole message in JSON, for which an MCP client, or Claude Code after a hook's start, waits. */
+function isMessage(line: string): boolean {
+  return line.startsWith("{") && isRecord(parseJson(line));
+}
+
+/** What a hook or an MCP server printed: JSON, in which a secret may be escaped, or else plain text. */
+function redactPrinted(text: string, redact: Redact): string {
+  const message = parseJson(text);
+  if (!isRecord(message)) return redact(text);
+  // A server's own request, such as to open a login page, is for Claude Code and not for the model.
+  const safe = message.jsonrpc && message.method ? message : redactValue(message, redact);
+  return isDeepStrictEqual(safe, message) ? text : `${JSON.stringify(safe)}\n`;
+}
+
+function redactValue(value: unknown, redact: Redact, key = ""): unknown {
+  if (NOT_FOR_MODEL.includes(key)) return value;
+  if (Array.isArray(value)) return value.map((item) => redactValue(item, redact));
+  if (isRecord(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [name, redactValue(item, redact, name)]),
+    );
+  if (typeof value !== "string") return value;
+  // An image must stay an image.
+  return ENCODED.includes(key) && /^[\w+/=]{64}/.test(value) ? value : redact(value);
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { confirmSettings } from "../../src/claude/settings/confirm.js";
+import { serversOfLeftOut } from "../../src/claude/settings/extensions.js";
 import { inheritSettings } from "../../src/claude/settings/inherit.js";
 import { managedWidening } from "../../src/claude/settings/managed.js";
 import { splitWidening } from "../../src/claude/settings/widening.js";
@@ -134,4 +135,25 @@ test("a call is refused when its process reports another proxy or a wider sandbo
   );
   expect(() => confirm({ local: WIDENING[0] })).toThrow("permissions.additionalDirectories in the local");
   expect(() => confirm({ managed: { sandbox: { enabled: false } } })).toThrow("sandbox.enabled");
+});
+
+test("a scope that is not loaded still gives the MCP servers that the user has switched on", () => {
+  const { root, home } = createWorkspace({
+    ".mcp.json": { mcpServers: { approved: "project", other: "project" } },
+  });
+  const project = {
+    mcpServers: { both: "local" },
+    enabledMcpjsonServers: ["approved"],
+    disabledMcpServers: ["off"],
+  };
+  writeFiles(home, {
+    ".claude.json": { mcpServers: { own: "user", both: "user", off: "user" }, projects: { [root]: project } },
+  });
+  const servers = (loaded, settings = {}) =>
+    serversOfLeftOut(loaded, { root, commonDir: join(root, ".git") }, settings);
+
+  expect(servers([])).toEqual({ own: "user", approved: "project", both: "local" });
+  expect(servers(["project", "local"])).toEqual({ own: "user" });
+  const all = { enableAllProjectMcpServers: true, disabledMcpjsonServers: ["approved"] };
+  expect(servers(["user", "local"], all)).toEqual({ other: "project" });
 });

@@ -228,10 +228,32 @@ test("a command's output is redacted however it arrives, and is withheld once cs
       "up",
     );
     await vi.waitFor(() => expect(readFileSync(join(folder, "server"), "utf8")).toBe("alive\n"), 20_000);
-    // A hook or an MCP server.
-    expect((await shell(env, `echo ${TOKEN}`, "")).stdout).toBe(TOKEN);
     return env;
   });
   const { all, exitCode } = await shell(env, `echo ${TOKEN}`);
   expect([exitCode, all]).toEqual([1, expect.stringMatching(/^The output is withheld/)]);
+});
+
+test("a hook keeps its input, its exit code and a tool input that it rewrites, and the rest is redacted", async () => {
+  const redact = (text) => text.replaceAll(TOKEN, "[redacted]");
+  await withRedactedTools({}, redact, async ({ env }) => {
+    const hook = (command, input = "") =>
+      execa(env.CLAUDE_CODE_SHELL_PREFIX, [command], {
+        env: { ...env, NODE_OPTIONS: "--no-warnings" },
+        input,
+        reject: false,
+      });
+    expect(await hook(`cat; echo $NODE_OPTIONS ${TOKEN} >&2; exit 2`, `a\n${TOKEN}`)).toMatchObject({
+      exitCode: 2,
+      stdout: "a\n[redacted]",
+      stderr: "--no-warnings [redacted]",
+    });
+    const reply = { reason: TOKEN, updatedInput: { content: TOKEN } };
+    const { stdout } = await hook("cat", JSON.stringify(reply, null, 2));
+    expect(JSON.parse(stdout)).toEqual({ ...reply, reason: "[redacted]" });
+    expect((await hook(`yes ${TOKEN} | head -n 100000`)).stdout.split("[redacted]")).toHaveLength(100_001);
+    // What it leaves running does not hold it up.
+    const left = await hook("tail -f /dev/null & echo $!");
+    process.kill(Number(left.stdout));
+  });
 });

@@ -17,6 +17,11 @@ export function claudeFolder(): string {
   return process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 }
 
+/** Claude Code's own state, with the user's MCP servers. */
+export function globalConfigFile(): string {
+  return join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
+}
+
 /** The files that Claude Code reads for each source when it runs in `root`. */
 export function settingsFiles({ root, commonDir }: Checkout): Record<FileSource, string[]> {
   return {
@@ -45,8 +50,7 @@ export type Env = Record<string, string | undefined>;
 
 /** What the user's settings files set for Claude Code in `cwd`, over its environment. Each overrides those before it. */
 export function settingsFilesEnv({ commonDir }: Pick<Repository, "commonDir">, cwd: string): Env {
-  const global = join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
-  const files = [global, ...Object.values(settingsFiles({ root: cwd, commonDir })).flat()];
+  const files = [globalConfigFile(), ...Object.values(settingsFiles({ root: cwd, commonDir })).flat()];
   return Object.assign({}, ...files.map(envIn));
 }
 
@@ -72,6 +76,10 @@ export function envOf(settings: unknown): Record<string, string> {
   return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)]));
 }
 
+export function jsonIn(file: string): unknown {
+  return parseJson(readText(file, 256 * MB) ?? "");
+}
+
 function envIn(file: string): Env {
-  return envOf(parseJson(readText(file, 256 * MB) ?? ""));
+  return envOf(jsonIn(file));
 }

@@ -22,16 +22,27 @@ export interface InheritedSettings {
 /**
  * Claude Code joins the lists from all its settings files, so cst cannot take back a path or a host that one of them
  * allows. Such a file is therefore not loaded, and cst passes on its harmless settings itself. The same goes for a
- * file that the agent has changed in its `tree`, whose hooks would run outside the sandbox.
+ * file that the agent has changed in its `tree`, whose hooks would run outside the sandbox, and for one
+ * that cst must `adapt`.
  */
-export function inheritSettings(report: SettingsReport, checkout: Checkout, tree: string): InheritedSettings {
+export function inheritSettings(
+  report: SettingsReport,
+  checkout: Checkout,
+  tree: string,
+  adapt = (settings: Settings) => settings,
+): InheritedSettings {
   const inherited: InheritedSettings = { sources: [], leftOut: [], settings: {}, env: {} };
   const usersFiles = settingsFiles(checkout);
   const treesFiles = settingsFiles({ ...checkout, root: tree });
   for (const source of FILE_SOURCES) {
     const { widening, rest } = splitWidening(report.sources[source] ?? {}, source);
     const [users, trees] = [contentOf(usersFiles[source]), contentOf(treesFiles[source])];
-    if (widening.length === 0 && isDeepStrictEqual(users?.value, trees?.value)) {
+    const adapted = adapt(rest);
+    if (
+      widening.length === 0 &&
+      isDeepStrictEqual(adapted, rest) &&
+      isDeepStrictEqual(users?.value, trees?.value)
+    ) {
       inherited.sources.push(source);
       inherited.settings = notOverridden(inherited.settings, rest);
       continue;
@@ -41,7 +52,7 @@ export function inheritSettings(report: SettingsReport, checkout: Checkout, tree
         `Agents do not get ${widening.map(describeWidening).join(", ")} from ${users?.file}.`,
       );
     // The `agent` setting names a definition in this source's folder, which is not loaded.
-    const { agent, ...settings } = rest;
+    const { agent, ...settings } = adapted;
     // If the project's settings were never committed, neither were their hook scripts, and a missing script can
     // block every tool.
     if (source === "project" && !trees) delete settings.hooks;

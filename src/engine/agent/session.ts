@@ -2,12 +2,19 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import fastGlob from "fast-glob";
 import type { Session } from "../../claude/session.js";
+import { pluginsOfLeftOut, serversOfLeftOut } from "../../claude/settings/extensions.js";
 import { inheritSettings } from "../../claude/settings/inherit.js";
 import { readClaudeSettings } from "../../claude/settings/read.js";
+import type { Shield } from "../../claude/shield.js";
+import { withRedactedHooks } from "../../claude/tool-output.js";
+import { writeScratch } from "../../platform/files.js";
+import { isEnvFile } from "../../privacy/secrets/env-files.js";
+import { redactorWithSettings } from "../../privacy/secrets/redact.js";
 import { agentSettings } from "../../sandbox/confine/agent.js";
 import { auditLogPath } from "../../sandbox/record.js";
 import { sections } from "../../text/markdown.js";
 import type { ActiveRun } from "../active-run.js";
+import type { GuidanceFile } from "../plan/guidance.js";
 import type { Plan } from "../plan/plan.js";
 import { toolName, WRITING_TOOLS } from "../plan/role-config.js";
 import type { Role } from "../plan/roles.js";
@@ -22,12 +29,20 @@ const DEFAULT_TOOLS = {
   read: ["Read", "Grep", "Glob"],
 };
 
+/** The tools that reach skills and subagents. */
+const DELEGATING_TOOLS = ["Skill", "Agent", "Task"];
+
+/** The file that hands a session its MCP servers. It may hold their keys, so it goes when the session ends. */
+export function serversFile(run: ActiveRun): string {
+  return run.path("session", "servers.json");
+}
+
 /** How Claude Code is set up for a role in this run. */
 export async function sessionFor(
   run: ActiveRun,
   { role, step }: Assignment,
   interactive: boolean,
-  denyRead: string[],
+  { denyRead, obstacle }: Pick<Shield, "denyRead" | "obstacle">,
 ): Promise<Omit<Session, "id" | "resume" | "model">> {
   const { plan, state, repository } = run;
   const { access = "write" } = role;
@@ -42,7 +57,7 @@ export async function sessionFor(
     config: plan.config.sandbox,
     // A role with no shell needs no OS sandbox, whose description is a third of each request.
     level: interactive || toolsFor(plan, role).includes("Bash") ? (state.confinement ?? "rules") : "rules",
-    denyRead,
+    denyRead: interactive ? [...denyRead, serversFile(run)] : denyRead,
     secretFiles: run.privacy.envFiles,
     checks: plan.checks,
     protect: [...plan.protect, ...plan.config.protect],
@@ -56,11 +71,30 @@ export async function sessionFor(
   // The sandbox's CLAUDE.md is the developer's to edit, so a read-only role gets the user's copy instead.
   if (access === "read") settings.env = { ...settings.env, CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1" };
   const tree = state.sandbox.worktree;
-  const inherited = inheritSettings(await readClaudeSettings(repository), repository, tree);
+  const report = await readClaudeSettings(repository);
+  const inherited = inheritSettings(report, repository, tree, obstacle && withRedactedHooks);
+  const { sources } = inherited;
+  const delegates = interactive || toolsFor(plan, role).some((name) => DELEGATING_TOOLS.includes(name));
+  // Claude Code's note on a file that changed after an edit quotes its lines, and no hook can redact that. The note
+  // cannot be switched off alone, and some sessions need the others: they list skills, subagents and servers.
+  const addsLater = !obstacle || access === "read" || delegates || own?.mcpConfig !== undefined;
+  if (!addsLater) settings.env = { ...settings.env, CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" };
+  const redact = redactorWithSettings(plan.task);
+  const holdsSecret = ({ path, text }: GuidanceFile) =>
+    !!obstacle && (isEnvFile(path) || redact(text) !== text);
   const leftOut =
-    access === "read" ? { files: [], nested: [] } : await instructionsLeftOut(inherited.sources, tree);
-  // Some of those files belong to a source that is loaded as well, and would come twice.
-  settings.claudeMdExcludes = leftOut.files.map(({ path }) => fastGlob.escapePath(path));
+    access === "read"
+      ? { files: [], nested: [], excluded: [] }
+      : await instructionsLeftOut(tree, { sources, addsLater, holdsSecret });
+  settings.claudeMdExcludes = leftOut.excluded.map((path) => fastGlob.escapePath(path));
+
+  const mcpConfigs = own?.mcpConfig ? [resolve(repository.root, own.mcpConfig)] : [];
+  // An unattended role has only the servers that cst's config gives it.
+  const mcpServers = interactive ? serversOfLeftOut(sources, repository, report.effective) : {};
+  if (Object.keys(mcpServers).length > 0) {
+    writeScratch(serversFile(run), JSON.stringify({ mcpServers }), 0o600);
+    mcpConfigs.unshift(serversFile(run));
+  }
   const system = [systemPrompt(plan, role, tree), describeInstructions(leftOut)].filter(Boolean).join("\n\n");
   return {
     cwd: tree,
@@ -68,7 +102,8 @@ export async function sessionFor(
     system: { text: system, replacesBuiltIn: access !== "write" },
     settings,
     inherited,
-    mcpConfig: own?.mcpConfig && resolve(repository.root, own.mcpConfig),
+    mcpConfigs,
+    pluginFolders: delegates ? pluginsOfLeftOut(sources, tree, scratchDir) : [],
     scratchDir,
   };
 }

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { relative } from "node:path";
 import type { ClaudeSettings, Session } from "../../claude/session.js";
 import { openShield, type Shield } from "../../claude/shield.js";
@@ -6,7 +7,7 @@ import { redactorWithSettings } from "../../privacy/secrets/redact.js";
 import { someOf } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
 import { type Assignment, type OpenCall, openCall } from "./assignment.js";
-import { sessionFor, toolsFor } from "./session.js";
+import { serversFile, sessionFor, toolsFor } from "./session.js";
 
 export interface ShieldedCall {
   session: Session;
@@ -46,7 +47,7 @@ export async function withSession<T>(
   });
   try {
     warnOnce(run, shield);
-    const setUp = await sessionFor(run, assignment, interactive, shield.denyRead);
+    const setUp = await sessionFor(run, assignment, interactive, shield);
     // With no proxy behind it, a prompt also loses the env files' settings, except those that the task is about.
     const hide = shield.obstacle ? redactorWithSettings(plan.task) : privacy.redact;
     const { call, resume } = openCall(run, assignment);
@@ -86,6 +87,7 @@ export async function withSession<T>(
     if (!shield.obstacle) return await start(session.settings);
     return await withRedactedTools(session.settings, hideAndCount, start);
   } finally {
+    rmSync(serversFile(run), { force: true });
     await shield.close();
   }
 }

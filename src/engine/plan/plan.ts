@@ -8,6 +8,7 @@ import { type Config, configSchema } from "../../platform/config/schema.js";
 import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
 import { readState, writeState } from "../../platform/state.js";
+import { redactStrings } from "../../privacy/secrets/redact.js";
 import { runPath } from "../../runs/store.js";
 import { recallSkills } from "../../skills/recall.js";
 import { CstError } from "../../text/errors.js";
@@ -72,7 +73,7 @@ export function makePlan({ root }: Repository, request: PlanRequest): Plan {
     protect: request.protect ?? [],
     steps,
     roles,
-    guidance: readGuidance(root),
+    guidance: redactStrings(readGuidance(root)),
     scaffold: readText(join(root, ".cst", "scaffold.md"))?.trim() ?? "",
     documents: request.documents ?? {},
     skills: { ids: matches.map(({ id }) => id), text, problems },

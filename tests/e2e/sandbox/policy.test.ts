@@ -5,6 +5,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { text, tool } from "../../../src/claude/scripted-model.js";
 import { bash, CHECK, done, FIXED, put, scenario, TASK, write } from "../../helpers/agents.js";
+import { failingServer } from "../../helpers/mcp.js";
 import { claudeFolder, pathWith, projectRoot, testConfined, testWith } from "../../helpers/programs.js";
 import { openTerminal } from "../../helpers/terminal.js";
 import { writeFiles } from "../../helpers/workspace.js";
@@ -285,12 +286,27 @@ testWith(
   const p = await scenario(({ turn, tools }) =>
     tools.includes("Bash") && turn === 0 ? escapeFrom(p) : [text("All said.")],
   );
-  writeFiles(p.home, { [USER]: { permissions: { additionalDirectories: [p.root] } } });
+  const described = (name) => `---\nname: ${name}\ndescription: About ${name}\n---\nDo it.`;
+  p.commit({
+    [USER]: { permissions: { additionalDirectories: ["~"] } },
+    ".claude/commands/release.md": described("release"),
+    ".mcp.json": { mcpServers: { approved: failingServer(), unapproved: failingServer() } },
+  });
+  writeFiles(p.home, {
+    [USER]: { permissions: { additionalDirectories: [p.root] }, enabledMcpjsonServers: ["approved"] },
+    ".claude/skills/migrate/SKILL.md": described("migrate"),
+    ".claude/agents/tester.md": described("tester"),
+  });
   const confined = openTerminal(p, ["sandbox", "start", "one", "Take a note"]);
   await confined.shows("All said.");
   await confined.type("/exit");
   await confined.shows("exit 0");
   expect(escaped(p)).toEqual([]);
+  // The files that widen are not loaded, and their scopes' skills, commands, subagents and servers still are.
+  const { raw } = p.requests.findLast(({ tools }) => tools.includes("Bash"));
+  for (const name of ["project:release", "user:migrate", "user:tester", "mcp__approved"])
+    expect(raw).toContain(name);
+  expect(raw).not.toContain("mcp__unapproved");
   confined.tmux("kill-server");
 
   beforeClaude(p, BLIND_GUARD);
