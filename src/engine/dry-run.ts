@@ -43,7 +43,8 @@ export async function previewWithHooks(
 
 async function previewStep(step: Step, context: PreviewContext) {
   const { plan, state } = context;
-  const { kind = step.kind, command, calls } = (await stepKindOf(step).load()).preview(step, context);
+  const { preview } = await stepKindOf(step).load();
+  const { kind = step.kind, command, calls = [] } = preview?.(step, context) ?? {};
   return {
     name: step.name,
     kind,

@@ -77,15 +77,18 @@ function reopen({ steps }: Steps, { index }: Placed<Step>, redoes: (later: Step)
 function staleStep(plan: Steps, run: Run): Placed<Step> | undefined {
   const done = stepsThatAre(plan, run, "done");
   const verifying = done.findLast((step) => traitsOf(step).evidence === "review") ?? done.findLast(verifies);
-  const rounds = [run.rounds.at(-1), run.rounds.findLast(({ step }) => step === verifying?.index)];
-  if (verifying && rounds.some((round) => round?.commit !== run.head)) return verifying;
-  if (verifying && rounds[0]?.result === "approved" && lacksEvidence(rounds[0])) return verifying;
-  // A check that came before the work was about the starting point, and is not repeated.
+  const lastRoundOf = ({ index }: Placed<Step>) => run.rounds.findLast(({ step }) => step === index);
+  const last = run.rounds.at(-1);
+  if (verifying && [last, lastRoundOf(verifying)].some((round) => round?.commit !== run.head))
+    return verifying;
+  if (verifying && last?.result === "approved" && lacksEvidence(last)) return verifying;
+  // A check or a review that came before the work was about the starting point, and is not repeated.
   const work = done.findLast(
     (step) => traitsOf(step).edits === "role" && (!verifying || step.index <= verifying.index),
   );
   return done.find((step) => {
-    const { check } = progressOf(run, step);
-    return step.index > (work?.index ?? -1) && check && check.commit !== run.head;
+    const review = traitsOf(step).evidence === "review" ? lastRoundOf(step) : undefined;
+    const judged = (review ?? progressOf(run, step).check)?.commit ?? run.head;
+    return step.index > (work?.index ?? -1) && judged !== run.head;
   });
 }

@@ -23,6 +23,12 @@ export function blocking(review: Review | undefined): Finding[] {
   return review?.findings.filter(({ severity }) => severity !== "nit") ?? [];
 }
 
+/** Findings outrank the verdict: "approve" with a must is a request for changes. "revise" with none is no review. */
+export function settleReview<Answer extends Review>(answer: Answer | undefined): Answer | undefined {
+  if (answer && blocking(answer).length > 0) return { ...answer, verdict: "revise" };
+  return answer?.verdict === "approve" ? answer : undefined;
+}
+
 export function describeFinding({ severity, file, line, text }: Finding): string {
   const place = file ? ` ${file}${line ? `:${line}` : ""}` : "";
   return `[${severity}]${place} ${text}`;

@@ -26,9 +26,10 @@ export async function haveSameFiles(cwd: string, a: string, b: string, ...paths:
   return (await tryGit(cwd, ["--literal-pathspecs", "diff-tree", "--quiet", "-r", a, b, "--", ...paths])).ok;
 }
 
-/** The paths that differ between two commits or trees. A rename counts as both of its paths. */
-export function changedFiles(cwd: string, from: string, to: string): Promise<string[]> {
-  return gitList(cwd, ["diff-tree", "-r", "--name-only", "--no-renames", "-z", from, to]);
+/** The paths that differ between two commits or trees, or `only` the added or deleted. A rename is one of each. */
+export function changedFiles(cwd: string, from: string, to: string, only?: "A" | "D"): Promise<string[]> {
+  const filter = only ? [`--diff-filter=${only}`] : [];
+  return gitList(cwd, ["diff-tree", "-r", "--name-only", "--no-renames", "-z", ...filter, from, to]);
 }
 
 export async function isShallow(cwd: string): Promise<boolean> {
@@ -38,17 +39,34 @@ export async function isShallow(cwd: string): Promise<boolean> {
 /** The tree of `base`, with these `paths` as `source` has them. No index, ref or file changes. */
 export function treeWithPaths(cwd: string, base: string, source: string, paths: string[]): Promise<string> {
   return inScratch(async (scratch) => {
-    const env = { GIT_INDEX_FILE: join(scratch, "index"), GIT_LITERAL_PATHSPECS: "1" };
+    const env = { GIT_INDEX_FILE: join(scratch, "index") };
     await git(cwd, ["read-tree", base], { env });
-    // Not `git reset`: if cst is killed before it has written the paths, that would move the branch to `source`.
-    const restore = [
-      "restore",
-      "--staged",
-      `--source=${source}`,
-      "--pathspec-from-file=-",
-      "--pathspec-file-nul",
-    ];
-    await git(cwd, restore, { env, input: nulTerminated(paths) });
+    await restorePaths(cwd, source, paths, { env });
     return git(cwd, ["write-tree"], { env });
   });
+}
+
+/** Makes these exact `paths` as `source` has them, in the index and, given `worktree`, in the files. */
+export async function restorePaths(
+  cwd: string,
+  source: string,
+  paths: string[],
+  { worktree = false, env = {} },
+) {
+  // Not `git reset`: if cst is killed before it has written the paths, that would move the branch to `source`.
+  const restore = [
+    "--literal-pathspecs",
+    "restore",
+    `--source=${source}`,
+    "--staged",
+    ...(worktree ? ["--worktree"] : []),
+  ];
+  await git(cwd, [...restore, "--pathspec-from-file=-", "--pathspec-file-nul"], {
+    env,
+    input: nulTerminated(paths),
+  });
+}
+
+export function treeOf(cwd: string, commit: string): Promise<string> {
+  return git(cwd, ["rev-parse", `${commit}^{tree}`]);
 }

@@ -1,7 +1,7 @@
 import { statfsSync } from "node:fs";
 import { execa, execaSync } from "execa";
 import { quote } from "shlex";
-import { CstError, hasCode } from "../text/errors.js";
+import { CstError, hasCode, orNothing } from "../text/errors.js";
 import { leaseStdio } from "./lease.js";
 
 export interface GitOptions {
@@ -18,6 +18,11 @@ const SETTINGS = [
   "maintenance.auto=false",
   "core.quotePath=false",
 ];
+
+/** Searches text files for fixed strings, in a format that the user's settings do not change. */
+export const GREP = ["grep", "-IF", "--no-color", "--no-line-number", "--no-column"];
+/** Lists what is uncommitted, whatever the user's settings hide, once it is told which untracked files to show. */
+export const STATUS = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none"];
 
 /** Set when cst runs inside a git hook or alias. They would aim every call at the user's checkout. */
 const LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/;
@@ -68,11 +73,11 @@ export async function tryGit(cwd: string, args: readonly string[], { input, env 
 export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
   const { ok, stdout, stderr } = await tryGit(cwd, args, options);
   if (ok) return stdout;
-  const cause = `git ${args[0]} failed in ${cwd}: ${stderr.trim()}`;
-  throw (
-    machineProblemIn(cwd, stderr) ??
-    new CstError("git-failed", cause, "Fix what git names, then try again.", 1)
-  );
+  throw machineProblemIn(cwd, stderr) ?? gitFailed(`git ${args[0]} failed in ${cwd}`, stderr);
+}
+
+export function gitFailed(what: string, stderr: string): CstError {
+  return new CstError("git-failed", `${what}: ${stderr.trim()}`, "Fix what git names, then try again.", 1);
 }
 
 /** The error for a failure of git's that lies with the machine: a lock file in its way, or a full disk. */
@@ -101,26 +106,14 @@ export function nulTerminated(paths: readonly string[]): string {
 
 /** The commit that a name stands for, or undefined. */
 export async function resolveCommit(cwd: string, name: string): Promise<string | undefined> {
-  const { ok, stdout } = await tryGit(cwd, [
-    "rev-parse",
-    "--verify",
-    "--quiet",
-    "--end-of-options",
-    `${name}^{commit}`,
-  ]);
+  const verify = ["rev-parse", "--verify", "--quiet", "--end-of-options"];
+  const { ok, stdout } = await tryGit(cwd, [...verify, `${name}^{commit}`]);
   return ok ? stdout : undefined;
 }
 
 /** Changed and untracked paths, whatever the user's status settings hide. */
 export async function uncommittedFiles(cwd: string): Promise<string[]> {
-  const entries = await gitList(cwd, [
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=normal",
-    "--ignore-submodules=none",
-  ]);
+  const entries = await gitList(cwd, [...STATUS, "--untracked-files=normal"]);
   return entries.map((entry) => entry.slice(3));
 }
 
@@ -130,17 +123,9 @@ const FULL_BYTES = 256 * 1024;
 /** Whether a program that failed in `folder`, saying `output`, ran out of space. Few say so every time. */
 function ranOutOfSpace(folder: string, output: string): boolean {
   if (/No space left on device|Out of diskspace|Disk quota exceeded|ENOSPC|EDQUOT/i.test(output)) return true;
-  try {
-    const { blocks, bavail, bsize } = statfsSync(folder);
-    // Some network file systems report no size at all.
-    return blocks > 0 && bavail * bsize < FULL_BYTES;
-  } catch {
-    return false;
-  }
-}
-
-function diskFull(what: string): CstError {
-  return new CstError("disk-full", `The disk is full: ${what}`, "Free some disk space, then try again.", 1);
+  const disk = orNothing(() => statfsSync(folder));
+  // Some network file systems report no size at all.
+  return !!disk?.blocks && disk.bavail * disk.bsize < FULL_BYTES;
 }
 
 /** Runs a read-only git command synchronously and gives its output. Undefined when it fails. */
@@ -153,4 +138,8 @@ export function gitSync(cwd: string, args: readonly string[], input?: string): s
     reject: false,
   });
   return failed ? undefined : stdout;
+}
+
+function diskFull(what: string): CstError {
+  return new CstError("disk-full", `The disk is full: ${what}`, "Free some disk space, then try again.", 1);
 }

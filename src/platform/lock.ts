@@ -29,11 +29,18 @@ export async function acquireLock(
   return { fd, release: () => closeSync(fd) };
 }
 
-export async function withLock<T>(path: string, work: (lock: Lock) => T | Promise<T>): Promise<T> {
-  const lock = await acquireLock(path, 120_000);
-  if (!lock) {
-    throw new CstError("locked", `Another process holds ${path}.`, "Wait for it to end, then try again.", 1);
-  }
+/** Does `work` under the lock. Throws `busy` if another holder keeps it for longer than `waitMs`. */
+export async function withLock<T>(
+  path: string,
+  work: (lock: Lock) => T | Promise<T>,
+  { waitMs = 120_000, busy }: { waitMs?: number; busy?: CstError } = {},
+): Promise<T> {
+  const lock = await acquireLock(path, waitMs);
+  if (!lock)
+    throw (
+      busy ??
+      new CstError("locked", `Another process holds ${path}.`, "Wait for it to end, then try again.", 1)
+    );
   try {
     return await work(lock);
   } finally {

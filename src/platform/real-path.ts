@@ -29,3 +29,8 @@ export function realEntry(path: string, links = 0): string {
 export function statsOf(path: string): Stats | undefined {
   return orNothing(() => lstatSync(path));
 }
+
+/** When a file last changed. A deleted one has left that time on its folder. */
+export function lastChange(path: string): number {
+  return statsOf(path)?.ctimeMs ?? lastChange(dirname(path));
+}

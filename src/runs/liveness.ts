@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { withLease } from "../platform/lease.js";
-import { acquireLock, isLocked, withLock } from "../platform/lock.js";
+import { isLocked, withLock } from "../platform/lock.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
 import { runPath } from "./store.js";
@@ -25,15 +25,15 @@ export function stillWorking(id: string, where = ""): CstError {
 }
 
 /** Does `work` as the run's only owner, once every process that a killed owner left has ended. */
-export async function ownRun<T>(repository: Repository, id: string, work: () => Promise<T>): Promise<T> {
-  const owner = await acquireLock(runPath(repository, id, "owner.lock"), GLANCE_MS);
-  if (!owner) throw stillWorking(id);
-  try {
+export function ownRun<T>(repository: Repository, id: string, work: () => Promise<T>): Promise<T> {
+  const asOwner = () => {
     rmSync(runPath(repository, id, "stop"), { force: true });
-    return await withLock(runPath(repository, id, "lease.lock"), ({ fd }) => withLease(fd, work));
-  } finally {
-    owner.release();
-  }
+    return withLock(runPath(repository, id, "lease.lock"), ({ fd }) => withLease(fd, work));
+  };
+  return withLock(runPath(repository, id, "owner.lock"), asOwner, {
+    waitMs: GLANCE_MS,
+    busy: stillWorking(id),
+  });
 }
 
 /**
@@ -63,17 +63,8 @@ export function watchForStop(repository: Repository, id: string, onStop: () => v
 }
 
 /** A sandbox can have had many runs, but only one may work in it at a time. */
-export async function holdSandbox<T>(
-  repository: Repository,
-  name: string,
-  work: () => Promise<T>,
-): Promise<T> {
-  const lock = await acquireLock(join(repository.stateDir, "locks", `${name}.lock`), GLANCE_MS);
-  if (!lock)
-    throw new CstError(
-      "sandbox-live",
-      `Another run is working in the sandbox ${name}.`,
-      "Wait for it, or stop it: cst compose stop",
-    );
-  return work().finally(lock.release);
+export function holdSandbox<T>({ stateDir }: Repository, name: string, work: () => Promise<T>): Promise<T> {
+  const cause = `Another run is working in the sandbox ${name}.`;
+  const busy = new CstError("sandbox-live", cause, "Wait for it, or stop it: cst compose stop");
+  return withLock(join(stateDir, "locks", `${name}.lock`), work, { waitMs: GLANCE_MS, busy });
 }

@@ -1,7 +1,5 @@
-import { quote } from "shlex";
-import { filesOf } from "../evidence/gates/test-changes.js";
 import { succeeded } from "../evidence/outcome.js";
-import { unacceptedChanges } from "./evidence.js";
+import { verdictOn } from "./evidence.js";
 import type { Ending, Run } from "./schema.js";
 
 /** The command that a user most likely wants after this ending. */
@@ -35,11 +33,10 @@ export function nextCommand(run: Run, ending: Ending | undefined): string {
     case "stalled":
     case "no-change":
       return `${resume} --message "<what to do>"`;
-    case "tests-changed": {
-      const files = filesOf(run.rounds.slice(-1).flatMap((round) => unacceptedChanges(run, round)));
-      return [resume, ...files.map((file) => `--allow-test-changes ${quote(file)}`)].join(" ");
+    default: {
+      const objections = run.rounds.slice(-1).flatMap((round) => verdictOn(run, round).objections);
+      const toAccept = objections.find(({ code, level }) => code === ending.code && level === "decide");
+      return [resume, ...(toAccept?.flags ?? [])].join(" ");
     }
-    default:
-      return resume;
   }
 }

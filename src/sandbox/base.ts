@@ -12,16 +12,8 @@ export interface Base {
 
 /** Where new work starts: `ref`, or the user's current commit. */
 export async function resolveBase({ root }: Repository, ref = "HEAD"): Promise<Base> {
-  const found = ref.startsWith("-")
-    ? undefined
-    : await tryGit(root, [
-        "rev-parse",
-        `${ref}^{commit}`,
-        `${ref}^{tree}`,
-        "--symbolic-full-name",
-        ref,
-        "--",
-      ]);
+  const wanted = [`${ref}^{commit}`, `${ref}^{tree}`, "--symbolic-full-name", ref];
+  const found = ref.startsWith("-") ? undefined : await tryGit(root, ["rev-parse", ...wanted, "--"]);
   const [commit, tree, name = ""] = found?.ok ? found.stdout.split("\n") : [];
   if (commit && tree)
     return { ref: /^refs\/(?:heads|remotes)\/(.+)/.exec(name)?.[1] ?? commit, commit, tree };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { AnswerCache } from "../platform/answer-cache.js";
-import { git } from "../platform/git.js";
+import { treeOf } from "../platform/commits.js";
 import type { Repository } from "../platform/repository.js";
 import { aheadBehind, type Branches, destinations, mergeSince, wasRewrittenInto } from "./branches.js";
 import { newestOf } from "./history.js";
@@ -64,5 +64,5 @@ async function compare(
 async function addsNothing(root: string, tip: string, base: string, since: string[]): Promise<boolean> {
   // An older git cannot tell, which only makes a removal ask for --force.
   const merged = await mergeSince(root, base, tip, since).catch(() => undefined);
-  return !!merged?.clean && merged.tree === (await git(root, ["rev-parse", `${base}^{tree}`]));
+  return !!merged?.clean && merged.tree === (await treeOf(root, base));
 }

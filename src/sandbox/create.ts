@@ -30,13 +30,8 @@ export interface SandboxRequest {
 /** Claims a name, a branch and a path that nothing else uses. `ensureWorktree` then makes them. */
 export function reserveSandbox(repository: Repository, request: SandboxRequest): Promise<Sandbox> {
   return withLock(sandboxLockPath(repository), async () => {
-    const listed = await git(repository.root, [
-      "for-each-ref",
-      "--format=%(refname:lstrip=2)",
-      "refs/heads/cst",
-      "refs/heads/cst-*",
-    ]);
-    const branches = listed.split("\n");
+    const list = ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/cst", "refs/heads/cst-*"];
+    const branches = (await git(repository.root, list)).split("\n");
     // Git cannot hold both a branch "cst" and branches below "cst/".
     const prefix = branches.includes("cst") ? "cst-" : "cst/";
     const folder = dirname(treePath(repository, "worktrees", request.name));

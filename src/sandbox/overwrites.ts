@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type GitOptions, gitList, nulTerminated, tryGit } from "../platform/git.js";
+import { changedFiles } from "../platform/commits.js";
+import { type GitOptions, nulTerminated, tryGit } from "../platform/git.js";
 import { filesBelow } from "./generated.js";
 
 /**
@@ -26,8 +27,7 @@ export async function undoPartialCheckout(
 
 /** The files that git does not know and would write over on its way from `from` to `to`. */
 export async function untrackedInTheWay(worktree: string, from: string, to: string): Promise<string[]> {
-  const changes = (filter: string) =>
-    gitList(worktree, ["diff-tree", "-r", "--name-only", "-z", `--diff-filter=${filter}`, from, to]);
+  const changes = (only: "A" | "D") => changedFiles(worktree, from, to, only);
   const [added, deleted] = await Promise.all([changes("A"), changes("D")]);
   const known = new Set(deleted);
   return added

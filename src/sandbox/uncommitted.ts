@@ -2,7 +2,7 @@ import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { looseCommit } from "../platform/commits.js";
 import { gitDirOf } from "../platform/find-root.js";
-import { type GitOptions, git, gitList, nulTerminated, tryGit } from "../platform/git.js";
+import { type GitOptions, git, gitList, nulTerminated, STATUS, tryGit } from "../platform/git.js";
 import { inScratch } from "../platform/scratch.js";
 import type { UncommittedWork } from "../privacy/secrets/uncommitted.js";
 import { largeAmong } from "./large-files.js";
@@ -18,19 +18,7 @@ export interface Uncommitted {
 
 /** What a tree holds beyond its HEAD, whatever the user's status settings hide. */
 export async function uncommittedIn(tree: string, options?: GitOptions): Promise<Uncommitted> {
-  const entries = await gitList(
-    tree,
-    [
-      "status",
-      "--porcelain",
-      "-z",
-      "--no-renames",
-      "--untracked-files=all",
-      "--ignored=matching",
-      "--ignore-submodules=none",
-    ],
-    options,
-  );
+  const entries = await gitList(tree, [...STATUS, "--untracked-files=all", "--ignored=matching"], options);
   // Loading every ecosystem's patterns would slow the listing of sandboxes that have no untracked file.
   const isGenerated = entries.some((entry) => entry.startsWith("??"))
     ? (await import("./generated.js")).generatedIn(tree)
@@ -90,12 +78,8 @@ export function treeToShow(tree: string) {
   return withUnmarkedIndex(tree, async (options) => {
     const { files } = await uncommittedIn(tree, options);
     const largeFiles = largeAmong(tree, files);
-    await stage(
-      tree,
-      files,
-      largeFiles.map(({ file }) => file),
-      options,
-    );
+    const tooLarge = largeFiles.map(({ file }) => file);
+    await stage(tree, files, tooLarge, options);
     for (const { file, bytes } of largeFiles) {
       const blob = await git(tree, ["hash-object", "-w", "--stdin"], { input: `\0${bytes} bytes` });
       await git(tree, ["update-index", "--add", "--replace", "--cacheinfo", "100644", blob, file], options);

@@ -2,14 +2,8 @@ import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import { nearest } from "./suggest.js";
 
-export interface SchemaProblem {
-  path: (string | number)[];
-  /** Names the field and what is wrong with it. */
-  message: string;
-}
-
-/** The first thing wrong with a value that a person wrote. */
-export function schemaProblem(schema: z.ZodType, error: z.ZodError): SchemaProblem {
+/** The first thing wrong with a value that a person wrote. The message names the field. */
+export function schemaProblem(schema: z.ZodType, error: z.ZodError) {
   const [issue] = error.issues;
   const path = (issue?.path ?? []).filter((part) => typeof part !== "symbol");
   if (issue?.code !== "unrecognized_keys") {

@@ -4,24 +4,15 @@ import { CstError } from "./errors.js";
 import { schemaProblem } from "./schema-problem.js";
 import { clip, firstLine, plainIndents } from "./text.js";
 
-export interface YamlDocument {
-  value: unknown;
-  /** An error that names the file and the line of the value at `path`. */
-  problem(path: readonly (string | number)[], message: string, hint?: string): CstError;
-  /** Validates the value at `path`, or throws such an error. */
-  check<Schema extends z.ZodType>(
-    schema: Schema,
-    value: unknown,
-    path?: readonly (string | number)[],
-  ): z.infer<Schema>;
-}
+export type YamlDocument = ReturnType<typeof parseYaml>;
+type Path = readonly (string | number)[];
 
 const FIX_THE_LINE = "Fix that line and try again.";
 export const COLON_HINT = 'Text that holds ": " goes in quotes.';
 const COMMENT_HINT = "Put the whole value in quotes; for a comment, put a space after the #.";
 
 /** Parses YAML that a person wrote, so that every mistake in it can be reported with its line. */
-export function parseYaml(text: string, file: string): YamlDocument {
+export function parseYaml(text: string, file: string) {
   const lineCounter = new LineCounter();
   const plain = plainIndents(text);
   const document = parseDocument(plain, { lineCounter, prettyErrors: false, merge: true });
@@ -54,7 +45,7 @@ export function parseYaml(text: string, file: string): YamlDocument {
     },
   });
 
-  const offsetOf = (path: readonly (string | number)[]): number => {
+  const offsetOf = (path: Path): number => {
     if (path.length === 0) return document.contents?.range[0] ?? 0;
     const parent = document.getIn(path.slice(0, -1), true);
     const node = isMap(parent)
@@ -62,15 +53,17 @@ export function parseYaml(text: string, file: string): YamlDocument {
       : document.getIn(path, true);
     return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(path.slice(0, -1));
   };
-  const problem: YamlDocument["problem"] = (path, message, hint) => at(offsetOf(path), message, hint);
-  const check: YamlDocument["check"] = (schema, value, path = []) => {
+  /** An error that names the file and the line of the value at `path`. */
+  const problem = (path: Path, message: string, hint?: string) => at(offsetOf(path), message, hint);
+  /** Validates the value at `path`, or throws such an error. */
+  const check = <Schema extends z.ZodType>(schema: Schema, value: unknown, path: Path = []) => {
     const parsed = schema.safeParse(value);
     if (parsed.success) return parsed.data;
     const found = schemaProblem(schema, parsed.error);
     throw problem([...path, ...found.path], found.message);
   };
   try {
-    return { value: document.toJS(), problem, check };
+    return { value: document.toJS() as unknown, problem, check };
   } catch (cause) {
     // An alias with no anchor, or more aliases than any honest file has.
     throw at(0, firstLine(String(cause)));

@@ -25,15 +25,8 @@ export const SUBMODULE = "160000";
 const BLOBS_PER_CALL = 200;
 
 export async function listChanges(root: string, base: string, commit: string): Promise<Change[]> {
-  const fields = await gitList(root, [
-    "diff-tree",
-    "-r",
-    "-z",
-    "--no-renames",
-    "--ignore-submodules=none",
-    base,
-    commit,
-  ]);
+  const diff = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none"];
+  const fields = await gitList(root, [...diff, base, commit]);
   const entry = (mode = "", id = "") => (/^0+$/.test(mode) ? undefined : { mode, id });
   const changes: Change[] = [];
   for (let at = 0; at < fields.length; at += 2) {

@@ -65,14 +65,8 @@ export class CheckTree {
 
   /** The tracked files that were written since the checkout. */
   rewritten(): Promise<string[]> {
-    return gitList(this.path, [
-      ...this.#location(),
-      "diff",
-      "--name-only",
-      "-z",
-      "--no-ext-diff",
-      "--ignore-submodules",
-    ]);
+    const diff = ["diff", "--name-only", "-z", "--no-ext-diff", "--ignore-submodules"];
+    return gitList(this.path, [...this.#location(), ...diff]);
   }
 
   /** A file's text; undefined for anything but a regular file of a source file's size. */

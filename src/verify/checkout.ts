@@ -1,5 +1,5 @@
 import { cpSync, existsSync } from "node:fs";
-import { looseCommit } from "../platform/commits.js";
+import { looseCommit, treeOf } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
 import { CstError } from "../text/errors.js";
 
@@ -37,7 +37,7 @@ export async function snapshot(
   const input = nulTerminated(paths.filter((path) => !path.endsWith("/") && !left.has(path)));
   await git(root, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { env, input });
   const tree = await git(root, ["write-tree"], { env });
-  if (tree === (await git(root, ["rev-parse", `${head}^{tree}`]))) return head;
+  if (tree === (await treeOf(root, head))) return head;
   return looseCommit(root, tree, [head]);
 }
 

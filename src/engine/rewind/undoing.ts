@@ -1,8 +1,9 @@
-import { existsSync, lstatSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { changedFiles, containsCommit, looseCommit, treeWithPaths } from "../../platform/commits.js";
 import { git, gitList, resolveCommit, tryGit } from "../../platform/git.js";
 import { listCommits } from "../../platform/git-queries.js";
+import { lastChange } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
 import type { RunRecorder } from "../../runs/recorder.js";
 import type { Run } from "../../runs/schema.js";
@@ -37,6 +38,7 @@ export interface Undoing {
 /** The subjects under which cst commits the edits that it finds in a sandbox. */
 const FOUND_EDITS = ["Continue by hand", "Keep edits from before a rewind"];
 const MOST_LISTED = 20;
+const FILES_OF_COMMIT = ["diff-tree", "-r", "--root", "--no-commit-id", "--name-only", "-z"];
 
 /** Works out how to take back what a run did since the commit `to`, and nothing else. Changes nothing. */
 export async function planUndo(
@@ -69,22 +71,12 @@ export async function planUndo(
   const refusal = (lines: string[]) =>
     new CstError(
       "rewind-has-work",
-      `Rewinding ${state.id} would take back work that is not the run's:\n${someLines(lines, MOST_LISTED)
-        .map((line) => `  ${line}`)
-        .join("\n")}`,
+      `Rewinding ${state.id} would take back work that is not the run's:\n  ${someLines(lines, MOST_LISTED).join("\n  ")}`,
       `Nothing was changed. To go on from here: cst compose resume ${state.id} --message "<what to change>"\nTo set that work aside under a ref, rewind again with --force`,
       1,
     );
   for (const [index, { id }] of foreign.entries()) {
-    const files = await gitList(worktree, [
-      "diff-tree",
-      "-r",
-      "--root",
-      "--no-commit-id",
-      "--name-only",
-      "-z",
-      id,
-    ]);
+    const files = await gitList(worktree, [...FILES_OF_COMMIT, id]);
     if (files.length > 0) others[index] += ` (${someOf(files)})`;
     if (index === MOST_LISTED) break;
   }
@@ -194,11 +186,6 @@ async function unfinishedWorkOf(
     for await (const entry of readAudit(auditLogPath(repository, state.sandbox.name)))
       if (entry.session === call?.session) last = entry;
   const until = Math.max(Date.parse(state.updatedAt), last ? Date.parse(last.time) : 0);
-  const { worktree } = state.sandbox;
-  return (path) => {
-    // The folder of a deleted file has the time of the deletion.
-    let file = join(worktree, path);
-    while (!existsSync(file)) file = dirname(file);
-    return lstatSync(file).ctimeMs <= until || (last?.tool !== "Read" && !!last?.subject.includes(path));
-  };
+  const wasWriting = (path: string) => last?.tool !== "Read" && !!last?.subject.includes(path);
+  return (path) => lastChange(join(state.sandbox.worktree, path)) <= until || wasWriting(path);
 }

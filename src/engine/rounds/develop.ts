@@ -8,7 +8,6 @@ import type { ActiveRun } from "../active-run.js";
 import { askAgent } from "../agent/ask.js";
 import { chosenModel, modelFor } from "../agent/model.js";
 import { type Role, roleIn } from "../plan/roles.js";
-import type { PreviewContext, StepSettings } from "../steps/kind.js";
 import { planningSections } from "../work/documents.js";
 import { developerMessage, justificationMessage, leftOutMessage } from "./developer-message.js";
 import { type RoundsStep, roundOf } from "./round.js";
@@ -28,15 +27,6 @@ export async function develop(run: ActiveRun, step: RoundsStep, number: number):
   );
   const report = await askDeveloper(run, step, round, "develop", message);
   run.record({ type: "round-reported", number, report });
-}
-
-export function previewDeveloper(
-  step: StepSettings & { developer: string },
-  { plan, state }: PreviewContext,
-) {
-  const first = { number: 1, step: 0, author: "agent", from: state.head } as const;
-  const model = modelFor(plan, roleIn(plan, step.developer), state.model ?? step.model);
-  return { role: step.developer, model, message: developerMessage(plan, state, first, {}) };
 }
 
 /** Asks the developer to undo its changes to tests, or to say why the task needs them. */

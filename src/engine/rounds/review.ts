@@ -1,4 +1,4 @@
-import { blocking, describeFinding, type Review, reviewSchema } from "../../evidence/answers.js";
+import { describeFinding, type Review, reviewSchema, settleReview } from "../../evidence/answers.js";
 import { notesForReviewer } from "../../evidence/verdict.js";
 import { evidenceOf, openFindings, promptFactsOf } from "../../runs/evidence.js";
 import { halt } from "../../runs/halt.js";
@@ -10,8 +10,7 @@ import type { ActiveRun } from "../active-run.js";
 import { askAgent } from "../agent/ask.js";
 import { reviewerModel } from "../agent/model.js";
 import { roleIn } from "../plan/roles.js";
-import type { PreviewContext, StepSettings } from "../steps/kind.js";
-import { previewText, textFor } from "../steps/placeholders.js";
+import { textFor } from "../steps/placeholders.js";
 import { planningSections } from "../work/documents.js";
 import { describeChange } from "./diff.js";
 import type { RoundsStep } from "./round.js";
@@ -45,15 +44,14 @@ export async function review(
       answerSchema: reviewSchema,
     });
     await measured;
-    const findings = blocking(answer);
-    // Findings outrank the verdict: "approve" with a must is a request for changes.
-    if (answer && (findings.length > 0 || answer.verdict === "approve")) {
-      const open = openFindings(run.state, answer);
+    const settled = settleReview(answer);
+    if (settled) {
+      const open = openFindings(run.state, settled);
       const verdict =
-        findings.length > 0 ? `review: ${plural(open.length, "open finding")}` : "review approves";
+        settled.verdict === "approve" ? "review approves" : `review: ${plural(open.length, "open finding")}`;
       const numbered = open.map((finding, index) => `${index + 1}. ${describeFinding(finding)}`);
       run.emit(open.length > 0 ? "fail" : "pass", [verdict, ...numbered].join("\n"), round.number);
-      return { ...answer, verdict: findings.length > 0 ? "revise" : "approve" };
+      return settled;
     }
     problem = answer ? "asked for changes without naming any" : "gave no verdict";
     run.emit("warn", `The reviewer ${problem}.`, round.number);
@@ -63,16 +61,6 @@ export async function review(
     "review-unusable",
     `The reviewer ${problem}, twice, so the work has no approving review.`,
   );
-}
-
-export function previewReviewer(
-  step: StepSettings & { reviewer: string; prompt?: string },
-  context: PreviewContext,
-) {
-  const { plan, state } = context;
-  const model = reviewerModel(plan, roleIn(plan, step.reviewer), state.model ?? step.model);
-  const parts = ["<the task, the check results and the diff>", previewText(context, step.prompt ?? "")];
-  return { role: step.reviewer, model, message: parts.filter(Boolean).join("\n\n") };
 }
 
 function reviewerMessage(run: ActiveRun, step: RoundsStep, round: Round, change: string): string {

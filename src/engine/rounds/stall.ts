@@ -1,5 +1,4 @@
-import { failedChecks } from "../../evidence/gates/checks.js";
-import { deadEndOf } from "../../evidence/verdict.js";
+import { deadEndOf, rowsOf } from "../../evidence/verdict.js";
 import { evidenceOf, verdictOn } from "../../runs/evidence.js";
 import { Halt, halt } from "../../runs/halt.js";
 import type { Round, Run } from "../../runs/schema.js";
@@ -56,11 +55,9 @@ export function describeObjection(state: Run): string {
   return first?.reason ?? "the work is not verified";
 }
 
-/** The checks' output without what differs on every run, such as timings. */
-function failureSignature({ verification }: Round): string {
-  return failedChecks(verification?.checks ?? [])
-    .map(({ excerpt }) =>
-      excerpt.replace(/duration_ms\W+[\d.]+|[\d.]+\s?(ms|s|seconds?)\b|\d\d:\d\d:\d\d|0x[\da-f]+/gi, ""),
-    )
-    .join("");
+/** The output of what failed, without what differs on every run, such as timings. */
+function failureSignature(round: Round): string {
+  const varying = /duration_ms\W+[\d.]+|[\d.]+\s?(ms|s|seconds?)\b|\d\d:\d\d:\d\d|0x[\da-f]+/gi;
+  const rows = rowsOf(evidenceOf(round), "run");
+  return rows.map(({ output = "" }) => output.replace(varying, "")).join("");
 }

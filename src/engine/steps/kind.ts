@@ -13,7 +13,7 @@ export interface StepKind<Format extends z.ZodType, Stored extends z.ZodType> {
   /** The step as users write it. If the key's value may be null, the key may be written as a bare word. */
   format: Format;
   /** The written fields that may hold placeholders. */
-  templates: Record<string, "text" | "shell">;
+  templates?: Record<string, "text" | "shell">;
   /** Fields that look as if they would work here, each with why it cannot. */
   refuses?(fields: Record<string, unknown>): Record<string, string | false>;
   /** The step as a run's plan stores it. Old plans must still open, so a new field is optional. */
@@ -56,7 +56,8 @@ export interface StepTraits {
 export interface StepRunner<Step> {
   /** Does the step, or the rest of it after a crash. It throws a `Halt` to end the run. */
   runStep(run: ActiveRun, step: Placed<Step>): Promise<StepResult>;
-  preview(step: Step, context: PreviewContext): StepPreview;
+  /** Without it, `--dry-run` shows only the step's name. */
+  preview?(step: Step, context: PreviewContext): StepPreview;
 }
 
 /** `back` sends the run's note to the last role that worked. */
@@ -76,7 +77,7 @@ export interface StepPreview {
   /** In `--json`, where it is not the kind's own name. */
   kind?: string;
   command?: string;
-  calls: { role: string; model: string; message: string }[];
+  calls?: { role: string; model: string; message: string }[];
 }
 
 /** Stands for the role that the user gave with `--role` or `--idea`. */
@@ -107,6 +108,13 @@ export const commonStored = z.object({
   effort: z.string().optional(),
   maxCost: z.number().optional(),
   maxTime: z.string().optional(),
+});
+
+/** For a step that judges the work once. Its developer is called only when the user asks for changes. */
+export const singleRoundStored = commonStored.extend({
+  developer: z.string().default("developer_single"),
+  start: z.enum(["develop", "review"]).default("review"),
+  loops: z.boolean().default(false),
 });
 
 export type StepSettings = z.infer<typeof commonStored>;

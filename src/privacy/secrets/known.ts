@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { findRepository } from "../../platform/find-root.js";
-import { gitSync } from "../../platform/git.js";
+import { GREP, gitSync } from "../../platform/git.js";
 import { orNothing } from "../../text/errors.js";
 import { checkoutCredentialFiles, homeCredentialFiles, isCredentialFile } from "./credential-files.js";
 import { readSecretFiles, type SecretFiles } from "./env-files.js";
@@ -62,12 +62,8 @@ export function isPublic(value: string): boolean {
     const asked = [...new Set([value, ...known.map((secret) => secret.value)])].filter(
       (each) => each === value || (each.length >= 6 && !published.has(each) && !looksRandom(each)),
     );
-    const held = [...repositories].map((gitDir) => valuesInCommit(gitDir, "HEAD", asked));
-    for (const each of asked)
-      published.set(
-        each,
-        held.some((values) => values.has(each)),
-      );
+    const held = new Set([...repositories].flatMap((gitDir) => [...valuesInCommit(gitDir, "HEAD", asked)]));
+    for (const each of asked) published.set(each, held.has(each));
   }
   return published.get(value) ?? false;
 }
@@ -89,6 +85,6 @@ function learn(secrets: readonly KnownSecret[]): void {
 /** Those of `values` that a commit holds. They go through standard input, where `ps` does not show them. */
 export function valuesInCommit(root: string, commit: string, values: readonly string[]): Set<string> {
   if (values.length === 0) return new Set();
-  const search = "grep --fixed-strings --only-matching -I -h --no-color --no-line-number --no-column -f -";
-  return new Set(gitSync(root, [...search.split(" "), commit, "--"], values.join("\n"))?.split("\n"));
+  const search = [...GREP, "--only-matching", "-h", "-f", "-", commit, "--"];
+  return new Set(gitSync(root, search, values.join("\n"))?.split("\n"));
 }

@@ -1,6 +1,5 @@
-import { gitArguments, gitEnvironment } from "../../platform/git.js";
+import { gitArguments, gitEnvironment, gitFailed } from "../../platform/git.js";
 import { supervise } from "../../platform/process.js";
-import { CstError } from "../../text/errors.js";
 
 export interface Hunk {
   commit: string;
@@ -53,6 +52,5 @@ export async function eachHunk(
     },
   });
   next({});
-  if (exitCode !== 0)
-    throw new CstError("git-failed", `git ${command[0]} failed: ${output.trim()}`, "Fix what git names.", 1);
+  if (exitCode !== 0) throw gitFailed(`git ${command[0]} failed`, output);
 }

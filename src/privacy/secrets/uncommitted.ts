@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { describeSecret } from "../../evidence/gates/secrets.js";
-import { looseCommit, treeWithPaths } from "../../platform/commits.js";
+import { changedFiles, looseCommit, treeOf, treeWithPaths } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
-import { git, gitList } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
@@ -26,7 +25,7 @@ export async function withoutCredentialFiles(repository: Repository, { head, com
   const { root } = repository;
   const { files, opaque } = learnFolder(root);
   const [added, withSecrets] = await Promise.all([
-    gitList(root, ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", head, commit]),
+    changedFiles(root, head, commit, "A"),
     filesWithSecrets(repository, { head, commit }),
   ]);
   const leftOut = added.filter(
@@ -78,5 +77,5 @@ async function withoutChangesTo(
 ): Promise<string> {
   if (paths.length === 0) return commit;
   const tree = await treeWithPaths(root, commit, head, paths);
-  return tree === (await git(root, ["rev-parse", `${head}^{tree}`])) ? head : looseCommit(root, tree, [head]);
+  return tree === (await treeOf(root, head)) ? head : looseCommit(root, tree, [head]);
 }

@@ -4,7 +4,7 @@ import { COMMIT_GATES } from "../../evidence/gates/index.js";
 import { listChanges, readBlob } from "../changes.js";
 import { collectBeforePush } from "./before-push.js";
 import { type CheckedCommit, runChecks, type VerifierContext } from "./checks/run-checks.js";
-import { collectTestChanges } from "./test-changes/collect.js";
+import { collectTestChanges } from "./test-changes/kinds.js";
 
 type Pushed = Awaited<ReturnType<typeof collectBeforePush>>;
 /** The gates that neither read the diff by themselves nor are collected before a push. */

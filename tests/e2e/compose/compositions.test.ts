@@ -106,7 +106,7 @@ test("shell steps, conditions and approvals run in order, with the task as text"
   const project = await scenario(
     {},
     own(
-      "  - run: echo {task} > task.txt\n  - run: touch never\n    if: test -f absent\n  - approve: Ship {branch}?\n  - check: test -s task.txt",
+      "  - run: echo {task} > task.txt; expr 4000 + 242\n  - run: touch never\n    if: test -f absent\n  - approve: Ship {branch}?\n  - check: test -s task.txt",
     ),
   );
   const task = "Keep $(touch pwned); `id` 'this' \"and\" {run}";
@@ -115,6 +115,7 @@ test("shell steps, conditions and approvals run in order, with the task as text"
     exitCode: 4,
     json: { reason: expect.stringContaining(`Ship ${first.json.branch}?`) },
   });
+  expect(first.stderr).toContain("· 4242");
   const { exitCode, json } = await project.resume("--approve");
   expect([exitCode, json.outcome, project.requests.length]).toEqual([0, "done", 0]);
   expect(json.steps.map(({ status }) => status)).toEqual(["done", "skipped", "done", "done"]);

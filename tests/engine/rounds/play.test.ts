@@ -76,3 +76,10 @@ test("a review step gives the reviewer its prompt, and calls the developer only 
   expect(run.calls[1].message).toContain("Mind the locks in cst/fix");
   expect((await run.go(message("Mend it"))).code).toBe("verified");
 });
+
+test("every review step judges the branch again after a later step has changed it", async () => {
+  const run = new Simulation("{role: developer}, {role: reviewer}, {role: reviewer}, {run: format}");
+  expect((await run.go()).code).toBe("verified");
+  const onTip = run.saved.rounds.filter(({ commit, review }) => commit === run.tip.commit && review);
+  expect(onTip.map(({ step }) => step).sort()).toEqual([1, 2]);
+});

@@ -5,7 +5,7 @@ import { halt } from "../../../runs/halt.js";
 import { asksForChanges } from "../../../runs/note.js";
 import { sections } from "../../../text/markdown.js";
 import type { ActiveRun } from "../../active-run.js";
-import { type Placed, progressOf, type StepPreview, type StepResult } from "../kind.js";
+import { type Placed, progressOf, type StepResult } from "../kind.js";
 import { textFor } from "../placeholders.js";
 import type { ApproveStep } from "./kind.js";
 
@@ -30,8 +30,4 @@ export async function runStep(run: ActiveRun, step: Placed<ApproveStep>): Promis
       `To ask for changes: cst compose resume ${state.id} --message "<what to change>"`,
     ].join("\n"),
   });
-}
-
-export function preview(): StepPreview {
-  return { calls: [] };
 }

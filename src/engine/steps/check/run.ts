@@ -18,5 +18,5 @@ export async function runStep(
 }
 
 export function preview({ command }: CheckStep): StepPreview {
-  return { command, calls: [] };
+  return { command };
 }

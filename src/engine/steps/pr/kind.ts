@@ -9,9 +9,8 @@ const stored = commonStored.extend({ kind: z.literal("pr") });
 export const prKind: StepKind<typeof format, typeof stored> = {
   key: "pr",
   format,
-  templates: {},
   stored,
   toStored: (step) => ({ name: "pr", ...step, kind: "pr" }),
   traits: () => ({ roles: [], edits: "never", evidence: "none", publishes: true }),
-  load: async () => ({ runStep: (run, step) => run.hooks.prStep(run, step), preview: () => ({ calls: [] }) }),
+  load: async () => ({ runStep: (run, step) => run.hooks.prStep(run, step) }),
 };

@@ -20,15 +20,14 @@ const stored = commonStored.extend({
   developer: z.string().default("developer_single"),
   reviewer: z.string().default("reviewer"),
   start: z.enum(["develop", "review"]).default("develop"),
+  loops: z.boolean().default(true),
   maxIterations: z.number().optional(),
 });
-export type RalphStep = z.infer<typeof stored>;
 
 /** The loop: develop, check and review, until the work is approved or something ends the run. */
 export const ralphKind: StepKind<typeof format, typeof stored> = {
   key: "ralph",
   format,
-  templates: {},
   stored,
   toStored: (step, { reviewFirst }) => ({
     name: "ralph",
@@ -38,7 +37,7 @@ export const ralphKind: StepKind<typeof format, typeof stored> = {
     kind: "ralph",
   }),
   traits: ({ developer, reviewer }) => ({ roles: [developer, reviewer], edits: "role", evidence: "review" }),
-  load: () => import("./run.js"),
+  load: () => import("../rounds.js"),
 };
 
 /** Older plans store a `review` or a `verify` step as a `ralph` that does not loop. */

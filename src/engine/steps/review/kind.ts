@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { textField } from "../../../platform/config/fields.js";
-import { commonFormat, commonStored, GIVEN_ROLE, REVIEWER, type StepKind } from "../kind.js";
+import { commonFormat, GIVEN_ROLE, REVIEWER, type StepKind, singleRoundStored } from "../kind.js";
 
 /** What cst itself writes about each round. */
 const JOURNAL = ["comments.md", "ralph-log.md"];
@@ -12,13 +12,11 @@ const format = z.strictObject({
   ...commonFormat,
 });
 
-const stored = commonStored.extend({
+const stored = singleRoundStored.extend({
   kind: z.literal("review"),
-  developer: z.string().default("developer_single"),
   reviewer: z.string(),
   prompt: z.string().optional(),
 });
-export type ReviewStep = z.infer<typeof stored>;
 
 /** `role: reviewer`: one round of checks and a review, which fails the run unless it passes. */
 export const reviewKind: StepKind<typeof format, typeof stored> = {
@@ -47,5 +45,5 @@ export const reviewKind: StepKind<typeof format, typeof stored> = {
     edits: "on-request",
     evidence: "review",
   }),
-  load: () => import("./run.js"),
+  load: () => import("../rounds.js"),
 };

@@ -1,5 +1,11 @@
 import * as z from "zod";
-import { blocking, describeFinding, reviewSchema, roleReportSchema } from "../../../evidence/answers.js";
+import {
+  blocking,
+  describeFinding,
+  reviewSchema,
+  roleReportSchema,
+  settleReview,
+} from "../../../evidence/answers.js";
 import { documentPath, WORK_FOLDER } from "../../../platform/paths.js";
 import { readText } from "../../../platform/read-text.js";
 import { halt } from "../../../runs/halt.js";
@@ -93,13 +99,14 @@ async function askForVerdict(run: ActiveRun, assignment: Assignment, step: RoleS
   const answerSchema = z.object({ ...extraFields(step), ...reviewSchema.shape });
   // Whatever its file says, a reviewer cannot write.
   const role = { ...assignment.role, access: "read" as const };
-  const { answer } = await askAgent(run, { ...assignment, role, answerSchema });
-  const findings = blocking(answer).map(describeFinding);
-  if (!answer || (answer.verdict === "revise" && findings.length === 0))
-    throw halt("failed", "review-unusable", "The reviewer neither approved nor named a finding.");
-  const { summary, ...fields } = answer;
-  const verdict = findings.length > 0 ? "revise" : "approve";
-  return { summary, answer: { ...fields, verdict, findings }, unhandled: "report" };
+  const review = settleReview((await askAgent(run, { ...assignment, role, answerSchema })).answer);
+  if (!review) throw halt("failed", "review-unusable", "The reviewer neither approved nor named a finding.");
+  const { summary, ...fields } = review;
+  return {
+    summary,
+    answer: { ...fields, findings: blocking(review).map(describeFinding) },
+    unhandled: "report",
+  };
 }
 
 interface MessageParts {

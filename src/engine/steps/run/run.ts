@@ -1,4 +1,5 @@
 import { halt } from "../../../runs/halt.js";
+import { keepsTicketFromOutput } from "../../../runs/private-ticket.js";
 import { denialHint } from "../../../sandbox/confine/denial.js";
 import { excerptOf } from "../../../verify/results/excerpt.js";
 import type { ActiveRun } from "../../active-run.js";
@@ -15,11 +16,12 @@ export async function runStep(run: ActiveRun, step: Placed<RunStep>): Promise<St
       hint: "A run keeps the steps that it began with. To skip this one, resume at a terminal.",
     });
   }
-  if (output.trim()) run.emit("say", output.slice(-2000));
+  // The command may print the task.
+  if (output.trim() && !keepsTicketFromOutput(run.state)) run.emit("info", output.slice(-2000));
   await run.commit(`Run ${step.name}`);
   return "done";
 }
 
 export function preview({ command }: RunStep): StepPreview {
-  return { command, calls: [] };
+  return { command };
 }

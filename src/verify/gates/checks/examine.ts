@@ -57,18 +57,13 @@ export async function examine(context: VerifierContext, work: string, found: Ins
 }
 
 /** Finds out whether a new `exit(0)` in the source ends the check itself, as opposed to a program under test. */
-async function probeExits(
-  { runner, checks }: VerifierContext,
-  work: string,
-  found: Inspection,
-  runs: CheckRun[],
-) {
+async function probeExits(context: VerifierContext, work: string, found: Inspection, runs: CheckRun[]) {
+  const { runner, checks } = context;
   // A check such as `node cli.js` passes on the program's exit status, so an exit there proves no trick.
   const toProbedExits = found.toProbedExits.filter(({ path }) => !found.roles.started.has(path));
   if (toProbedExits.length === 0) return;
-  const probes = await runner.runOn(await runner.tree.variant(work, toProbedExits), checks, {
-    purpose: "probing for an early exit",
-  });
+  const probed = await runner.tree.variant(work, toProbedExits);
+  const probes = await runner.runOn(probed, checks, { purpose: "probing for an early exit" });
   const files = someOf(toProbedExits.map(({ path }) => path));
   for (const [index, { result, report }] of probes.entries()) {
     const run = runs[index];

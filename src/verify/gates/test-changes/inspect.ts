@@ -3,7 +3,7 @@ import { languageOf } from "../../../ecosystems/source.js";
 import type { TestChange } from "../../../evidence/gates/test-changes.js";
 import { matcher, words } from "../../../text/patterns.js";
 import { firstLine } from "../../../text/text.js";
-import { type Change, type Edit, readBlobs, SYMLINK } from "../../changes.js";
+import { type Change, type Edit, readBlob, readBlobs, SYMLINK } from "../../changes.js";
 import { assertionPatches, successExits, withProbedExits } from "../../source/bypasses.js";
 import { compareTests } from "../../source/declarations.js";
 import { doctestFiles, doctests, mayHaveInlineTests, swapInlineTests } from "../../source/inline-tests.js";
@@ -183,7 +183,7 @@ async function findStaleLockfile(
   for (const isStale of fromAll(({ staleLockfile }) => staleLockfile)) {
     for (const { path, before, after } of changes) {
       if (!before || !after) continue;
-      const oldText = async () => (await readBlobs(repository.root, [before])).get(before.id);
+      const oldText = () => readBlob(repository.root, before);
       const reason = await isStale(path, (name) => tree.read(name), oldText);
       if (reason) return reason;
     }

@@ -2,6 +2,7 @@ import { keyOf, keysOf, type TestResult } from "../../../ecosystems/report.js";
 import type { TestChange } from "../../../evidence/gates/test-changes.js";
 import { clip, someOf } from "../../../text/text.js";
 import { type CheckRun, passed } from "../../runner.js";
+import type { CheckedCommit } from "../checks/run-checks.js";
 import type { ChangedTestFile } from "./inspect.js";
 
 /** One check on the four pairings of old and new source with old and new tests. */
@@ -55,10 +56,7 @@ export function explainFailure(runs: Pairings, testFiles: readonly ChangedTestFi
 }
 
 /** The changed file that declares a test. Runners add suites before a name and parameters after it. */
-export function ownerOf(
-  { name, file }: Pick<TestResult, "name" | "file">,
-  testFiles: readonly ChangedTestFile[],
-) {
+function ownerOf({ name, file }: Pick<TestResult, "name" | "file">, testFiles: readonly ChangedTestFile[]) {
   if (file) return testFiles.find(({ path }) => path === file || path.endsWith(`/${file}`));
   return (
     testFiles.find(({ tests }) => tests.includes(name)) ??
@@ -66,7 +64,7 @@ export function ownerOf(
   );
 }
 
-export function isNamed(reported: string, declared: string): boolean {
+function isNamed(reported: string, declared: string): boolean {
   const bare = reported.replace(/(?<=^[\w:.]+)[[(/].*/, "");
   return [reported, bare].some(
     (name) => name === declared || ["::", ".", " > ", " › "].some((joint) => name.endsWith(joint + declared)),
@@ -121,4 +119,27 @@ function outcome({ report }: CheckRun, key: string): "passed" | "failed" | undef
   const named = keysOf(report, "passed");
   // Some runners name only failures.
   return named.has(key) || (named.size === 0 && report.ran && !report.broken) ? "passed" : undefined;
+}
+
+/** Joins what reading and running the tests showed. Each change gets a file, and none repeats an earlier one. */
+export function collectTestChanges({ inspection, examined, changes }: CheckedCommit): TestChange[] {
+  const { testFiles } = inspection;
+  const all = [...inspection.testChanges, ...(examined?.testChanges ?? []), ...inspection.loosened];
+  const kept: TestChange[] = [];
+  for (const change of all) {
+    const { test } = change;
+    const owner = test === undefined ? undefined : ownerOf({ name: test, file: change.file }, testFiles);
+    const known = owner?.path ?? change.file;
+    if (!known && test === undefined && kept.some(({ kind }) => kind !== "re-pinned")) continue;
+    const file = known || (testFiles.find(({ before }) => before) ?? testFiles[0] ?? changes[0])?.path || ".";
+    const repeats = (other: TestChange) =>
+      other.file === file &&
+      (test === undefined
+        ? other.kind === change.kind || other.kind === "gone"
+        : other.test === undefined
+          ? change.kind === "gone"
+          : isNamed(test, other.test));
+    if (!kept.some(repeats)) kept.push({ ...change, file });
+  }
+  return kept;
 }

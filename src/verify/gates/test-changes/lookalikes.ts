@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { fromAll } from "../../../ecosystems/registry.js";
-import { tryGit } from "../../../platform/git.js";
+import { GREP, tryGit } from "../../../platform/git.js";
 import { type Change, readBlobs } from "../../changes.js";
 import { isBuiltInTest, isCheckConfig } from "../../file-patterns.js";
 import { declaresTests } from "../../source/declarations.js";
@@ -42,19 +42,7 @@ async function isImportedBySource(cwd: string, commit: string, path: string): Pr
   const imports = importsOf(path);
   if (!imports) return false;
   const module = imports.moduleOf(path);
-  const { stdout } = await tryGit(cwd, [
-    "grep",
-    "-I",
-    "-z",
-    "--no-color",
-    "--no-line-number",
-    "--no-column",
-    "-F",
-    "-e",
-    posix.basename(module),
-    commit,
-    "--",
-  ]);
+  const { stdout } = await tryGit(cwd, [...GREP, "-z", "-e", posix.basename(module), commit, "--"]);
   return stdout.split("\n").some((hit) => {
     const [file = "", line = ""] = hit.slice(commit.length + 1).split("\0");
     if (!imports.files.test(file) || isBuiltInTest(file) || isCheckConfig(file)) return false;

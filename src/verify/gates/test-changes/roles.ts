@@ -3,7 +3,7 @@ import { filePatterns } from "../../../ecosystems/registry.js";
 import type { Config } from "../../../platform/config/schema.js";
 import type { Repository } from "../../../platform/repository.js";
 import { matcher } from "../../../text/patterns.js";
-import { type Change, listFiles, readBlobs } from "../../changes.js";
+import { type Change, listFiles, readBlob } from "../../changes.js";
 import type { CheckTree } from "../../check-tree.js";
 import { isBuiltInTest, isCheckConfig } from "../../file-patterns.js";
 import { findLookalikes } from "./lookalikes.js";
@@ -32,13 +32,9 @@ export async function findRoles(work: WorkInTree, changes: readonly Change[]): P
   const changed = new Map(changes.map((change) => [change.path, change]));
   const texts = new Map<string, string | undefined>();
   async function readBase(path: string) {
-    if (!texts.has(path)) {
-      const change = changed.get(path);
-      texts.set(
-        path,
-        change ? [...(await readBlobs(repository.root, [change.before])).values()][0] : tree.read(path),
-      );
-    }
+    const change = changed.get(path);
+    if (!texts.has(path))
+      texts.set(path, change ? await readBlob(repository.root, change.before) : tree.read(path));
     return texts.get(path);
   }
   const folders = [...new Set(changes.flatMap(({ path }) => ancestors(path)))];
