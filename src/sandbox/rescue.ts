@@ -3,15 +3,19 @@ import { dirname, join } from "node:path";
 import { looseCommit } from "../platform/commits.js";
 import { git, resolveCommit } from "../platform/git.js";
 import { WORK_FOLDER } from "../platform/paths.js";
+import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
 import { plural, slugify, someOf } from "../text/text.js";
 import { filesBelow } from "./generated.js";
+import { keepCommit, startOfWork } from "./keep-commit.js";
+import type { Sandbox } from "./record.js";
 import { snapshotTrees } from "./uncommitted.js";
 import { newFilesUnfitForGit, type UnsavedWork } from "./unsaved-work.js";
 import { rebaseNote } from "./worktrees.js";
 
 export interface Rescued {
   what: string;
+  /** For work with a secret, which gets no ref, the id of its commit. */
   ref: string;
 }
 
@@ -22,7 +26,8 @@ const MARKS = [".gitignore", ".setup-done"];
 
 /** Commits each tree's unsaved work, under refs that begin with `prefix`. Ignored files stay out of git. */
 export async function rescueUnsavedWork(
-  worktree: string,
+  repository: Repository,
+  { worktree, branch }: Pick<Sandbox, "worktree" | "branch">,
   unsaved: UnsavedWork[],
   prefix: string,
 ): Promise<Rescued[]> {
@@ -32,9 +37,15 @@ export async function rescueUnsavedWork(
     const tree = join(worktree, path);
     const commit = await commitEverything(tree, commits);
     const ref = path === "." ? `${prefix}/uncommitted` : `${prefix}/inner-${index}-${slugify(path)}`;
-    await git(tree, ["update-ref", ref, commit]);
-    if (path !== ".") await fetchInto(worktree, tree, commit, ref);
-    rescued.push({ what: path === "." ? "uncommitted changes" : `the work in ${path}`, ref });
+    if (path !== ".") {
+      await git(tree, ["update-ref", ref, commit]);
+      await fetchInto(worktree, tree, commit, ref);
+    }
+    const start = await startOfWork(tree, commit, path === "." ? branch : undefined);
+    rescued.push({
+      what: path === "." ? "uncommitted changes" : `the work in ${path}`,
+      ref: await keepCommit(repository, { commit, ref, start }),
+    });
   }
   return rescued;
 }

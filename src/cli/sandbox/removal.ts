@@ -13,8 +13,13 @@ export function renderRemoval(removal: Removal, cwd: string): string {
   lines.push(...discarded.map((loss) => `  ${archive ? "Discarded" : "Would discard"} ${loss}`));
   lines.push(...archiveNotes(removal).map((note) => `  ${note}`));
   if (!archive) return printable(lines.join("\n"));
-  for (const { what, ref } of rescued.filter(({ ref }) => discarded.length > 0 || !ref.endsWith("/branch")))
-    lines.push(`  To get back ${what}: git branch ${name}-${ref.split("/").at(-1)} ${ref}`);
+  for (const { what, ref } of rescued.filter(({ ref }) => discarded.length > 0 || !ref.endsWith("/branch"))) {
+    const isRef = ref.startsWith("refs/");
+    const copy = `${name}-${isRef ? ref.split("/").at(-1) : ref.slice(0, 7)}`;
+    lines.push(
+      `  To get back ${what}${isRef ? "" : " (with a secret, so under no ref)"}: git branch ${copy} ${ref}`,
+    );
+  }
   if (removal.documents) lines.push(`  Its documents are in ${removal.documents}`);
   if (`${cwd}/`.startsWith(`${worktree}/`))
     lines.push("  Your shell is still in its folder: change to another.");

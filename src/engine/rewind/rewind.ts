@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { unusedPath } from "../../platform/files.js";
-import { git } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { writeState } from "../../platform/state.js";
 import { holdSandbox, ownRun } from "../../runs/liveness.js";
@@ -9,6 +8,7 @@ import { RunRecorder } from "../../runs/recorder.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun, runPath, snapshotPath } from "../../runs/store.js";
 import { newFiles } from "../../sandbox/commit.js";
+import { keepCommit, startOfWork } from "../../sandbox/keep-commit.js";
 import { keepFiles } from "../../sandbox/rescue.js";
 import { relinkIfMoved, usableWorktree } from "../../sandbox/worktrees.js";
 import { bothGiven, CstError } from "../../text/errors.js";
@@ -36,8 +36,11 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
       const undoing = await planUndo(repository, state, moment.commit, target.force ?? false);
       // First everything is made reachable, uncommitted edits and documents too.
       const short = undoing.everything.slice(0, 7);
-      const undone = `refs/cst/undone/${id}/${short}`;
-      await git(worktree, ["update-ref", undone, undoing.everything]);
+      const undone = await keepCommit(repository, {
+        commit: undoing.everything,
+        ref: `refs/cst/undone/${id}/${short}`,
+        start: await startOfWork(worktree, undoing.everything, state.sandbox.branch),
+      });
       const archive = unusedPath(runPath(repository, id, "undone", short));
       snapshotDocuments(worktree, archive);
       writeState(`${archive}/run.json`, state);

@@ -18,6 +18,7 @@ export interface WorkSinceBase {
   config: Config;
 }
 
+type Allowed = { privacy: Pick<Config["privacy"], "allowSecrets"> };
 type Candidate = AddedSecret & { value: string };
 
 const SAMPLE_HOST =
@@ -31,7 +32,7 @@ export async function addedSecrets({
   base,
   commit,
   config,
-}: WorkSinceBase): Promise<AddedSecret[]> {
+}: Omit<WorkSinceBase, "config"> & { config: Allowed }): Promise<AddedSecret[]> {
   learnFolder(root);
   const find = secretFinder(knownSecrets().filter(({ credential, ordinary }) => credential && !ordinary));
   const allowed = ignore().add(config.privacy.allowSecrets);

@@ -5,6 +5,7 @@ import { git, resolveCommit, tryGit } from "../../platform/git.js";
 import { withLock } from "../../platform/lock.js";
 import type { Repository } from "../../platform/repository.js";
 import { filesBelow } from "../../sandbox/generated.js";
+import { keepCommit, startOfWork } from "../../sandbox/keep-commit.js";
 import {
   auditLogPath,
   dropRecord,
@@ -157,23 +158,22 @@ function refuseLosses({ name, worktree }: Sandbox, { losses, canBeMerged }: Remo
 }
 
 async function rescue(
-  { root }: Repository,
-  { worktree, removal }: Sandbox,
+  repository: Repository,
+  sandbox: Sandbox,
   impact: RemovalImpact,
   prefix: string,
 ): Promise<Rescued[]> {
+  const { root } = repository;
   const rescued = [
-    ...(removal?.rescued ?? []),
-    ...(await rescueUnsavedWork(worktree, impact.unsaved, prefix)),
+    ...(sandbox.removal?.rescued ?? []),
+    ...(await rescueUnsavedWork(repository, sandbox, impact.unsaved, prefix)),
   ];
   for (const [kind, commit] of Object.entries(impact.orphans)) {
-    const earlier = rescued.findLast(({ ref }) => ref.endsWith(`/${kind}`));
+    const what = kind === "branch" ? "the branch's commits" : "the detached commits";
+    const earlier = rescued.findLast((each) => each.what === what);
     if (!commit || (earlier && (await resolveCommit(root, earlier.ref)) === commit)) continue;
-    await git(root, ["update-ref", `${prefix}/${kind}`, commit]);
-    rescued.push({
-      what: kind === "branch" ? "the branch's commits" : "the detached commits",
-      ref: `${prefix}/${kind}`,
-    });
+    const start = await startOfWork(root, commit, sandbox.branch);
+    rescued.push({ what, ref: await keepCommit(repository, { commit, ref: `${prefix}/${kind}`, start }) });
   }
   return rescued;
 }
