@@ -4,8 +4,13 @@ import * as z from "zod";
 import { commandReference } from "./command-reference.js";
 import { importSource } from "./import-source.js";
 
-const jsonSchema = (schema) =>
-  `${JSON.stringify(z.toJSONSchema(schema, { io: "input", target: "draft-7" }), null, 2)}\n`;
+const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
+const jsonSchema = (schema) => json(z.toJSONSchema(schema, { io: "input", target: "draft-7" }));
+
+// Config and privacy lie below the forges. This comes first, since the config's schema reads it.
+const { ALL_FORGES } = await importSource("src/forges/index.ts");
+const forges = Object.fromEntries(ALL_FORGES.map(({ kind, logins }) => [kind, { logins }]));
+write({ "src/platform/config/forges.generated.json": json(forges) });
 
 const { configSchema } = await importSource("src/platform/config/schema.ts");
 const { compositionSchema } = await importSource("src/engine/plan/composition/parse.ts");
@@ -20,19 +25,23 @@ const forPrivacy = {
   sourceFiles: fromAll(({ survey }) => Object.values(survey.languages).map(({ source }) => source)).join("|"),
   notWrittenByHand: ["installed", "generated", "bulk"].flatMap(filePatterns).join(" "),
 };
+const activity = (kind) => fromAll(({ commands }) => commands.activities[kind]?.source).join("|");
 
-const files = {
+write({
   "docs/commands.md": commandReference(buildProgram()),
   "schemas/batch.schema.json": jsonSchema(batchSchema),
   "schemas/config.schema.json": jsonSchema(configSchema),
   "schemas/composition.schema.json": jsonSchema(compositionSchema()),
-  "src/privacy/ecosystems.generated.json": `${JSON.stringify(forPrivacy, null, 2)}\n`,
-};
+  "src/privacy/ecosystems.generated.json": json(forPrivacy),
+  "src/explore/session/activities.generated.json": json({ test: activity("test"), build: activity("build") }),
+});
 
-for (const [path, content] of Object.entries(files)) {
-  if (!process.argv.includes("--check")) writeFileSync(path, content);
-  else if (!existsSync(path) || readFileSync(path, "utf8") !== content) {
-    console.error(`${path} is out of date. Run: npm run generate`);
-    process.exitCode = 1;
+function write(files) {
+  for (const [path, content] of Object.entries(files)) {
+    if (!process.argv.includes("--check")) writeFileSync(path, content);
+    else if (!existsSync(path) || readFileSync(path, "utf8") !== content) {
+      console.error(`${path} is out of date. Run: npm run generate`);
+      process.exitCode = 1;
+    }
   }
 }

@@ -141,6 +141,8 @@ export interface OutputTally {
 export interface Commands {
   /** The programs that `detect` names, which doctor looks for on PATH. */
   programs: string[];
+  /** What marks a shell command as a test or a build in the explorer. After a change, run `npm run generate`. */
+  activities: { test: RegExp; build?: RegExp };
   /** Programs, or a program with its first word, that run the file that is their first operand. */
   interpreters?: RegExp;
   /** Programs whose every operand is a test. */

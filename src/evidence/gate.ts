@@ -95,6 +95,8 @@ export interface Gate<Found, Code extends string = string> {
   /** What the developer is told when a row fails. The default lists those rows. */
   feedback?(found: Found, facts: PromptFacts): Sections;
   forReviewer?(found: Found, facts: PromptFacts): Sections;
+  /** A model's words that a receipt shows beside the rows. `found` is undefined while the commit is unchecked. */
+  remark?(found: Found | undefined, facts: PromptFacts): { title: string; lines: string[] };
   /** A row as a progress line, or undefined for none. The default is the text of a row that stands against the work. */
   progress?(row: Row): string | undefined;
   /** For a round that fails here: its stored result, the journal's words, and the next commit's subject. */

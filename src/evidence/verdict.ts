@@ -94,6 +94,13 @@ export function notesForReviewer(evidence: Partial<Evidence>, facts: PromptFacts
   return joined(gatesWith(evidence).map(({ gate, found }) => gate.forReviewer?.(found, facts) ?? {}));
 }
 
+export function remarksOn(evidence: Partial<Evidence>, facts: PromptFacts) {
+  return GATE_IDS.flatMap((gate) => {
+    const remark = gates[gate].remark?.(evidence[gate], facts);
+    return remark?.lines.length ? { gate: gate as string, ...remark } : [];
+  });
+}
+
 export function progressLine(row: Row): string | undefined {
   const { progress } = gates[row.gate as GateId];
   return progress ? progress(row) : standsAgainst(row) ? row.text : undefined;

@@ -58,11 +58,7 @@ export async function callForLines(cli: Cli, call: Call, onLine: (line: string) 
   throw failure(cli, call, ended === "idle" ? `no answer for ${IDLE_MS / 1000} seconds` : said);
 }
 
-export async function callForJson<Schema extends z.ZodType>(
-  cli: Cli,
-  call: Call,
-  schema: Schema,
-): Promise<z.infer<Schema>> {
+export async function callForJson<Answer>(cli: Cli, call: Call, schema: z.ZodType<Answer>): Promise<Answer> {
   const lines: string[] = [];
   await callForLines(cli, call, (line) => lines.push(line));
   const parsed = schema.safeParse(parseJson(lines.join("\n")));
@@ -88,12 +84,9 @@ export function cliSaid(error: unknown, words: string): boolean {
 }
 
 function failure({ program, site, install, login, says }: Cli, { purpose }: Call, said: string): CstError {
-  if (says.noExtension?.words.test(said))
-    return new CstError(
-      "forge-cli-missing",
-      `${program} lacks its ${says.noExtension.name} extension.`,
-      install,
-    );
+  const { noExtension } = says;
+  if (noExtension?.words.test(said))
+    return new CstError("forge-cli-missing", `${program} lacks its ${noExtension.name} extension.`, install);
   if (LOGGED_OUT.test(said) || says.loggedOut.test(said))
     return new CstError("forge-logged-out", `${program} is not logged in to ${site}.`, login);
   const noise = new RegExp(`Traceback \\(most recent[^]*|^WARNING:.*|^(${program}|ERROR): `, "gm");

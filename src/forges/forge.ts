@@ -15,6 +15,11 @@ export interface ForgeDefinition {
   publicSite: RegExp;
   /** Variables that name the host of a server of one's own. */
   hostVariables: string[];
+  /**
+   * Where its CLI keeps a login, which agents may then not read: paths separated by spaces, each starting in the
+   * home folder, in `$CONFIG` or at a variable.
+   */
+  logins: string;
   /** Hosts that stand for another, such as an ssh gateway. */
   hostAliases: Record<string, string>;
   /** Whether the address alone gives this forge away. */

@@ -4,6 +4,7 @@ import type { ForgeDefinition } from "./forge.js";
 import { github } from "./github/index.js";
 import { gitlab } from "./gitlab/index.js";
 
+/** After a change, run `npm run generate`: config and privacy lie below this folder, and read a generated list. */
 export const FORGES: Record<ForgeKind, ForgeDefinition> = { github, gitlab, azure };
 
 export const ALL_FORGES = Object.entries(FORGES).map(([kind, forge]) => ({

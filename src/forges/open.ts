@@ -1,6 +1,6 @@
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
-import { CstError } from "../text/errors.js";
+import { asExpected, CstError } from "../text/errors.js";
 import type { Forge } from "./forge.js";
 import { FORGES } from "./index.js";
 import { chooseRemotes } from "./remotes.js";
@@ -19,10 +19,9 @@ export async function openForge(
 }
 
 /** For work that comes before any spend: whatever fails in it is a fault of the set-up. */
-export async function asSetUp<T>(work: Promise<T>): Promise<T> {
-  try {
-    return await work;
-  } catch (error) {
-    throw error instanceof CstError ? new CstError(error.code, error.message, error.hint, 2) : error;
-  }
+export function asSetUp<T>(work: Promise<T>): Promise<T> {
+  return work.catch((error) => {
+    const { code, message, hint } = asExpected(error);
+    throw new CstError(code, message, hint, 2);
+  });
 }

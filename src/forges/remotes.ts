@@ -87,10 +87,7 @@ async function expandedUrl(root: string, name: string, ...flags: string[]): Prom
 }
 
 /** `insteadOf` may turn a forge's URL into a mirror's, or a shorthand into a forge's, so both spellings count. */
-async function identify(
-  urls: string[],
-  fallback: ForgeKind | undefined,
-): Promise<HostedRepository | undefined> {
+async function identify(urls: string[], fallback?: ForgeKind): Promise<HostedRepository | undefined> {
   const addresses = await Promise.all(urls.flatMap((url) => readAddress(url) ?? []).map(withoutAlias));
   for (const address of addresses) {
     const kind = forgeKindOf(address);

@@ -9,24 +9,24 @@ const MOST_PAGES = 200;
 export class Rest {
   constructor(private readonly cli: Cli) {}
 
-  get<Schema extends z.ZodType>(purpose: string, path: string, schema: Schema) {
+  get<Answer>(purpose: string, path: string, schema: z.ZodType<Answer>) {
     return callForJson(this.cli, { purpose, args: ["api", path] }, schema);
   }
 
-  send<Schema extends z.ZodType>(purpose: string, route: [string, string], body: object, schema: Schema) {
+  send<Answer>(purpose: string, route: [string, string], body: object, schema: z.ZodType<Answer>) {
     const [method, path] = route;
     const args = ["api", path, `--method=${method}`, "--header=Content-Type: application/json", "--input=-"];
     return callForJson(this.cli, { purpose, args, input: JSON.stringify(body) }, schema);
   }
 
   /** Every page of a list; `key` names the field that holds it, where it is wrapped. */
-  list<Schema extends z.ZodType>(purpose: string, path: string, item: Schema, key?: string) {
+  list<Answer>(purpose: string, path: string, item: z.ZodType<Answer>, key?: string) {
     const unwrap = (page: unknown) => (key ? Reflect.get(Object(page), key) : page);
     return this.#pages(purpose, path, z.preprocess(unwrap, z.array(item)), PAGE_SIZE);
   }
 
   /** As `list`, where the server drops what the user may not see from each page, so a short one is not the last. */
-  filteredList<Schema extends z.ZodType>(purpose: string, path: string, item: Schema) {
+  filteredList<Answer>(purpose: string, path: string, item: z.ZodType<Answer>) {
     return this.#pages(purpose, path, z.array(item), 1);
   }
 

@@ -1,6 +1,6 @@
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
-import { CstError, hasCode } from "../text/errors.js";
+import { CstError, tolerating } from "../text/errors.js";
 import { clip } from "../text/text.js";
 import type { HostedRepository, TicketAddress } from "./forge.js";
 import { ALL_FORGES, FORGES } from "./index.js";
@@ -31,12 +31,8 @@ export async function locateTicket(
 
 /** The repository that pull requests go to. For code that is on no forge, a board stands in. */
 async function codeHome(repository: Repository, config: Config, board: HostedRepository | undefined) {
-  try {
-    return (await chooseRemotes(repository, config)).base;
-  } catch (error) {
-    if (board && hasCode(error, "forge-unknown")) return board;
-    throw error;
-  }
+  if (!board) return (await chooseRemotes(repository, config)).base;
+  return (await chooseRemotes(repository, config).catch(tolerating("forge-unknown")))?.base ?? board;
 }
 
 async function locateByUrl(repository: Repository, config: Config, ref: string): Promise<TicketAddress> {

@@ -8,14 +8,9 @@ import type { Remote } from "./forge.js";
 import { FORGES } from "./index.js";
 
 const IDLE_MS = 180_000;
-const FETCH = [
-  "fetch",
-  "--progress",
-  "--no-tags",
-  "--no-write-fetch-head",
-  "--no-recurse-submodules",
-  "--no-prune",
-];
+/** Fetches the commits alone: no ref, tag or submodule changes. */
+const ONLY_OBJECTS = ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-prune"];
+const FETCH = ["fetch", "--progress", ...ONLY_OBJECTS];
 const PUSH = ["push", "--progress", "--no-follow-tags", "--recurse-submodules=no"];
 const NO_LOGIN = /could not read (Username|Password)|Authentication failed|Permission denied \(publickey/;
 const FORBIDDEN = /returned error: 403/;

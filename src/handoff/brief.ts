@@ -1,7 +1,7 @@
 import { redactSecrets } from "../privacy/secrets/redact.js";
 import { sections } from "../text/markdown.js";
 import { clip } from "../text/text.js";
-import { SECTIONS, type Section } from "./format/outline.js";
+import { parentOf, SECTION_NAMES, SECTIONS, type Section } from "./format/outline.js";
 import type { HandoffContent } from "./format/read.js";
 
 type Topic = Section | "others";
@@ -12,23 +12,16 @@ export const LOCKED_TOPICS: Topic[] = [
   "expected",
   "others",
   "rootCause",
-  "scope",
-  "files",
-  "entryPoints",
-  "symbols",
-  "mustNotTouch",
+  ...group("scope"),
   "constraints",
 ];
-
 /** What has been tried and learned since. */
-export const PROGRESS_TOPICS: Topic[] = [
-  "progress",
-  "attempted",
-  "changed",
-  "unresolved",
-  "question",
-  "notes",
-];
+export const PROGRESS_TOPICS: Topic[] = [...group("progress"), "notes"];
+
+/** A section, with those under it. */
+function group(parent: Section): Section[] {
+  return SECTION_NAMES.filter((section) => section === parent || parentOf(section) === parent);
+}
 
 /** Sections for a prompt, without the empty ones, rules, placeholders and keys. */
 export function brief(handoff: HandoffContent, topics: Topic[], mostEach = Number.POSITIVE_INFINITY): string {

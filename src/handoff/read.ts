@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { STATES } from "../core/handoff-status.js";
 import { documentPath } from "../platform/paths.js";
 import { readText } from "../platform/read-text.js";
-import { CstError } from "../text/errors.js";
+import { asExpected } from "../text/errors.js";
 import { type PathList, parsePaths } from "./format/paths.js";
 import { type HandoffContent, parseHandoff } from "./format/read.js";
 
@@ -23,8 +23,7 @@ export function readHandoff(root: string): Handoff {
     const absent = text === undefined && { status: "no-handoff" as const, problem: undefined };
     return { root, path, ...parseHandoff(text ?? ""), ...absent };
   } catch (error) {
-    if (!(error instanceof CstError)) throw error;
-    return { root, path, ...parseHandoff(""), problem: error.message.replace(/\.$/, "") };
+    return { root, path, ...parseHandoff(""), problem: asExpected(error).message.replace(/\.$/, "") };
   }
 }
 
@@ -41,11 +40,7 @@ export function pathsIn(root: string, section: string): PathList {
 /** Where the work stands and what to run. */
 export function handoffProgress({ status, path, fields }: Handoff) {
   const inPlace = status === "debug-in-progress" && fields.base !== undefined;
-  const next =
-    fields.keptBy && status !== "unknown"
-      ? `cst compose resume ${fields.keptBy}`
-      : inPlace
-        ? "cst verify"
-        : STATES[status].next;
-  return { status, path, next };
+  if (fields.keptBy && status !== "unknown")
+    return { status, path, next: `cst compose resume ${fields.keptBy}` };
+  return { status, path, next: inPlace ? "cst verify" : STATES[status].next };
 }

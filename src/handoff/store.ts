@@ -40,12 +40,8 @@ export function updateHandoff(
 }
 
 export function newHandoff(root: string, branch: string, texts: Texts): string {
-  const text = renderHandoff(
-    basename(root),
-    branch,
-    new Date().toLocaleDateString("sv"),
-    redactStrings(texts),
-  );
+  const today = new Date().toLocaleDateString("sv");
+  const text = renderHandoff(basename(root), branch, today, redactStrings(texts));
   if (Buffer.byteLength(text) <= MOST_NEW_BYTES) return text;
   throw new CstError(
     "too-large",
@@ -59,10 +55,10 @@ export function replaceHandoff(
   repository: Repository,
   content: string | Buffer | undefined,
   kind: ArchiveKind,
-): Archived | undefined {
+) {
   const { root } = repository;
   const old = handoffBytes(root);
-  const archived = old && archiveHandoff(repository, old, kind);
+  const archived = old ? archiveHandoff(repository, old, kind) : null;
   if (content === undefined) rmSync(documentPath(root, HANDOFF_FILE), { force: true });
   else writeDocument(root, HANDOFF_FILE, content);
   return archived;

@@ -18,6 +18,7 @@ export function withoutModelWords(receipt: Receipt): Receipt {
     reason: publicReason(receipt),
     summary: null,
     rows: receipt.rows.map((row) => (row.byModel ? { ...row, text: LEFT_OUT } : row)),
+    remarks: [],
     testChangeReason: null,
     steps: receipt.steps.map((step) => ({ ...step, answer: undefined })),
     review: review && blankReview(review),

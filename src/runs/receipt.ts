@@ -1,10 +1,17 @@
 import { networkOf } from "../evidence/gates/checks.js";
 import { succeeded } from "../evidence/outcome.js";
-import { rowsOf } from "../evidence/verdict.js";
+import { remarksOn, rowsOf } from "../evidence/verdict.js";
 import { documentPath } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
 import { redactSecrets, redactStrings } from "../privacy/secrets/redact.js";
-import { acceptancesOf, evidenceOf, openFindings, testChangeReason, unacceptedChanges } from "./evidence.js";
+import {
+  acceptancesOf,
+  evidenceOf,
+  openFindings,
+  promptFactsOf,
+  testChangeReason,
+  unacceptedChanges,
+} from "./evidence.js";
 import { isLive } from "./liveness.js";
 import { nextCommand } from "./next-command.js";
 import { payerOf } from "./payer.js";
@@ -63,6 +70,7 @@ function wholeReceipt(repository: Repository, run: Plain<Run>) {
       null,
     steps: run.steps.map(({ name, status, answer }) => ({ name, status, answer })),
     rows: rowsOf(evidence, "run", acceptancesOf(run)),
+    remarks: remarksOn(evidence, promptFactsOf(run)),
     checks,
     baseChecks: redactStrings(run.baseline?.map(({ command, exitCode }) => ({ command, exitCode })) ?? []),
     testChanges:

@@ -30,13 +30,8 @@ export function userSkillsFolder(): string {
 export function skillIds(root: string | undefined): string[] {
   const folders = [...(root === undefined ? [] : [repositoryFolder(root)]), userSkillsFolder()];
   const names = folders.flatMap((folder) => entriesOf(folder, []).map(({ name }) => name));
-  return [
-    ...new Set(
-      names
-        .filter((name) => MARKDOWN.test(name) && !NO_SKILL.test(name))
-        .map((name) => name.replace(MARKDOWN, "")),
-    ),
-  ];
+  const files = names.filter((name) => MARKDOWN.test(name) && !NO_SKILL.test(name));
+  return [...new Set(files.map((name) => name.replace(MARKDOWN, "")))];
 }
 
 /** Every skill file in force. A repository's skill replaces the user's of the same id. */

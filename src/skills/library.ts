@@ -1,4 +1,4 @@
-import { CstError } from "../text/errors.js";
+import { asExpected } from "../text/errors.js";
 import { readCache, writeCache } from "./cache.js";
 import { type SkillFile, scanSkills } from "./folders.js";
 import { invert, type Postings, vectorsOf } from "./postings.js";
@@ -55,8 +55,8 @@ export function openLibrary(root: string | undefined): Library {
       skills.push(Object.assign(file, { title }));
       sources.push(source);
     } catch (error) {
-      if (!(error instanceof CstError)) throw error;
-      problems.push(`${error.message} ${error.hint}`);
+      const { message, hint } = asExpected(error);
+      problems.push(`${message} ${hint}`);
     }
   }
   if (cached?.ids.length === sources.length && sources.every((source, position) => source === position))

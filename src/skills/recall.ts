@@ -1,5 +1,6 @@
 import type { Config } from "../platform/config/schema.js";
-import { CstError } from "../text/errors.js";
+import { asExpected } from "../text/errors.js";
+import { asParagraphs } from "../text/text.js";
 import { type Library, openLibrary, type Skill } from "./library.js";
 import { scoreAll } from "./rank.js";
 import { readLesson } from "./skill.js";
@@ -41,7 +42,7 @@ export function recallSkills({ root, query, config }: RecallRequest): Recall {
     try {
       const { title, body, files } = readLesson(skill.path);
       const about = files.length > 0 && `Files: ${files.join(", ")}`;
-      const text = [recall.text || PREFACE, `## ${title}`, body, about].filter(Boolean).join("\n\n");
+      const text = asParagraphs([recall.text || PREFACE, `## ${title}`, body, about]);
       // Half a lesson could give the symptom without the cure, so a skill goes in whole or not at all.
       if (Buffer.byteLength(text) > maxTokens * BYTES_PER_TOKEN) {
         problems.push(
@@ -52,8 +53,7 @@ export function recallSkills({ root, query, config }: RecallRequest): Recall {
       recall.text = text;
       recall.matches.push({ id: skill.id, title, score });
     } catch (error) {
-      if (!(error instanceof CstError)) throw error;
-      problems.push(error.message);
+      problems.push(asExpected(error).message);
     }
   }
   return recall;

@@ -15,6 +15,7 @@ export interface Lesson {
 }
 
 const MAX_TITLE = 200;
+const FIX_FRONT_MATTER = "Fix its front matter and try again.";
 const HEADING = /^(?:#{1,6}[^\S\n]+([^\n]+)|([^\n]+)\n(?:={3,}|-{3,})[ \t]*(?=\n|$))/;
 
 export function readLesson(path: string): Lesson {
@@ -50,11 +51,7 @@ export function parseLesson(text: string, path: string): Lesson {
 function fieldsOf(frontMatter: string, path: string): (key: string, separator?: string) => string[] {
   if (!frontMatter.trim()) return () => [];
   const problem = (cause: string) =>
-    new CstError(
-      "file-invalid",
-      `${path}: ${cause.replace(/:$/, "")}.`,
-      "Fix its front matter and try again.",
-    );
+    new CstError("file-invalid", `${path}: ${cause.replace(/:$/, "")}.`, FIX_FRONT_MATTER);
   let value: unknown;
   try {
     // Not parseYaml, whose schema checks would take a quarter of a search to load.

@@ -71,10 +71,7 @@ function goneFiles(root: string, { path }: Skill): string[] {
 }
 
 /** Takes a skill out of use, and gives the path of its copy in the archive. */
-export function archiveSkill(
-  repository: Repository | undefined,
-  { scope, path }: { scope: Scope; path: string },
-): string {
+export function archiveSkill(repository: Repository | undefined, { scope, path }: StaleSkill): string {
   const home = repository && scope === "repository" ? repository.stateDir : userPath();
   const archived = unusedPath(join(home, "archive", "skills", basename(path)));
   // Copied and then deleted, since a rename fails when git's directory is on another disk.

@@ -4,7 +4,7 @@ import { withLock } from "../platform/lock.js";
 import { userPath } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
 import { readState, writeState } from "../platform/state.js";
-import { CstError } from "../text/errors.js";
+import { CstError, orFailure } from "../text/errors.js";
 import { type Scope, scanSkills } from "./folders.js";
 
 const useSchema = z.object({
@@ -24,37 +24,28 @@ export async function recordUse(repository: Repository, ids: readonly string[]):
       const uses = readUseFile(path);
       for (const { id } of used.filter((skill) => skill.scope === scope))
         uses.set(id, { id, uses: (uses.get(id)?.uses ?? 0) + 1, lastUsedAt: new Date().toISOString() });
-      const state: z.infer<typeof useSchema> = { version: 1, skills: [...uses.values()] };
-      writeState(path, state);
+      writeState(path, { version: 1, skills: [...uses.values()] });
     });
   }
 }
 
 /** Gives a look-up of how often a skill went into a prompt. */
-export function readUses(
-  repository: Repository | undefined,
-): (skill: { id: string; scope: Scope }) => SkillUse | undefined {
+export function readUses(repository: Repository | undefined) {
   const uses = {
     repository: repository && readUseFile(usePath(repository, "repository")),
     user: readUseFile(usePath(repository, "user")),
   };
-  return ({ id, scope }) => uses[scope]?.get(id);
+  return ({ id, scope }: { id: string; scope: Scope }) => uses[scope]?.get(id);
 }
 
 /** A user's skill is counted in one place, or every other repository would call it unused. */
 function usePath(repository: Repository | undefined, scope: Scope): string {
-  return join(
-    repository && scope === "repository" ? repository.stateDir : userPath("history"),
-    "skill-use.json",
-  );
+  const folder = repository && scope === "repository" ? repository.stateDir : userPath("history");
+  return join(folder, "skill-use.json");
 }
 
 function readUseFile(path: string): Map<string, SkillUse> {
-  try {
-    return new Map(readState(path, useSchema)?.skills.map((use) => [use.id, use]));
-  } catch (error) {
-    // The counts only inform pruning: losing them must not stop a run.
-    if (error instanceof CstError) return new Map();
-    throw error;
-  }
+  const state = orFailure(() => readState(path, useSchema));
+  // The counts only inform pruning: losing them must not stop a run.
+  return new Map(state instanceof CstError ? [] : state?.skills.map((use) => [use.id, use]));
 }

@@ -5,7 +5,7 @@ import { stringify } from "yaml";
 import { writeAtomic } from "../platform/files.js";
 import { MB, tooLarge } from "../platform/read-text.js";
 import { redactStrings } from "../privacy/secrets/redact.js";
-import { CstError, hasCode } from "../text/errors.js";
+import { CstError, hasCode, orFailure } from "../text/errors.js";
 import { slugify } from "../text/text.js";
 import { repositoryFolder, type Scope, scanSkills, userSkillsFolder } from "./folders.js";
 import { openLibrary } from "./library.js";
@@ -117,13 +117,9 @@ function claim(temporary: string, path: string): boolean {
 }
 
 function holds(path: string, lesson: Lesson): boolean {
-  try {
-    const { title, body } = readLesson(path);
-    return plain(title) === plain(lesson.title) && plain(body) === plain(lesson.body);
-  } catch (error) {
-    if (error instanceof CstError) return false;
-    throw error;
-  }
+  const held = orFailure(() => readLesson(path));
+  if (held instanceof CstError) return false;
+  return plain(held.title) === plain(lesson.title) && plain(held.body) === plain(lesson.body);
 }
 
 function plain(text: string): string {

@@ -26,6 +26,14 @@ export function asExpected(error: unknown): CstError {
   throw error;
 }
 
+/** For a `.catch` where an expected failure only means that there is no answer; with `codes`, only such a one. */
+export function tolerating(...codes: string[]): (error: unknown) => undefined {
+  return (error) => {
+    const { code } = asExpected(error);
+    if (codes.length > 0 && !codes.includes(code)) throw error;
+  };
+}
+
 /** What `work` gives, or the expected failure that it throws. */
 export function orFailure<T>(work: () => T): T | CstError {
   try {

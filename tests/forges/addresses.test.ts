@@ -1,7 +1,9 @@
 import { expect, test, vi } from "vitest";
+import { FORGES as REGISTRY } from "../../src/forges/index.js";
 import { chooseRemotes } from "../../src/forges/remotes.js";
 import { locateTicket } from "../../src/forges/ticket-address.js";
 import { configSchema } from "../../src/platform/config/schema.js";
+import { FORGES as MOCKED } from "../helpers/forges/forge.js";
 import { createWorkspace } from "../helpers/workspace.js";
 
 /** These only read git's config: no address here is contacted. */
@@ -16,6 +18,10 @@ function cloneOf(url, settings = {}) {
     ticket: (ref) => locateTicket({ root }, config, ref),
   };
 }
+
+test("every forge has a mock in DIALECTS, so that the shared tests cover it", () => {
+  expect(MOCKED).toEqual(Object.keys(REGISTRY));
+});
 
 const GITHUB = "https://github.com/acme/shop";
 const AZURE = "https://dev.azure.com/acme";

@@ -1,5 +1,4 @@
 import prettyMs from "pretty-ms";
-import { describeFinding, type Finding } from "../../evidence/answers.js";
 import type { Row } from "../../evidence/gate.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { asLines, clip, dotted, formatUsd, plural, someOf } from "../../text/text.js";
@@ -31,11 +30,12 @@ export function renderReceipt(receipt: Receipt): string {
     Evidence: rowLines(rows.filter(({ byModel }) => !byModel)).join("\n"),
     Output: failure && outputExcerpt(failure),
     Summary: commit ? "" : printable(clip(receipt.outcome === "done" ? (receipt.summary ?? "") : "", 2000)),
-    Reason: printable(clip(receipt.testChangeReason ?? "", 600)),
+
     [said[0]?.title ?? ""]: rowLines(said, said.length).join("\n"),
+    ...Object.fromEntries(receipt.remarks.map(({ title, lines }) => [title, asLines(lines.map(remarkLine))])),
     "Set aside":
       hookFiles && printable(`what your hooks wrote to ${someOf(hookFiles.files)}\n${hookFiles.keptIn}`),
-    Ignored: receipt.ignoredFindings.map(findingLine).join("\n"),
+
     Documents: receipt.documents.join("\n"),
     Skills: printable(receipt.skills.join(", ")),
     Privacy: replacements.names + replacements.secrets > 0 && describeReplacements(replacements),
@@ -68,6 +68,6 @@ function estimateNote({ unpricedModels, costEstimated }: Receipt): string {
   ]);
 }
 
-function findingLine(finding: Finding): string {
-  return printable(clip(describeFinding(finding), 300));
+function remarkLine(text: string): string {
+  return printable(clip(text, 600));
 }

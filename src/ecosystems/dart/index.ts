@@ -47,6 +47,7 @@ export const dart: Ecosystem = {
   ],
   commands: {
     programs: ["dart", "flutter"],
+    activities: { test: /\bdart( run)? test\b/ },
     interpreters: /^dart run$/,
     builds: [/^(dart|flutter) (build|test|doc|compile)( |$)/],
     nothingToLaunch: [],

@@ -69,6 +69,7 @@ export const dotnet: Ecosystem = {
   ],
   commands: {
     programs: ["dotnet"],
+    activities: { test: /\bdotnet test\b/, build: /\bdotnet build\b/ },
     builds: [/^dotnet (build|test|restore)( |$)/],
     nothingToLaunch: [/MSBUILD : error MSB1003/],
   },

@@ -55,6 +55,7 @@ export const go: Ecosystem = {
   ],
   commands: {
     programs: ["go"],
+    activities: { test: /\bgo test\b/, build: /\bgo build\b/ },
     interpreters: /^go run$/,
     builds: [/^go (build|test|vet|doc)( |$)/],
     nothingToLaunch: [

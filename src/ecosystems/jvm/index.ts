@@ -73,6 +73,7 @@ export const jvm: Ecosystem = {
   },
   commands: {
     programs: ["mvn", "gradle"],
+    activities: { test: /\b(mvn|gradlew?) test\b/, build: /\bgradlew? build\b/ },
     builds: [/^(mvnw?|gradlew?)( (-\S+|\d+|clean|build|test|check|compile|assemble|package|verify))*$/],
     nothingToLaunch: [/ERROR: JAVA_HOME is (not set|set to an invalid)/],
     noise: [

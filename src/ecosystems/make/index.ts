@@ -19,6 +19,7 @@ export const make: Ecosystem = {
   runners: [],
   commands: {
     programs: ["make"],
+    activities: { test: /\bmake test\b/, build: /(^|&& |; )c?make\b/ },
     async scriptsRunBy({ program, args, folder, read }) {
       if (!/^g?make$/.test(program)) return { scripts: [] };
       const text = recipes((await read(posix.join(folder, "Makefile"))) ?? "", args);

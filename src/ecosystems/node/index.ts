@@ -59,6 +59,10 @@ export const node: Ecosystem = {
   runners: nodeRunners,
   commands: {
     programs: ["npm", "pnpm", "yarn", "bun"],
+    activities: {
+      test: /\b(vitest|jest|(npm|pnpm|yarn|bun)( run)? test|node --test)\b/,
+      build: /\b(tsc|(npm|pnpm|yarn|bun)( run)? build)\b/,
+    },
     interpreters: /^(node|nodejs|tsx|ts-node|deno|bun)$/,
     testPrograms: ["mocha", "jest", "vitest", "ava", "tap", "tape", "jasmine", "uvu"],
     wrappers: ["npx", "bunx", "cross-env", "c8", "nyc", "npm exec", "pnpm exec"],

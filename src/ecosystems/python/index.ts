@@ -108,6 +108,7 @@ export const python: Ecosystem = {
   commands: {
     // A plain `python` may come with the dependencies.
     programs: ["python3"],
+    activities: { test: /\bpytest\b/ },
     interpreters: /^python[\d.]*$/,
     testPrograms: ["pytest"],
     wrappers: ["uv run", "poetry run", "pipenv run", "pdm run"],

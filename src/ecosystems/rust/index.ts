@@ -70,6 +70,7 @@ export const rust: Ecosystem = {
   ],
   commands: {
     programs: ["cargo"],
+    activities: { test: /\bcargo test\b/, build: /\bcargo build\b/ },
     builds: [/^cargo (build|test|check|clippy|doc)( |$)/],
     nothingToLaunch: [/error: (no such command: |could not find `Cargo\.toml`|rustup could not choose)/],
     noise: [/^\s+(Compiling|Downloading|Downloaded) |RUST_BACKTRACE=1| \.\.\. ok$/],

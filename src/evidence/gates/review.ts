@@ -33,6 +33,7 @@ export const reviewGate = defineGate({
   feedback: (found, { accepted }) => ({
     "Review findings to fix": bullets(findingsLeftOpen(found, accepted).map(describeFinding)),
   }),
+  remark: (_, { accepted }) => ({ title: "Ignored", lines: accepted.findings?.map(describeFinding) ?? [] }),
   setback: { result: "revise", journal: "changes requested", nextSubject: "Address the review" },
 });
 

@@ -62,6 +62,10 @@ export const testChangesGate = defineGate({
       found.length > 0 &&
       `${bullets(found.map(describeTestChange))}\n\nGive a must finding for each that the task does not require.${justification ? ` The developer's reason: ${clip(justification, 2000)}` : ""}`,
   }),
+  remark: (found, { justification }) => ({
+    title: "Reason",
+    lines: found?.length && justification ? [justification] : [],
+  }),
   progress: ({ tag, text }) => tag && `test ${tag}: ${text}`,
 });
 

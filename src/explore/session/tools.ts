@@ -1,36 +1,28 @@
 import { structuredPatch } from "diff";
 import { asText, count, type Fields, fields, list } from "../fields.js";
+import activities from "./activities.generated.json" with { type: "json" };
 import type { Part } from "./parts.js";
 
 export const EDITING_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 export const AGENT_TOOLS = ["Task", "Agent"];
 
-const SUBJECTS = [
-  "command",
-  "file_path",
-  "notebook_path",
-  "pattern",
-  "url",
-  "query",
-  "description",
-  "subject",
-  "skill",
-  "path",
-];
+/** The fields of a call's input that say what it is about, the most telling first. */
+const SUBJECTS = "command file_path notebook_path pattern url query description subject skill path".split(
+  " ",
+);
 /** Past this, finding the shortest diff would hold up the page. */
 const MOST_EDITS = 1000;
 
-const SHELL_KINDS = [
-  [
-    "test",
-    /\b(pytest|vitest|jest|rspec|phpunit|(npm|pnpm|yarn|bun|cargo|go|dotnet|mix|mvn|gradlew?|make|dart|just)( run)? test|node --test)\b/,
-  ],
-  [
-    "build",
-    /\b(tsc|(npm|pnpm|yarn|bun|cargo|go|dotnet|docker|gradlew?)( run)? build|mix compile)\b|(^|&& |; )c?make\b/,
-  ],
-  ["git", /(^|&& |; )(git|gh) /],
-] as const;
+// The ecosystems' own patterns are generated into a file, as their registry would double a command's start-up.
+const SHELL_KINDS = Object.entries({
+  test: anyOf(activities.test, /\b(rspec|phpunit|(mix|just)( run)? test)\b/.source),
+  build: anyOf(activities.build, /\b(docker build|mix compile)\b/.source),
+  git: /(^|&& |; )(git|gh) /,
+});
+
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join("|"));
+}
 
 /** What a call is about: its command, file or pattern. */
 export function subjectOf(input: Fields): string {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Account } from "../forge.js";
 import { textOrNone } from "../rest.js";
-import type { Az } from "./az.js";
+import type { Az, AzureRepository } from "./az.js";
 
 /** The security namespace "Git Repositories", and two of its permissions. */
 const GIT_REPOSITORIES = "2e9eb7ed-3c0a-47d4-87c1-0ffdd275fd87";
@@ -32,9 +32,9 @@ export function accountOf({ descriptor, uniqueName }: z.infer<typeof identitySch
 /** Whether a user may push to the repository, or is a service that was let into its pull requests. */
 export async function mayWriteOnAzure(
   az: Az,
-  { project, repository }: { project: string; repository: string },
+  { project, repository }: AzureRepository,
   { id, isApp }: Account,
-): Promise<boolean> {
+) {
   const lists = await az.run(
     "read the author's permissions",
     "devops security permission list",

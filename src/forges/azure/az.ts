@@ -4,7 +4,13 @@ import type * as z from "zod";
 import { inScratch } from "../../platform/scratch.js";
 import { type Cli, callForJson } from "../cli.js";
 
+const QUIET_JSON = ["--detect=false", "--output=json", "--only-show-errors"];
+
 type Options = Record<string, string | number | undefined>;
+type Resource = { area: string; resource: string; route: Options; query?: Options; version?: string };
+
+/** By the ids that az gives them. */
+export type AzureRepository = { project: string; repository: string };
 
 /** An Azure DevOps organisation, reached through `az`. */
 export class Az {
@@ -27,12 +33,7 @@ export class Az {
     };
   }
 
-  run<Schema extends z.ZodType>(
-    purpose: string,
-    command: string | string[],
-    options: Options,
-    schema: Schema,
-  ): Promise<z.infer<Schema>> {
+  run<Answer>(purpose: string, command: string | string[], options: Options, schema: z.ZodType<Answer>) {
     return inScratch((folder) => {
       // az reads a value that starts with @ as a file's name, so a title such as "@/etc/passwd" would publish
       // that file. Each value therefore goes through a file of ours. The = keeps a leading hyphen a value.
@@ -42,30 +43,21 @@ export class Az {
         return [`--${name}=@${join(folder, name)}`];
       });
       const words = typeof command === "string" ? command.split(" ") : command;
-      const shared = [
-        `--organization=${this.#cli.site}`,
-        "--detect=false",
-        "--output=json",
-        "--only-show-errors",
-      ];
+      const shared = [`--organization=${this.#cli.site}`, ...QUIET_JSON];
       return callForJson(this.#cli, { purpose, args: [...words, ...flags, ...shared] }, schema);
     });
   }
 
   /** Reads a REST resource that has no command of its own. */
-  invoke<Schema extends z.ZodType>(
-    purpose: string,
-    request: { area: string; resource: string; route: Options; query?: Options; version?: string },
-    schema: Schema,
-  ): Promise<z.infer<Schema>> {
+  invoke<Answer>(purpose: string, request: Resource, schema: z.ZodType<Answer>) {
     const { area, resource, route, query, version = "6.0" } = request;
-    const command = [
-      "devops",
-      "invoke",
-      ...pairs("--route-parameters", route),
-      ...pairs("--query-parameters", query),
-    ];
-    return this.run(purpose, command, { area, resource, "api-version": version }, schema);
+    const parameters = [...pairs("--route-parameters", route), ...pairs("--query-parameters", query)];
+    return this.run(
+      purpose,
+      ["devops", "invoke", ...parameters],
+      { area, resource, "api-version": version },
+      schema,
+    );
   }
 }
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import type { FailedJob, Feedback } from "../forge.js";
+import type { FailedJob } from "../forge.js";
 import { textOrNone } from "../rest.js";
 import { accountOf, identitySchema } from "./access.js";
-import type { Az } from "./az.js";
+import type { Az, AzureRepository } from "./az.js";
 
 const position = z.object({ line: z.number() }).nullish();
 
@@ -36,29 +36,17 @@ const recordSchema = z.object({
   issues: z.array(z.object({ type: z.string(), message: textOrNone })).nullish(),
 });
 
-export async function azureFeedback(
-  az: Az,
-  { project, repository }: { project: string; repository: string },
-  id: number,
-): Promise<Pick<Feedback, "threads" | "jobs">> {
+export async function azureFeedback(az: Az, { project, repository }: AzureRepository, id: number) {
+  const route = { project, repositoryId: repository, pullRequestId: id };
+  const request = { area: "git", resource: "pullRequestThreads", route };
   const [threads, policies] = await Promise.all([
-    az.invoke(
-      "read the threads",
-      {
-        area: "git",
-        resource: "pullRequestThreads",
-        route: { project, repositoryId: repository, pullRequestId: id },
-      },
-      z.object({ value: z.array(threadSchema) }),
-    ),
+    az.invoke("read the threads", request, z.object({ value: z.array(threadSchema) })),
     az.run("read the policies", "repos pr policy list", { id }, z.array(policySchema)),
   ]);
   const jobs: FailedJob[] = [];
   for (const { status, context } of policies) {
-    if (status === "rejected" && context?.buildId)
-      jobs.push(
-        ...(await failedTasks(az, { project, buildId: context.buildId }, context.buildDefinitionName)),
-      );
+    if (status !== "rejected" || !context?.buildId) continue;
+    jobs.push(...(await failedTasks(az, { project, buildId: context.buildId }, context.buildDefinitionName)));
   }
   return {
     threads: threads.value
@@ -79,11 +67,9 @@ export async function azureFeedback(
   };
 }
 
-async function failedTasks(
-  az: Az,
-  route: { project: string; buildId: number },
-  pipeline: string,
-): Promise<FailedJob[]> {
+type Build = { project: string; buildId: number };
+
+async function failedTasks(az: Az, route: Build, pipeline: string): Promise<FailedJob[]> {
   // A build that never started, as with faulty YAML, has no timeline, and az then prints nothing.
   const timeline = await az.invoke(
     "read the failed build",

@@ -33,12 +33,8 @@ const HEADS = "refs/heads/";
 export async function openAzure({ base }: Remotes, signal?: AbortSignal): Promise<ForgeApi> {
   const az = new Az(base.site, signal);
   const [project, repository] = base.path.split("/");
-  const found = await az.run(
-    `read the repository ${base.path}`,
-    "repos show",
-    { project, repository },
-    repositorySchema,
-  );
+  const purpose = `read the repository ${base.path}`;
+  const found = await az.run(purpose, "repos show", { project, repository }, repositorySchema);
   const place = { project: found.project.id, repository: found.id };
   // az takes a second or more to start, so what it has just said is not asked again.
   const seen = new Map<number, Pull>();
@@ -78,32 +74,24 @@ export async function openAzure({ base }: Remotes, signal?: AbortSignal): Promis
     findByBranch: (branch) => findOpen({ "source-branch": HEADS + branch }),
     findOwn: (marker) => findOpen({ creator: "me" }, marker),
     async create({ title, body, branch, target, ticket }) {
+      const branches = { "source-branch": HEADS + branch, "target-branch": HEADS + target };
       const options = {
         ...place,
         title,
         description: body,
-        "source-branch": HEADS + branch,
-        "target-branch": HEADS + target,
+        ...branches,
         "work-items": ticket,
         draft: "true",
       };
       return toPullRequest(await az.run("open the pull request", "repos pr create", options, pullSchema));
     },
     async update({ number: id }, { title, body, ticket }) {
-      await az.run(
-        `update pull request ${id}`,
-        "repos pr update",
-        { id, title, description: body },
-        z.unknown(),
-      );
+      const change = { id, title, description: body };
+      await az.run(`update pull request ${id}`, "repos pr update", change, z.unknown());
       if (ticket === undefined || (await recall(id)).workItemRefs?.some((item) => item.id === String(ticket)))
         return;
-      await az.run(
-        `link work item ${ticket}`,
-        "repos pr work-item add",
-        { id, "work-items": ticket },
-        z.unknown(),
-      );
+      const link = { id, "work-items": ticket };
+      await az.run(`link work item ${ticket}`, "repos pr work-item add", link, z.unknown());
     },
     async feedback({ number }) {
       const [feedback, { reviewers }] = await Promise.all([azureFeedback(az, place, number), recall(number)]);

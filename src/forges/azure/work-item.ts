@@ -6,6 +6,8 @@ import type { Comment, TicketAddress, TicketContent } from "../forge.js";
 import { textOrNone } from "../rest.js";
 import { Az } from "./az.js";
 
+type Field = { label: string; fieldRef: string };
+
 const METADATA = [
   { label: "Type", fieldRef: "System.WorkItemType" },
   { label: "State", fieldRef: "System.State" },
@@ -41,22 +43,14 @@ export async function readWorkItem(
 ): Promise<TicketContent> {
   const { site, number } = address;
   const az = new Az(site, signal);
-  const { fields } = await az.run(
-    `read work item ${number}`,
-    "boards work-item show",
-    { id: number },
-    itemSchema,
-  );
+  const purpose = `read work item ${number}`;
+  const { fields } = await az.run(purpose, "boards work-item show", { id: number }, itemSchema);
   const project = String(fields["System.TeamProject"]);
   const comments = fields["System.CommentCount"] === 0 ? [] : await readComments(az, project, number);
   const { facts, parts } = mapFields(fields, mapping);
+  const url = `${site}/${encodeURIComponent(project)}/_workitems/edit/${number}`;
   return {
-    ticket: {
-      ...address,
-      url: `${site}/${encodeURIComponent(project)}/_workitems/edit/${number}`,
-      title: String(fields["System.Title"]),
-      confidential: false,
-    },
+    ticket: { ...address, url, title: String(fields["System.Title"]), confidential: false },
     facts,
     // History holds the latest comment again.
     parts: parts.filter(([heading]) => heading !== "History" || comments.length === 0),
@@ -79,35 +73,24 @@ function mapFields(fields: Record<string, unknown>, mapping: Config["adoFields"]
       label: name.slice(name.lastIndexOf(".") + 1).replace(/(?<=[a-z])(?=[A-Z])/g, " "),
       fieldRef: name,
     }));
-  const entry = ({ label, fieldRef }: (typeof CONTENT)[number]): [string, string] => [
-    label,
-    textOf(fields[fieldRef]),
-  ];
+  const entry = ({ label, fieldRef }: Field): [string, string] => [label, textOf(fields[fieldRef])];
   return { facts: Object.fromEntries(metadata.map(entry)), parts: [...content, ...others].map(entry) };
 }
 
 async function readComments(az: Az, project: string, workItemId: number): Promise<Comment[]> {
   const comments: Comment[] = [];
+  const resource = {
+    area: "wit",
+    resource: "comments",
+    route: { project, workItemId },
+    version: "7.1-preview",
+  };
   let continuationToken: string | undefined;
   do {
-    const page = await az.invoke(
-      `read the comments on work item ${workItemId}`,
-      {
-        area: "wit",
-        resource: "comments",
-        route: { project, workItemId },
-        query: { continuationToken },
-        version: "7.1-preview",
-      },
-      commentPageSchema,
-    );
-    for (const { text, format, createdBy, createdDate } of page.comments) {
-      comments.push({
-        author: createdBy.displayName,
-        at: createdDate,
-        text: format === "markdown" ? text : textOf(text),
-      });
-    }
+    const request = { ...resource, query: { continuationToken } };
+    const page = await az.invoke(`read the comments on work item ${workItemId}`, request, commentPageSchema);
+    for (const { text, format, createdBy, createdDate: at } of page.comments)
+      comments.push({ author: createdBy.displayName, at, text: format === "markdown" ? text : textOf(text) });
     continuationToken = page.continuationToken ?? undefined;
   } while (continuationToken);
   return comments.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
@@ -122,8 +105,6 @@ function textOf(value: unknown): string {
   const isMarkdown = !text.trimStart().startsWith("<") && text.includes("`");
   if (isMarkdown || !isHtml.test(text)) return text;
   // A model reads this: a backslash in snake\_case would change the name.
-  return NodeHtmlMarkdown.translate(text, { bulletMarker: "-", globalEscape: [/(?!)/g, ""] }).replaceAll(
-    "\u00a0",
-    " ",
-  );
+  const markdown = NodeHtmlMarkdown.translate(text, { bulletMarker: "-", globalEscape: [/(?!)/g, ""] });
+  return markdown.replaceAll("\u00a0", " ");
 }

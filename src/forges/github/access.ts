@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { hasCode } from "../../text/errors.js";
+import { tolerating } from "../../text/errors.js";
 import type { Account } from "../forge.js";
 import type { Rest } from "../rest.js";
-import { githubUserSchema, graphql, isForbidden } from "./api.js";
+import { githubUserSchema, graphql, inPullRequest, isForbidden } from "./api.js";
 
 const REVIEWERS = `query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
@@ -10,15 +10,8 @@ const REVIEWERS = `query($owner: String!, $name: String!, $number: Int!) {
   } }
 }`;
 
-const reviewersSchema = z.object({
-  repository: z.object({
-    pullRequest: z.object({
-      reviews: z.object({
-        nodes: z.array(z.object({ author: githubUserSchema, authorCanPushToRepository: z.boolean() })),
-      }),
-    }),
-  }),
-});
+const reviewSchema = z.object({ author: githubUserSchema, authorCanPushToRepository: z.boolean() });
+const reviewersSchema = inPullRequest(z.object({ reviews: z.object({ nodes: z.array(reviewSchema) }) }));
 
 /** Whether an account may push to the repository at `base`, or to the fork at `head` that holds the branch. */
 export async function mayWriteOnGithub(
@@ -37,24 +30,18 @@ export async function mayWriteOnGithub(
     // Only those who may push can read permissions. A fork's contributor can still learn them from the reviews.
     const [owner, name] = base.split("/");
     const request = { query: REVIEWERS, variables: { owner, name, number } };
-    const { repository } = await graphql(api, "read the reviewers' access", request, reviewersSchema);
-    const review = repository.pullRequest.reviews.nodes.find(({ author }) => author?.login === login);
+    const { reviews } = await graphql(api, "read the reviewers' access", request, reviewersSchema);
+    const review = reviews.nodes.find(({ author }) => author?.login === login);
     if (!review) throw error;
     return review.authorCanPushToRepository;
   }
 }
 
 async function mayPush(api: Rest, path: string, login: string): Promise<boolean> {
-  try {
-    const { permission } = await api.get(
-      `read the access of ${login}`,
-      `repos/${path}/collaborators/${encodeURIComponent(login)}/permission`,
-      z.object({ permission: z.string() }),
-    );
-    // This field gives a maintainer as "write", and someone who may only triage as "read".
-    return permission === "admin" || permission === "write";
-  } catch (error) {
-    if (hasCode(error, "forge-not-found")) return false;
-    throw error;
-  }
+  const resource = `repos/${path}/collaborators/${encodeURIComponent(login)}/permission`;
+  const access = await api
+    .get(`read the access of ${login}`, resource, z.object({ permission: z.string() }))
+    .catch(tolerating("forge-not-found"));
+  // This field gives a maintainer as "write", and someone who may only triage as "read".
+  return access?.permission === "admin" || access?.permission === "write";
 }

@@ -18,14 +18,18 @@ export function githubApi(site: string, signal: AbortSignal | undefined): Rest {
   });
 }
 
-export async function graphql<Schema extends z.ZodType>(
-  api: Rest,
-  purpose: string,
-  request: { query: string; variables: object },
-  schema: Schema,
-): Promise<z.infer<Schema>> {
+type Query = { query: string; variables: object };
+
+export function graphql<Answer>(api: Rest, purpose: string, request: Query, schema: z.ZodType<Answer>) {
   const data = z.preprocess((answer) => Reflect.get(Object(answer), "data"), schema);
   return api.send(purpose, ["POST", "graphql"], request, data);
+}
+
+/** The answer to a GraphQL query about one pull request. */
+export function inPullRequest<Fields>(fields: z.ZodType<Fields>) {
+  return z
+    .object({ repository: z.object({ pullRequest: fields }) })
+    .transform(({ repository }) => repository.pullRequest);
 }
 
 /** Whether the token lacks a permission. A workflow's token, like a fine-grained one, has only those it was granted. */

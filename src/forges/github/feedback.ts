@@ -1,8 +1,15 @@
 import * as z from "zod";
 import { cliSaid } from "../cli.js";
-import type { FailedJob, Feedback, Thread } from "../forge.js";
+import type { FailedJob, Thread } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
-import { commentSchema, githubComment, githubUserSchema, graphql, isForbidden } from "./api.js";
+import {
+  commentSchema,
+  githubComment,
+  githubUserSchema,
+  graphql,
+  inPullRequest,
+  isForbidden,
+} from "./api.js";
 
 const COMMENT_PAGE = `pageInfo { hasNextPage endCursor }
   nodes { author { login type: __typename } body createdAt state }`;
@@ -41,17 +48,9 @@ const threadSchema = z.object({
   comments: commentPageSchema,
 });
 
-const threadPageSchema = z.object({
-  repository: z.object({
-    pullRequest: z.object({
-      reviewThreads: z.object({
-        pageInfo: pageInfoSchema,
-        nodes: z.array(threadSchema),
-      }),
-    }),
-  }),
-});
-
+const threadPageSchema = inPullRequest(
+  z.object({ reviewThreads: z.object({ pageInfo: pageInfoSchema, nodes: z.array(threadSchema) }) }),
+);
 const reviewSchema = commentSchema
   .omit({ created_at: true })
   .extend({ state: z.string(), submitted_at: textOrNone })
@@ -67,12 +66,7 @@ const checkRunSchema = z.object({
 
 const statusSchema = z.object({ context: z.string(), state: z.string(), description: textOrNone });
 
-export async function githubFeedback(
-  api: Rest,
-  path: string,
-  number: number,
-  commit: string,
-): Promise<Feedback> {
+export async function githubFeedback(api: Rest, path: string, number: number, commit: string) {
   const [threads, reviews, comments, jobs] = await Promise.all([
     openThreads(api, path, number),
     api.list("read the reviews", `repos/${path}/pulls/${number}/reviews`, reviewSchema),
@@ -96,19 +90,13 @@ export async function githubFeedback(
 async function openThreads(api: Rest, path: string, number: number): Promise<Thread[]> {
   const [owner, name] = path.split("/");
   const threads: Thread[] = [];
-  let after: string | null = null;
+  const request = { query: THREADS, variables: { owner, name, number, after: null as string | null } };
   do {
-    const request = { query: THREADS, variables: { owner, name, number, after } };
-    const page: z.infer<typeof threadPageSchema> = await graphql(
-      api,
-      "read the review threads",
-      request,
-      threadPageSchema,
-    );
-    const { nodes, pageInfo } = page.repository.pullRequest.reviewThreads;
+    const page = await graphql(api, "read the review threads", request, threadPageSchema);
+    const { nodes, pageInfo } = page.reviewThreads;
     for (const thread of nodes) if (!thread.isResolved) threads.push(await readThread(api, thread));
-    after = pageInfo.hasNextPage ? pageInfo.endCursor : null;
-  } while (after);
+    request.variables.after = pageInfo.hasNextPage ? pageInfo.endCursor : null;
+  } while (request.variables.after);
   return threads;
 }
 
@@ -158,19 +146,16 @@ async function failedJobs(api: Rest, path: string, commit: string): Promise<Fail
 /** A fine-grained token may be refused the checks of a private repository, yet see its Actions jobs. */
 async function checkRuns(api: Rest, path: string, commit: string): Promise<z.infer<typeof checkRunSchema>[]> {
   const repo = `repos/${path}`;
+  const checks = `${repo}/commits/${commit}/check-runs`;
   try {
-    return await api.list(
-      "read the checks",
-      `${repo}/commits/${commit}/check-runs`,
-      checkRunSchema,
-      "check_runs",
-    );
+    return await api.list("read the checks", checks, checkRunSchema, "check_runs");
   } catch (error) {
     if (!isForbidden(error)) throw error;
   }
+  const workflows = `${repo}/actions/runs?head_sha=${commit}`;
   const runs = await api.list(
     "read the workflow runs",
-    `${repo}/actions/runs?head_sha=${commit}`,
+    workflows,
     z.object({ id: z.number() }),
     "workflow_runs",
   );

@@ -8,6 +8,7 @@ export const github: ForgeDefinition = {
   name: "GitHub",
   publicSite: /^https:\/\/github\.com$/,
   hostVariables: ["GH_HOST", "GITHUB_SERVER_URL"],
+  logins: "$CONFIG/gh/hosts.yml $GH_CONFIG_DIR/hosts.yml",
   hostAliases: { "ssh.github.com": "github.com", "www.github.com": "github.com" },
   recognises: ({ host }) => /(^|\.)github\.|\.ghe\.com$/.test(host),
   siteKey: (site) => site,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { CstError } from "../../text/errors.js";
+import { CstError, tolerating } from "../../text/errors.js";
 import { parseAddress } from "../address.js";
 import type { Comment, TicketAddress, TicketContent } from "../forge.js";
 import { type Rest, textOrNone } from "../rest.js";
@@ -47,11 +47,7 @@ async function readersOf(api: Rest, asked: string, issueUrl: string) {
   const repository = await read(asked);
   const home = parseAddress(issueUrl)?.segments.slice(0, 2).join("/") ?? "";
   const isMoved = home.toLowerCase() !== repository.full_name.toLowerCase();
-  const found = isMoved
-    ? await read(home).catch((error) => {
-        if (!(error instanceof CstError)) throw error;
-      })
-    : repository;
+  const found = isMoved ? await read(home).catch(tolerating()) : repository;
   // An internal repository counts as private here.
   const isPublic = found?.private === false;
   return { confidential: isMoved && !isPublic, public: isPublic };

@@ -16,6 +16,16 @@ const pullSchema = z.object({
   base: z.object({ ref: z.string() }),
 });
 
+const repositorySchema = z.object({
+  id: z.number(),
+  full_name: z.string(),
+  html_url: z.string(),
+  default_branch: z.string(),
+  owner: z.object({ login: z.string() }),
+});
+const VIEWER = { query: "query { viewer { login } }", variables: {} };
+const viewerSchema = z.object({ viewer: z.object({ login: z.string() }) });
+
 const listedSchema = z.object({
   number: z.number(),
   body: textOrNone,
@@ -25,9 +35,11 @@ const listedSchema = z.object({
 
 export async function openGithub(remotes: Remotes, signal?: AbortSignal): Promise<ForgeApi> {
   const api = githubApi(remotes.base.site, signal);
+  const readRepository = (path: string) =>
+    api.get(`read the repository ${path}`, `repos/${path}`, repositorySchema);
   // The names in the answers are the current ones, where a remote may still have an old one.
-  const base = await readRepository(api, remotes.base.path);
-  const head = remotes.head.path === remotes.base.path ? base : await readRepository(api, remotes.head.path);
+  const base = await readRepository(remotes.base.path);
+  const head = remotes.head.path === remotes.base.path ? base : await readRepository(remotes.head.path);
   const repo = `repos/${base.full_name}`;
   const read = (number: number) =>
     api.get(`read pull request ${number}`, `${repo}/pulls/${number}`, pullSchema);
@@ -41,19 +53,12 @@ export async function openGithub(remotes: Remotes, signal?: AbortSignal): Promis
     async findByBranch(branch) {
       const query = new URLSearchParams({ state: "open", head: `${head.owner.login}:${branch}` });
       const pulls = await api.list("list pull requests", `${repo}/pulls?${query}`, pullSchema);
-      return pulls
-        .filter((pull) => isFromHead(pull) && pull.head.ref === branch)
-        .map(toPullRequest)
-        .at(0);
+      const found = pulls.find((pull) => isFromHead(pull) && pull.head.ref === branch);
+      return found && toPullRequest(found);
     },
     async findOwn(marker) {
       // `GET /user` refuses the token of a workflow or an app.
-      const { viewer } = await graphql(
-        api,
-        "tell who is logged in",
-        { query: "query { viewer { login } }", variables: {} },
-        z.object({ viewer: z.object({ login: z.string() }) }),
-      );
+      const { viewer } = await graphql(api, "tell who is logged in", VIEWER, viewerSchema);
       for (const item of await listOpen(api, repo, viewer.login)) {
         if (item.user?.login !== viewer.login || !item.body.includes(marker)) continue;
         const pull = await read(item.number);
@@ -67,17 +72,12 @@ export async function openGithub(remotes: Remotes, signal?: AbortSignal): Promis
         ...(head !== base && { head_repo: head.full_name }),
       };
       const fields = { title, body, ...source, base: target, draft: true, maintainer_can_modify: false };
-      return toPullRequest(
-        await api.send("open the pull request", ["POST", `${repo}/pulls`], fields, pullSchema),
-      );
+      const pull = await api.send("open the pull request", ["POST", `${repo}/pulls`], fields, pullSchema);
+      return toPullRequest(pull);
     },
     async update({ number }, { title, body }) {
-      await api.send(
-        `update pull request ${number}`,
-        ["PATCH", `${repo}/pulls/${number}`],
-        { title, body },
-        pullSchema,
-      );
+      const path = `${repo}/pulls/${number}`;
+      await api.send(`update pull request ${number}`, ["PATCH", path], { title, body }, pullSchema);
     },
     feedback: ({ number }, commit) => githubFeedback(api, base.full_name, number, commit),
     mayWrite: (account, number) =>
@@ -98,20 +98,6 @@ async function listOpen(api: Rest, repo: string, creator: string) {
     if (!isForbidden(error)) throw error;
     return api.list(purpose, `${repo}/pulls?state=open`, listedSchema);
   }
-}
-
-function readRepository(api: Rest, path: string) {
-  return api.get(
-    `read the repository ${path}`,
-    `repos/${path}`,
-    z.object({
-      id: z.number(),
-      full_name: z.string(),
-      html_url: z.string(),
-      default_branch: z.string(),
-      owner: z.object({ login: z.string() }),
-    }),
-  );
 }
 
 function toPullRequest(pull: z.infer<typeof pullSchema>): PullRequest {

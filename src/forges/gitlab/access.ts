@@ -1,29 +1,21 @@
 import * as z from "zod";
-import { hasCode } from "../../text/errors.js";
+import { tolerating } from "../../text/errors.js";
 import type { Account } from "../forge.js";
 import type { Rest } from "../rest.js";
 import { projectPath } from "./api.js";
 
 /** The lowest role that may push. */
 const DEVELOPER = 30;
+const memberSchema = z.object({ access_level: z.number() });
 
 /** Whether a user may push to one of these projects, or is a bot that belongs to one. */
-export async function mayWriteOnGitlab(
-  api: Rest,
-  projects: number[],
-  { id, isApp }: Account,
-): Promise<boolean> {
+export async function mayWriteOnGitlab(api: Rest, projects: number[], { id, isApp }: Account) {
   for (const project of new Set(projects)) {
     // `all` has those who are members through a group too.
+    const path = `${projectPath(project)}/members/all/${id}`;
     const member = await api
-      .get(
-        "read the author's role",
-        `${projectPath(project)}/members/all/${id}`,
-        z.object({ access_level: z.number() }),
-      )
-      .catch((error) => {
-        if (!hasCode(error, "forge-not-found")) throw error;
-      });
+      .get("read the author's role", path, memberSchema)
+      .catch(tolerating("forge-not-found"));
     if (member && (member.access_level >= DEVELOPER || (isApp && (await isBot(api, id))))) return true;
   }
   return false;

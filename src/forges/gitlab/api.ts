@@ -25,10 +25,7 @@ export const gitlabUserSchema = z.object({ id: z.number(), username: z.string() 
 /** The names that GitLab gives to the users of access tokens and to service accounts. */
 const BOT = /^((project|group)_\d+_bot|service_account_)/;
 
-export function authorOf({
-  id,
-  username,
-}: z.infer<typeof gitlabUserSchema>): Pick<Comment, "author" | "account"> {
+export function authorOf({ id, username }: z.infer<typeof gitlabUserSchema>) {
   return { author: username, account: { id: String(id), isApp: BOT.test(username) } };
 }
 

@@ -4,6 +4,7 @@ import { type Rest, textOrNone } from "../rest.js";
 import { authorOf, gitlabComment, gitlabUserSchema, noteSchema, projectPath } from "./api.js";
 
 const pipelineSchema = z.object({ id: z.number(), project_id: z.number() });
+type Pipeline = z.infer<typeof pipelineSchema>;
 const jobSchema = z.object({
   id: z.number(),
   name: z.string(),
@@ -46,11 +47,7 @@ export async function gitlabFeedback(api: Rest, request: string): Promise<Feedba
   };
 }
 
-async function failedJobs(
-  api: Rest,
-  pipeline: z.infer<typeof pipelineSchema>,
-  depth = 0,
-): Promise<FailedJob[]> {
+async function failedJobs(api: Rest, pipeline: Pipeline, depth = 0): Promise<FailedJob[]> {
   // The pipeline of a fork's merge request may run in either project.
   const project = projectPath(pipeline.project_id);
   const path = `${project}/pipelines/${pipeline.id}`;

@@ -8,6 +8,7 @@ export const gitlab: ForgeDefinition = {
   name: "GitLab",
   publicSite: /^https:\/\/gitlab\.com$/,
   hostVariables: ["GITLAB_HOST", "CI_SERVER_URL"],
+  logins: "$CONFIG/glab-cli/config.yml $GLAB_CONFIG_DIR/config.yml",
   hostAliases: { "altssh.gitlab.com": "gitlab.com" },
   recognises: ({ host }) => /(^|\.)gitlab\./.test(host),
   siteKey: (site) => site,

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { ForgeApi, PullRequest, Remotes } from "../forge.js";
-import { type Rest, textOrNone } from "../rest.js";
+import { textOrNone } from "../rest.js";
 import { mayWriteOnGitlab } from "./access.js";
 import { gitlabApi, projectPath } from "./api.js";
 import { gitlabFeedback } from "./feedback.js";
@@ -18,6 +18,8 @@ const requestSchema = z.object({
   sha: z.string().nullish(),
 });
 
+const projectSchema = z.object({ id: z.number(), web_url: z.string(), default_branch: textOrNone });
+
 /** A merge request is a draft by its title. */
 const DRAFT = /^(Draft:|\[Draft\]|\(Draft\))\s*/i;
 
@@ -25,8 +27,9 @@ export async function openGitlab(remotes: Remotes, signal?: AbortSignal): Promis
   const api = gitlabApi(remotes.base.site, signal);
   // A public project answers anyone, so only this proves the login.
   const user = await api.get("tell who is logged in", "user", z.object({ id: z.number() }));
-  const base = await readProject(api, remotes.base.path);
-  const head = remotes.head.path === remotes.base.path ? base : await readProject(api, remotes.head.path);
+  const readProject = (path: string) => api.get(`read the project ${path}`, projectPath(path), projectSchema);
+  const base = await readProject(remotes.base.path);
+  const head = remotes.head.path === remotes.base.path ? base : await readProject(remotes.head.path);
   const requests = `${projectPath(base.id)}/merge_requests`;
   const listOpen = async (filter: Record<string, string>) => {
     const query = new URLSearchParams({ state: "opened", ...filter });
@@ -57,28 +60,15 @@ export async function openGitlab(remotes: Remotes, signal?: AbortSignal): Promis
       const path = `${projectPath(head.id)}/merge_requests`;
       return toPullRequest(await api.send("open the merge request", ["POST", path], fields, requestSchema));
     },
-    async update(existing, { title, body }) {
-      const prefix = DRAFT.exec(existing.title)?.[0] ?? "";
+    async update({ number, title: earlier }, { title, body }) {
+      const prefix = DRAFT.exec(earlier)?.[0] ?? "";
       const fields = { title: title && prefix + title.replace(DRAFT, ""), description: body };
-      const { number } = existing;
-      await api.send(
-        `update merge request ${number}`,
-        ["PUT", `${requests}/${number}`],
-        fields,
-        requestSchema,
-      );
+      const path = `${requests}/${number}`;
+      await api.send(`update merge request ${number}`, ["PUT", path], fields, requestSchema);
     },
     feedback: ({ number }) => gitlabFeedback(api, `${requests}/${number}`),
     mayWrite: (account) => mayWriteOnGitlab(api, [base.id, head.id], account),
   };
-}
-
-function readProject(api: Rest, path: string) {
-  return api.get(
-    `read the project ${path}`,
-    projectPath(path),
-    z.object({ id: z.number(), web_url: z.string(), default_branch: textOrNone }),
-  );
 }
 
 function toPullRequest(request: z.infer<typeof requestSchema>): PullRequest {

@@ -1,3 +1,4 @@
+import { asLines, asParagraphs } from "../../text/text.js";
 import { linesOf, outline, RULE, SECTIONS } from "./outline.js";
 import { FIELDS, PLACEHOLDER, statusLine, withoutBullet } from "./read.js";
 
@@ -27,15 +28,11 @@ export function addedLines(before: string, after: string): string {
     if (count > 0) unseen.set(keyOf(text), count - 1);
     else {
       const under = title === SECTIONS.pending.title || title === SECTIONS.status.title ? "" : title;
-      added
-        .set(under, added.get(under) ?? [])
-        .get(under)
-        ?.push(text);
+      if (!added.has(under)) added.set(under, []);
+      added.get(under)?.push(text);
     }
   }
-  return [...added]
-    .map(([under, lines]) => [...(under ? [`${under}:`] : []), ...lines].join("\n"))
-    .join("\n\n");
+  return asParagraphs([...added].map(([under, lines]) => asLines([under && `${under}:`, ...lines])));
 }
 
 function keyOf(line: string): string {

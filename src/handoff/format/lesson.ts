@@ -1,4 +1,4 @@
-import { clip } from "../../text/text.js";
+import { asParagraphs, clip } from "../../text/text.js";
 import { type HandoffContent, handoffTitle } from "./read.js";
 
 /** The commit type by the title's first word. Any other title describes a symptom, and so is a `fix`. */
@@ -19,7 +19,7 @@ export function commitMessage(handoff: HandoffContent, files: readonly string[])
   const subject = title.replace(/^[A-Z](?=[a-z]*(?:\s|$))/, (letter) => letter.toLowerCase());
   const [type = "fix"] = Object.entries(TYPES).find(([, opening]) => opening.test(title)) ?? [];
   const head = clip(`${type}${area ? `(${area})` : ""}: ${subject}`, 72);
-  return [head, clip(handoff.sections.rootCause, 1500)].filter(Boolean).join("\n\n");
+  return asParagraphs([head, clip(handoff.sections.rootCause, 1500)]);
 }
 
 /** What a finished handoff teaches, short enough to fit a prompt's budget for skills. */

@@ -119,12 +119,8 @@ function othersOf(text: string, parts: SectionBlock[]): string {
   const gaps = [0, ...parts.map(({ to }) => to)].map((from, index) => {
     const gap = text.slice(from, parts[index]?.heading.start);
     const start = gap.search(index === 0 ? /^ {0,3}##/m : /^ {0,3}#/m);
-    return start === -1
-      ? []
-      : gap
-          .slice(start)
-          .split(/\r\n?|\n/)
-          .filter((line) => !RULE.test(line));
+    const lines = start === -1 ? [] : gap.slice(start).split(/\r\n?|\n/);
+    return lines.filter((line) => !RULE.test(line));
   });
   return gaps.flatMap((lines) => lines.join("\n").trim() || []).join("\n\n");
 }

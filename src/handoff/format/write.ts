@@ -54,12 +54,10 @@ export function editHandoff(original: string, { status, replace, append, fields 
       else if (!last) splice(part.to, part.to, `\n\n${body}`);
       else if (!keeps && section !== "status") splice(part.from, part.to, part === own[0] ? body : EMPTY);
       else if (PLACEHOLDER.test(last.text)) splice(last.start, part.to, body);
-      else
-        splice(
-          part.to,
-          part.to,
-          `${/^\s*[-*+] /.test(last.text) && body.startsWith("- ") ? "" : "\n"}\n${body}`,
-        );
+      else {
+        const continuesList = /^\s*[-*+] /.test(last.text) && body.startsWith("- ");
+        splice(part.to, part.to, `${continuesList ? "\n" : "\n\n"}${body}`);
+      }
     }
   };
 

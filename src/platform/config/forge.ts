@@ -1,9 +1,11 @@
 import * as z from "zod";
 import { textField } from "./fields.js";
 
-/** The forges' names in config and stored runs. The compiler holds `src/forges/index.ts` to this list. */
-export const FORGE_KINDS = ["github", "gitlab", "azure"] as const;
-export type ForgeKind = (typeof FORGE_KINDS)[number];
+import forges from "./forges.generated.json" with { type: "json" };
+
+/** The forges' names in config and stored runs. `npm run generate` takes them from `src/forges/index.ts`. */
+export type ForgeKind = keyof typeof forges;
+export const FORGE_KINDS = Object.keys(forges) as ForgeKind[];
 
 const names = z.array(textField).default([]);
 const fieldGroups = z.strictObject({ system: names, template: names, custom: names }).prefault({});

@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import forges from "../../platform/config/forges.generated.json" with { type: "json" };
 import { gitSync } from "../../platform/git.js";
 import { MB } from "../../platform/read-text.js";
 import { orNothing } from "../../text/errors.js";
@@ -13,6 +14,8 @@ import { isCredential } from "./variables.js";
 // folder in which Linux and macOS keep settings and data.
 const places = (list: string) => list.trim().split(/\s+/);
 
+const FORGE_LOGINS = Object.values(forges).map(({ logins }) => logins);
+
 /** Files and folders that exist to hold a login. */
 const LOGINS = places(`
   .claude/.credentials.json $CLAUDE_CONFIG_DIR/.credentials.json .claude.json $CLAUDE_CONFIG_DIR/.claude.json
@@ -20,8 +23,8 @@ const LOGINS = places(`
   $CODEX_HOME/auth.json .gemini/oauth_creds.json $CONFIG/github-copilot .cache/huggingface/token
   .cache/huggingface/stored_tokens .huggingface/token $HF_HOME/token .kaggle/kaggle.json
 
-  $CONFIG/gh/hosts.yml $GH_CONFIG_DIR/hosts.yml $CONFIG/hub $CONFIG/glab-cli/config.yml $GLAB_CONFIG_DIR/config.yml
-  $CONFIG/tea/config.yml .git-credentials $CONFIG/git/credentials .gitcookies .subversion/auth .ssh
+  ${FORGE_LOGINS.join(" ")} $CONFIG/hub $CONFIG/tea/config.yml
+  .git-credentials $CONFIG/git/credentials .gitcookies .subversion/auth .ssh
   .netrc _netrc $NETRC .authinfo .pypirc .gem/credentials $DATA/gem/credentials
 
   .pgpass $PGPASSFILE .pg_service.conf $PGSERVICEFILE .postgresql/postgresql.key .mylogin.cnf .dbt/profiles.yml
@@ -31,7 +34,7 @@ const LOGINS = places(`
   .dockercfg $CONFIG/containers/auth.json $XDG_RUNTIME_DIR/containers/auth.json $REGISTRY_AUTH_FILE
   .kube/config $KUBECONFIG $CONFIG/helm/registry/config.json $CONFIG/argocd/config .talos/config .vault-token
 
-  .aws/credentials $AWS_SHARED_CREDENTIALS_FILE .aws/sso/cache .aws/cli/cache .aws/login .azure $AZURE_CONFIG_DIR
+  .aws/credentials $AWS_SHARED_CREDENTIALS_FILE .aws/sso/cache .aws/cli/cache .aws/login
   $AWS_WEB_IDENTITY_TOKEN_FILE $AZURE_FEDERATED_TOKEN_FILE $CONFIG/gcloud $CLOUDSDK_CONFIG .boto .s3cfg .oci
   $GOOGLE_APPLICATION_CREDENTIALS .aliyun/config.json .bluemix/config.json $CONFIG/doctl/config.yaml
   $CONFIG/hcloud/cli.toml $CONFIG/linode-cli $CONFIG/scw/config.yaml $CONFIG/openstack $CONFIG/rclone/rclone.conf

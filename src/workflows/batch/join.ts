@@ -124,7 +124,7 @@ function receiptsIn(file: string): JoinedReceipt[] {
 function fitToShare(receipt: JoinedReceipt): JoinedReceipt {
   if (!receipt.privateTicket) return receipt;
   // Rows become annotations, and even the name of a new test may repeat the ticket.
-  return { ...receipt, reason: publicReason(receipt), rows: [], openFindings: [] };
+  return { ...receipt, reason: publicReason(receipt), rows: [], remarks: [], openFindings: [] };
 }
 
 function failure(name: string, code: string, reason: string, hint: string | null): JoinedReceipt {

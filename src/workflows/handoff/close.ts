@@ -86,7 +86,7 @@ export function closeHandoff(event: "teardown" | "rotate", options: CloseOptions
     const next =
       seeded &&
       newHandoff(root, branch, { bug: seeded, pending: bullets(pending.map((issue) => `[ ] ${issue}`)) });
-    const archived = replaceHandoff(repository, next, complete ? "completed" : "unfinished") ?? null;
+    const archived = replaceHandoff(repository, next, complete ? "completed" : "unfinished");
     return {
       ...handoffProgress(readHandoff(root)),
       ...(unlanded && { next: unlanded.command }),

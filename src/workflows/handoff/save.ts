@@ -22,7 +22,7 @@ export function killHandoff(repository: Repository) {
   return withHandoffLock(repository, "kill", (handoff) => {
     const run = linkedRun(repository, handoff);
     const sandbox = run && !run.inPlace ? loadSandbox(repository, run.sandbox.name)?.name : undefined;
-    const archived = replaceHandoff(repository, undefined, "unfinished") ?? null;
+    const archived = replaceHandoff(repository, undefined, "unfinished");
     return { ...handoffProgress(readHandoff(handoff.root)), archived, sandbox: sandbox ?? null };
   });
 }
@@ -31,7 +31,7 @@ export function killHandoff(repository: Repository) {
 export function restoreHandoff(repository: Repository, query: string) {
   const restored = findArchive(repository, query);
   return withHandoffLock(repository, "setup", ({ root }) => {
-    const archived = replaceHandoff(repository, readFileSync(restored.path), "replaced") ?? null;
+    const archived = replaceHandoff(repository, readFileSync(restored.path), "replaced");
     return { ...handoffProgress(readHandoff(root)), restored, archived };
   });
 }

@@ -46,7 +46,7 @@ export async function setupHandoff(repository: Repository, request: SetupRequest
   const missing = [...files, ...protect].filter(
     (path) => !path.includes("*") && !existsSync(resolve(root, path)),
   );
-  return { ...handoffProgress(readHandoff(root)), archived: archived ?? null, missing };
+  return { ...handoffProgress(readHandoff(root)), archived, missing };
 }
 
 /** Finds a path as the user typed it: from here, from the root, or by the end of a file's name. */

@@ -5,7 +5,7 @@ import type { Ticket } from "../../forges/ticket.js";
 import { digest } from "../../platform/digest.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { code, sections } from "../../text/markdown.js";
-import { clip, formatUsd, oneLine, plural } from "../../text/text.js";
+import { asLines, clip, formatUsd, oneLine, plural } from "../../text/text.js";
 import { blocksThatFit, quoted } from "./quote.js";
 
 /** A description before it is cut to size. Its text is already safe to publish. */
@@ -65,10 +65,11 @@ export function partsFromReceipt(receipt: Receipt | undefined, safe: (text: stri
   const line = (row: Row) =>
     `${row.byModel ? `${row.title} by a model: ` : ""}${describeRow(row, (text) => code(brief(text)), brief)}`;
   const undecided = receipt?.rows.filter(({ level }) => level === "decide") ?? [];
+  const remarks = receipt?.remarks.filter(({ gate }) => undecided.some((row) => row.gate === gate)) ?? [];
   return {
     toDecide: undecided.map(line),
     toDecideTitle: [...new Set(undecided.map(({ title }) => title))].join(", "),
-    reason: undecided.length > 0 ? safe(receipt?.testChangeReason ?? "") : "",
+    reason: safe(asLines(remarks.flatMap(({ lines }) => lines))),
     summary: safe(receipt?.summary ?? ""),
     receipt: receipt
       ? receiptLines(receipt, brief, line)
@@ -76,11 +77,7 @@ export function partsFromReceipt(receipt: Receipt | undefined, safe: (text: stri
   };
 }
 
-function receiptLines(
-  receipt: Receipt,
-  brief: (text: string) => string,
-  line: (row: Row) => string,
-): string[] {
+function receiptLines(receipt: Receipt, brief: (text: string) => string, line: (row: Row) => string) {
   const { outcome, commit, change } = receipt;
   const size = change ? `, ${plural(change.files, "file")}, +${change.insertions} −${change.deletions}` : "";
   const models = [...new Set(Object.values(receipt.models))].join(", ");
@@ -105,9 +102,7 @@ function receiptLines(
 function listWithin(lines: string[], limit: number): string {
   const items = lines.map((line) => `- ${line}`);
   const kept = items.slice(0, Math.max(1, blocksThatFit(items, limit - 20).length));
-  return [...kept, ...(kept.length < items.length ? [`- and ${items.length - kept.length} more`] : [])].join(
-    "\n",
-  );
+  return asLines([...kept, kept.length < items.length && `- and ${items.length - kept.length} more`]);
 }
 
 /** Cuts at the end of a line, unless that would waste most of the room. */

@@ -107,7 +107,9 @@ function Evidence({ receipt }: { receipt: Receipt }) {
     ...Object.fromEntries(
       titles.map((title) => [title, rows.filter((row) => row.title === title).map(EvidenceRow)]),
     ),
-    "The developer's reason": receipt.testChangeReason,
+    ...Object.fromEntries(
+      receipt.remarks.map(({ title, lines }) => [title, lines.map((line) => <p key={line}>{line}</p>)]),
+    ),
     Confinement:
       receipt.confinement && (receipt.confinement === "os" ? "OS sandbox" : "Rules only, no OS sandbox"),
     Next: receipt.next && <code>{receipt.next}</code>,
