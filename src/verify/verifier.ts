@@ -19,7 +19,7 @@ export interface VerifierOptions extends RunnerOptions {
 export interface Verifier {
   /** The checks on the base. Throws `dependencies-failed` when the base cannot be installed. */
   baseline(): Promise<CheckResult[]>;
-  /** Whether the base's files give reason to wait for `needs`. It runs no check, so it does not wait its turn. */
+  /** Whether cst withholds anything that `needs` could give. It runs no check, so it does not wait its turn. */
   mayHaveNeeds(): Promise<boolean>;
   /** The host services, variables and env files that the base's tests fail or skip without, if any. */
   needs(): Promise<Needs | undefined>;

@@ -134,7 +134,7 @@ testPrivate("a set-up command that fails for want of a port names the line", asy
   });
 });
 
-test("a driver among the dependencies is a sign of its default port, so a run waits for a slow suite", async () => {
+test("a driver among the dependencies is a sign of its default port", async () => {
   const w = createWorkspace({
     "package.json": { dependencies: { pg: "8", "@elastic/elasticsearch": "8" } },
     "go.mod": "require github.com/nats-io/nats.go v1.37.0",
@@ -143,10 +143,10 @@ test("a driver among the dependencies is a sign of its default port, so a run wa
   expect((await mentionedIn(w.root, "HEAD", "", withheld)).services).toEqual([5432, 9200, 4222]);
 });
 
-test("a base that names nothing of the host's is not waited for, and runs once", async () => {
+test("a base that needs nothing of what is withheld is waited for, and runs once", async () => {
   const { verifier } = await withTest("");
   vi.stubEnv("GH_TOKEN", "forge-dummy");
-  expect([await verifier.mayHaveNeeds(), await verifier.needs()]).toEqual([false, undefined]);
+  expect([await verifier.mayHaveNeeds(), await verifier.needs()]).toEqual([true, undefined]);
   expect(verifier.progress).toEqual(["node --test (on the base)"]);
 });
 

@@ -31,13 +31,19 @@ export class NeedsFinder {
     private readonly options: RunnerOptions & { base: string; checks: string[] },
   ) {}
 
-  /** Whether the base's files give reason to wait for `find`. */
+  /**
+   * Whether there is anything for `find` to find. The base's files cannot rule a need out, since a driver may know
+   * a port or a variable that the project never names. Only the model's own address and login are no test's.
+   */
   async likely(): Promise<boolean> {
-    const { repository, config } = this.options;
-    const withheld = await this.#withheld();
-    // Copied files, such as .env, are not searched, and are where addresses are kept.
-    const copies = config.sandbox.copy.length > 0 || existsSync(join(repository.root, ".worktreeinclude"));
-    return (copies && withheld.services.length > 0) || count(await this.#mentioned(withheld, [])) > 0;
+    const { services, variables, files } = await this.#withheld();
+    const modelAddress = process.env.ANTHROPIC_BASE_URL ?? "";
+    const others = {
+      services: services.filter((service) => !holdsAddress(modelAddress, service)),
+      variables: variables.filter((name) => !/^(ANTHROPIC|CLAUDE_CODE)_/.test(name)),
+      files,
+    };
+    return count(others) > 0;
   }
 
   /** Throws if the work's checks fell short, and the base's do for want of something. */

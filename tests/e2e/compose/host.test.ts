@@ -49,7 +49,8 @@ assert.equal(await (await fetch("http://127.0.0.1:${dev.port}")).text(), "5");`;
 testPrivate("unattended, a slow suite's need stops the run unpaid, with a line that then works", async () => {
   const database = await usersServer("rows");
   const slow = `if (!process.env.QUICK) await new Promise((done) => setTimeout(done, 3500));`;
-  const w = await scenario({}, databaseTest(database, slow));
+  // As a driver does, it knows the port without the project naming it.
+  const w = await scenario({}, databaseTest({ port: `" + (${database.port - 1} + 1) + "` }, slow));
 
   const stopped = await w.cst(["compose", TASK, ...CHECK]);
   expect([stopped.exitCode, w.requests.length, database.calls], stopped.stderr).toEqual([2, 0, 0]);
