@@ -7,6 +7,7 @@ import type { TerminalSession } from "../platform/terminal.js";
 import type { Halt } from "../runs/halt.js";
 import type { RunEvent } from "../runs/log.js";
 import type { Run } from "../runs/schema.js";
+import type { FirstReplies } from "./agent/first-replies.js";
 
 /** The engine's only way to the outside. */
 export interface Frontend {
@@ -27,6 +28,7 @@ export interface SharedAccount {
   resetsAt: number;
   /** Set once the account has refused one of them. */
   refusal?: AccountError;
+  firstReplies: FirstReplies;
   budget(): { leftUsd: number; exhausted: Halt };
 }
 

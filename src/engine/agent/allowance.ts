@@ -2,8 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtraUsagePeriod } from "../../claude/extra-usage.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { type Halt, halt } from "../../runs/halt.js";
+import { PAID_BY_EXTRA_USAGE } from "../../runs/payer.js";
 import type { ActiveRun } from "../active-run.js";
-import { type Assignment, budgetFor } from "./assignment.js";
+import { type Assignment, budgetFor, type OpenCall } from "./assignment.js";
 
 /** What is left under the tightest of the step's, the run's and the batch's cost limits. */
 export function tightestBudget(run: ActiveRun, { step }: Assignment): { leftUsd: number; exhausted: Halt } {
@@ -17,6 +18,22 @@ export function allowsExtraUsage(run: ActiveRun): boolean {
   return run.consent.allowExtraUsage || loadConfig(undefined).allowExtraUsage;
 }
 
+/** In a batch, waits while another job finds out whether replies cost extra. Gives a function that ends the turn. */
+export async function awaitTurn(run: ActiveRun, { model }: Assignment): Promise<(() => void) | undefined> {
+  const { account } = run.frontend;
+  if (!account || !(await run.billing).extraUsage || allowsExtraUsage(run)) return undefined;
+  return run.clock.excluding(() => account.firstReplies.takeTurn(model, run.signal));
+}
+
+/** Marks a call as paid extra usage, and says so once in a run that may go on. */
+export function noteExtraUsage(run: ActiveRun, call: OpenCall): void {
+  const isFirst = !run.state.calls.some(({ extraUsage }) => extraUsage);
+  call.update({ extraUsage: true });
+  run.record();
+  if (isFirst && allowsExtraUsage(run))
+    run.emit("warn", `Paid by ${PAID_BY_EXTRA_USAGE}.`, call.record.round);
+}
+
 /** Returns once a call may start, with the dollars that it may spend. Otherwise it ends the run. */
 export async function awaitAllowance(run: ActiveRun, assignment: Assignment): Promise<number> {
   const { account } = run.frontend;
@@ -28,8 +45,9 @@ export async function awaitAllowance(run: ActiveRun, assignment: Assignment): Pr
     if (leftUsd <= 0) throw exhausted;
     const spell = extraUsage?.periodFor(assignment.model);
     if (account && account.resetsAt > Date.now()) await waitForReset(run, account.resetsAt);
-    else if (spell && !allowsExtraUsage(run)) await waitOutExtraUsage(run, spell);
-    else return leftUsd;
+    else if (!spell || allowsExtraUsage(run)) return leftUsd;
+    else if (spell.resetsAt && run.consent.wait) await sleepUntil(run, spell.until);
+    else throw extraUsagePause(spell);
   }
 }
 
@@ -41,14 +59,10 @@ export async function waitForReset(run: ActiveRun, resetsAt: number): Promise<vo
   });
 }
 
-async function waitOutExtraUsage(
-  run: ActiveRun,
-  { resetsAt, until, model }: ExtraUsagePeriod,
-): Promise<void> {
-  if (resetsAt && run.consent.wait) return sleepUntil(run, until);
+export function extraUsagePause({ resetsAt, until, model }: ExtraUsagePeriod): Halt {
   const cause = `Your subscription has started on paid extra usage${model ? ` for ${model}` : ""}`;
   const pay = "To pay for it, add --allow-extra-usage; for good: cst config set allowExtraUsage true --user";
-  throw resetsAt
+  return resetsAt
     ? halt("paused", "extra-usage", `${cause}; its limit resets ${moment(resetsAt)}.`, {
         hint: `--wait sleeps until then. ${pay}`,
         resetsAt: new Date(resetsAt).toISOString(),

@@ -5,7 +5,7 @@ import { AccountError } from "../../claude/account-errors.js";
 import { halt } from "../../runs/halt.js";
 import { CstError } from "../../text/errors.js";
 import type { ActiveRun } from "../active-run.js";
-import { awaitAllowance, tightestBudget, waitForReset } from "./allowance.js";
+import { awaitAllowance, awaitTurn, tightestBudget, waitForReset } from "./allowance.js";
 import type { Assignment } from "./assignment.js";
 import { attempt } from "./attempt.js";
 
@@ -21,6 +21,14 @@ const RATE_LIMIT_WAIT_MS = 60_000;
 
 /** Has a role do a piece of work, within the run's limits. The caller records what it learns. */
 export async function askAgent<Schema extends z.ZodType>(
+  run: ActiveRun,
+  assignment: Assignment & { answerSchema: Schema },
+): Promise<RoleReply<z.infer<Schema>>> {
+  const endTurn = await awaitTurn(run, assignment);
+  return askUntilAnswered(run, assignment).finally(endTurn);
+}
+
+async function askUntilAnswered<Schema extends z.ZodType>(
   run: ActiveRun,
   assignment: Assignment & { answerSchema: Schema },
 ): Promise<RoleReply<z.infer<Schema>>> {

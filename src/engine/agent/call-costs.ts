@@ -2,10 +2,9 @@ import { type ExtraUsage, isExtraUsage } from "../../claude/extra-usage.js";
 import { SpendMeter } from "../../claude/meter.js";
 import type { RateLimitInfo, StreamLine } from "../../claude/stream.js";
 import { sessionSpend } from "../../explore/ledger/session-spend.js";
-import { PAID_BY_EXTRA_USAGE } from "../../runs/payer.js";
 import type { CallRecord } from "../../runs/schema.js";
 import type { ActiveRun } from "../active-run.js";
-import { allowsExtraUsage, tightestBudget } from "./allowance.js";
+import { allowsExtraUsage, noteExtraUsage, tightestBudget } from "./allowance.js";
 import type { Assignment, OpenCall } from "./assignment.js";
 
 const LOOK_MS = 1000;
@@ -46,6 +45,8 @@ export class CallCosts {
     if (line.type === "rate_limit_event") this.#noteLimit(line.rate_limit_info);
     else this.#follow(line);
     this.#update();
+    if (followsReply(line) && !this.call.record.extraUsage)
+      this.run.frontend.account?.firstReplies.noteFree(this.assignment.model);
     if (precedesRequest(line) && this.#mustStop()) this.#stop.abort();
   }
 
@@ -79,14 +80,8 @@ export class CallCosts {
   }
 
   #noteLimit(info: RateLimitInfo): void {
-    const { run, call } = this;
     this.extraUsage?.note(info, this.assignment.model, this.#startedAt);
-    if (!this.extraUsage || !isExtraUsage(info)) return;
-    const isFirst = !run.state.calls.some(({ extraUsage }) => extraUsage);
-    call.update({ extraUsage: true });
-    run.record();
-    if (isFirst && allowsExtraUsage(run))
-      run.emit("warn", `Paid by ${PAID_BY_EXTRA_USAGE}.`, call.record.round);
+    if (this.extraUsage && isExtraUsage(info)) noteExtraUsage(this.run, this.call);
   }
 
   #look(): void {
@@ -122,6 +117,11 @@ export class CallCosts {
     run.record();
     this.#saved = total;
   }
+}
+
+/** Whether this line shows that a reply came, and is late enough for its rate limit status to be known. */
+function followsReply(line: StreamLine): boolean {
+  return line.type === "rate_limit_event" ? line.rate_limit_info.status !== "rejected" : line.type === "user";
 }
 
 /** Whether Claude Code may follow this line with another request. */

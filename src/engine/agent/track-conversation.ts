@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { conversationsOf } from "../../claude/interactive.js";
 import { noSpend } from "../../claude/prices.js";
 import type { Session } from "../../claude/session.js";
+import { tailExtraUsage } from "../../claude/status-line.js";
 import { toolRunReader } from "../../claude/tool-runs.js";
 import { sessionSpend } from "../../explore/ledger/session-spend.js";
 import type { CallRecord } from "../../runs/schema.js";
@@ -9,8 +10,10 @@ import { readAudit } from "../../sandbox/guard/audit.js";
 import { auditLogPath } from "../../sandbox/record.js";
 import type { ActiveRun } from "../active-run.js";
 import type { AnyStep } from "../steps/kind.js";
+import { allowsExtraUsage, extraUsagePause, noteExtraUsage } from "./allowance.js";
 import { budgetFor, OpenCall } from "./assignment.js";
 import { checkAudited } from "./audited.js";
+import type { ConversationFiles } from "./hook-files/attended.js";
 
 type Spend = CallRecord["spend"];
 
@@ -21,13 +24,12 @@ const REACHING = /^(Bash|Monitor|Read|Grep|Glob|Edit|Write|NotebookEdit|WebFetch
 
 /**
  * Records a conversation while it lasts. An interactive Claude Code reports nothing to cst, so its cost is read
- * from its transcript and its tool calls from the guard's log.
+ * from its transcript, its tool calls from the guard's log, and extra usage from its status line.
  */
 export async function trackConversation<T>(
   run: ActiveRun,
   step: AnyStep,
-  first: OpenCall,
-  session: Session,
+  { call: first, session, files }: { call: OpenCall; session: Session; files?: ConversationFiles },
   lasting: Promise<T>,
 ): Promise<T> {
   const { state, plan, repository } = run;
@@ -47,6 +49,11 @@ export async function trackConversation<T>(
       if ((tool.time ?? "") >= record.startedAt && REACHING.test(tool.name)) checkAudited(run, session, tool);
     }),
   );
+  const { extraUsage } = await run.billing;
+  const readStatus = tailExtraUsage(session, (info) => {
+    extraUsage?.note(info, record.model, Date.now());
+    noteExtraUsage(run, first);
+  });
   let shown = 0;
   for (let last = false; !last; ) {
     await sleep(LOOK_MS, undefined, { signal: over.signal }).catch(() => {});
@@ -80,10 +87,15 @@ export async function trackConversation<T>(
       shown = seen;
       call.countTool(tool);
       run.emitTool(tool, subject);
+      files?.noteTool(tool, subject);
     }
+    await files?.look();
+    if (extraUsage) readStatus();
     run.record();
     const { leftUsd, exhausted } = budgetFor(state, step);
     if (leftUsd <= 0 && !last) run.abort(exhausted);
+    const period = extraUsage?.periodFor(record.model);
+    if (period && !last && !allowsExtraUsage(run)) run.abort(extraUsagePause(period));
   }
   return lasting;
 }

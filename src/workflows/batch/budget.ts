@@ -1,6 +1,7 @@
 import type { AccountError } from "../../claude/account-errors.js";
 import type { Billing } from "../../claude/billing.js";
 import { sumUsd } from "../../claude/prices.js";
+import { FirstReplies } from "../../engine/agent/first-replies.js";
 import type { SharedAccount } from "../../engine/frontend.js";
 import { halt } from "../../runs/halt.js";
 import { costOf, type Run } from "../../runs/schema.js";
@@ -10,6 +11,7 @@ import { formatUsd } from "../../text/text.js";
 export class BatchAccount implements SharedAccount {
   resetsAt = 0;
   refusal?: AccountError;
+  readonly firstReplies = new FirstReplies();
   /** Each working run, with the cost that `settledUsd` already holds of it. */
   readonly #working = new Map<Run, number>();
 

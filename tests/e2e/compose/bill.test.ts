@@ -141,6 +141,24 @@ test("extra usage pauses a run at once, and nothing buys another reply until the
   expect(stdout).toMatch(/VERIFIED.*Paid by +your Claude subscription and its paid extra usage/s);
 });
 
+test("a batch's jobs work side by side, but buy one reply between them to learn of extra usage", async () => {
+  const started = new Set();
+  let isExtra = false;
+  const w = await batchScenario({ "tasks.md": checklist("a", "b") }, async ({ session, turn }) => {
+    started.add(session);
+    if (turn > 0 && !isExtra) await vi.waitUntil(() => started.size >= 2, 60_000);
+  });
+  subscribe(w);
+  await relay(w, () => isExtra && { headers: extraUsageHeaders(inSeconds(7200)) });
+  expect(outcomes((await w.batch()).json)).toEqual(["verified", "verified"]);
+
+  isExtra = true;
+  started.clear();
+  const { json } = await w.batch("--name", "again");
+  expect(json).toMatchObject(Array(2).fill({ outcome: "paused", code: "extra-usage" }));
+  expect(started.size).toBe(1);
+});
+
 test("the user's own config allows extra usage", async () => {
   const w = await scenario();
   subscribe(w);

@@ -1,11 +1,13 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, vi } from "vitest";
 import { text, tool } from "../../../src/claude/scripted-model.js";
 import { agents, CHECK, FIXED, revise, scenario, TASK, write } from "../../helpers/agents.js";
 import { testWith } from "../../helpers/programs.js";
+import { extraUsageHeaders, relay, subscribe } from "../../helpers/relay.js";
 import { openTerminal } from "../../helpers/terminal.js";
+import { writeFiles } from "../../helpers/workspace.js";
 
 const test = testWith("tmux");
 const own = (steps) => ({ ".cst/compositions/own.yaml": `steps:\n${steps}` });
@@ -108,6 +110,47 @@ test("sandbox start lends the terminal to a guarded Claude Code, and commits its
   await terminal.shows("exit 0 icanon");
   expect(project.git("show", "cst/notes:note.txt")).toBe("Agreed.");
   expect((await project.cst(["sandbox", "audit", "notes", "--all"])).stdout).toContain("note.txt");
+});
+
+test("in a conversation, what only hooks wrote is set aside, and the person's and the agent's files stay", async () => {
+  const project = await scenario(conversation("note.txt"));
+  const on = (...hooks) => [{ hooks: hooks.map((hook) => ({ type: "command", ...hook })) }];
+  const hooks = {
+    PostToolUse: on(
+      { command: "echo used >> tools.log\necho Tidy. >> note.txt" },
+      { command: "echo late >> async.log", async: true },
+    ),
+    SessionEnd: on({ command: "/bin/sh", args: ["-c", "echo end | tee -a end.log tidied.md"] }),
+  };
+  writeFiles(project.home, { ".claude/settings.json": { hooks } });
+  const terminal = openTerminal(project, ["sandbox", "start", "notes", "Take a note"]);
+  await terminal.shows("My part is finished.");
+  const { worktree } = await shown(project);
+  writeFiles(worktree, { "mine.md": "mine\n", "tidied.md": "mine\n" });
+  const notes = join(project.root, ".git/cst/runs/notes/hook-notes.json");
+  await vi.waitUntil(() => existsSync(notes) && readFileSync(notes, "utf8").includes("tidied.md"), 30_000);
+  await terminal.type("/exit");
+  await terminal.shows("exit 0");
+
+  expect(project.git("diff", "--name-only", "main", "cst/notes")).toBe("mine.md\nnote.txt\ntidied.md");
+  expect((await shown(project)).hookFiles.files.sort()).toEqual(["async.log", "end.log", "tools.log"]);
+});
+
+test("a conversation pauses when extra usage begins, and shows the user's status line until then", async () => {
+  const project = await scenario(() => [text("An answer.")]);
+  subscribe(project);
+  let headers = {};
+  await relay(project, () => ({ headers }));
+  const statusLine = { type: "command", command: "grep -o session_id | sed s/^/my-/" };
+  writeFiles(project.home, { ".claude/settings.json": { statusLine } });
+  const terminal = openTerminal(project, ["sandbox", "start", "talk", "Say hello"]);
+  await terminal.shows("An answer.");
+  await terminal.shows("my-session_id");
+
+  headers = extraUsageHeaders(Math.ceil(Date.now() / 1000) + 7200);
+  await terminal.type("Again");
+  await terminal.shows("exit 3");
+  expect(await shown(project)).toMatchObject({ code: "extra-usage", extraUsage: true });
 });
 
 test("--skip-sandbox works in the checkout, and makes no branch and no commit", async () => {

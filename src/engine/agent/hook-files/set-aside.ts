@@ -17,6 +17,8 @@ const notesSchema = z.object({
   /** The commit that the call began from. */
   from: z.string(),
   readOnly: z.boolean(),
+  /** Whether a person was there, who may have written any file at any moment. */
+  attended: z.boolean().optional(),
   /** What was already changed when the call began, and what the agent's editing tools wrote. */
   own: z.array(z.string()),
   /** When the user's hooks were running. A kill leaves the last without an end. */
@@ -25,6 +27,8 @@ const notesSchema = z.object({
   exit: z.object({ from: z.number(), to: z.number() }).optional(),
 });
 export type CallNotes = z.infer<typeof notesSchema>;
+
+export const EDITING_TOOLS = ["Edit", "Write", "NotebookEdit"];
 
 /** The kernel stamps files by a clock that is up to one tick behind. */
 const TICK_MS = 10;
@@ -61,8 +65,10 @@ export async function changedSince(tree: string, commit: string): Promise<string
 
 async function hookFiles({ state }: ActiveRun, notes: CallNotes, shell: ShellNotes): Promise<string[]> {
   const tree = state.sandbox.worktree;
-  const own = new Set([...notes.own, ...shell.written()]);
-  const sawAll = notes.readOnly || shell.sawAll;
+  // What was committed during a conversation may be the person's commit, which is not cst's to take apart.
+  const committed = notes.attended ? await changedFiles(tree, notes.from, "HEAD") : [];
+  const own = new Set([...notes.own, ...shell.written(), ...committed]);
+  const sawAll = !notes.attended && (notes.readOnly || shell.sawAll);
   const known = new Set(state.hookFiles?.files);
   const isFromHook = (file: string) => {
     // Setting the agent's source aside would be worse than committing a hook's log.
@@ -71,10 +77,10 @@ async function hookFiles({ state }: ActiveRun, notes: CallNotes, shell: ShellNot
     const isLenient = sawAll && !isSource;
     if (isLenient && known.has(file)) return true;
     const time = lastWrite(join(tree, file));
-    const isDuring = (margin: number, { from, to = from + AFTER_KILL_MS }: CallNotes["spans"][number]) =>
-      from - TICK_MS - margin <= time && time < to + 1 + margin;
     const margin = isLenient ? MARGIN_MS : 0;
-    return notes.spans.some((span) => isDuring(margin, span)) || (notes.exit && isDuring(0, notes.exit));
+    return (
+      notes.spans.some((span) => isWithin(span, time, margin)) || (notes.exit && isWithin(notes.exit, time))
+    );
   };
   const found = (await changedSince(tree, notes.from)).filter(isFromHook);
   if (found.length === 0 || notes.readOnly) return found;
@@ -83,8 +89,16 @@ async function hookFiles({ state }: ActiveRun, notes: CallNotes, shell: ShellNot
   return found.filter((file) => !earlier.has(file));
 }
 
+export function isWithin(
+  { from, to = from + AFTER_KILL_MS }: CallNotes["spans"][number],
+  time: number,
+  margin = 0,
+): boolean {
+  return from - TICK_MS - margin <= time && time < to + 1 + margin;
+}
+
 /** A deleted file has left its time on its folder. */
-function lastWrite(path: string): number {
+export function lastWrite(path: string): number {
   return isThere(path) ? lstatSync(path).ctimeMs : lastWrite(dirname(path));
 }
 

@@ -1,7 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "shlex";
+import type { Session } from "../../../claude/session.js";
 import { ensureWorkFolder } from "../../../platform/documents.js";
+import { writeScratch } from "../../../platform/files.js";
 import { listFolder } from "../../../platform/folders.js";
 import { documentPath } from "../../../platform/paths.js";
 
@@ -20,8 +22,18 @@ export class ShellNotes {
     this.#folder = documentPath(tree, ".commands");
   }
 
+  /** The session with a shell that keeps these notes, if it has a shell. */
+  addTo(session: Session): Session {
+    const { settings, scratchDir } = session;
+    const prelude = settings.env?.CLAUDE_ENV_FILE;
+    if (!prelude) return session;
+    const CLAUDE_ENV_FILE = join(scratchDir, "noting-env.sh");
+    writeScratch(CLAUDE_ENV_FILE, `${readFileSync(prelude, "utf8")}\n${this.#open()}`);
+    return { ...session, settings: { ...settings, env: { ...settings.env, CLAUDE_ENV_FILE } } };
+  }
+
   /** Starts afresh, and gives the lines for the shell to run before each command. */
-  open(): string {
+  #open(): string {
     this.remove();
     ensureWorkFolder(this.tree);
     mkdirSync(this.#folder);

@@ -1,18 +1,15 @@
-import { readFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { type CallEvent, type ClaudeCall, callClaude } from "../../../claude/call.js";
 import type { CallEnding } from "../../../claude/ending.js";
 import type { Session } from "../../../claude/session.js";
 import { writeScratch } from "../../../platform/files.js";
 import type { ActiveRun } from "../../active-run.js";
 import type { Role } from "../../plan/roles.js";
-import { type CallNotes, changedSince, notesPath, setAsideHookFiles } from "./set-aside.js";
+import { type CallNotes, changedSince, EDITING_TOOLS, notesPath, setAsideHookFiles } from "./set-aside.js";
 import { ShellNotes } from "./shell-notes.js";
 
 type OwnHooks = Record<string, { matcher?: string; hooks: unknown[] }[] | undefined>;
 type HookEvent = Extract<CallEvent, { type: "hook" }>;
-
-const EDITING_TOOLS = ["Edit", "Write", "NotebookEdit"];
 
 /** Makes a call of Claude Code, then takes out of the sandbox whatever only the user's hooks wrote during it. */
 export async function callWithoutHookFiles(
@@ -61,7 +58,7 @@ class HookWatch {
     private readonly notes: CallNotes,
   ) {
     this.#shell = new ShellNotes(session.cwd);
-    this.session = this.#withShellNotes(session);
+    this.session = notes.readOnly ? session : this.#shell.addTo(session);
   }
 
   observe(event: CallEvent): void {
@@ -108,15 +105,6 @@ class HookWatch {
     return ((this.session.settings.hooks as OwnHooks | undefined)?.[event] ?? [])
       .filter(({ matcher = "*" }) => matcher === "*" || matcher.split("|").includes(subject))
       .flatMap(({ hooks }) => hooks).length;
-  }
-
-  #withShellNotes(session: Session): Session {
-    const { settings, scratchDir } = session;
-    const prelude = settings.env?.CLAUDE_ENV_FILE;
-    if (!prelude || this.notes.readOnly) return session;
-    const CLAUDE_ENV_FILE = join(scratchDir, "noting-env.sh");
-    writeScratch(CLAUDE_ENV_FILE, `${readFileSync(prelude, "utf8")}\n${this.#shell.open()}`);
-    return { ...session, settings: { ...settings, env: { ...settings.env, CLAUDE_ENV_FILE } } };
   }
 
   #save(): void {
