@@ -1,6 +1,5 @@
 import type { Config } from "../platform/config/schema.js";
 import type { Repository } from "../platform/repository.js";
-import { asExpected, CstError } from "../text/errors.js";
 import type { Forge } from "./forge.js";
 import { FORGES } from "./index.js";
 import { chooseRemotes } from "./remotes.js";
@@ -16,12 +15,4 @@ export async function openForge(
 ): Promise<Forge> {
   const remotes = await chooseRemotes(repository, config);
   return { ...(await FORGES[remotes.base.kind].open(remotes, signal)), ...remotes, signal };
-}
-
-/** For work that comes before any spend: whatever fails in it is a fault of the set-up. */
-export function asSetUp<T>(work: Promise<T>): Promise<T> {
-  return work.catch((error) => {
-    const { code, message, hint } = asExpected(error);
-    throw new CstError(code, message, hint, 2);
-  });
 }

@@ -43,6 +43,14 @@ export function orFailure<T>(work: () => T): T | CstError {
   }
 }
 
+/** For work that comes before any spend: whatever fails in it is a fault of the set-up. */
+export function asSetUp<T>(work: Promise<T>): Promise<T> {
+  return work.catch((error) => {
+    const { code, message, hint } = asExpected(error);
+    throw new CstError(code, message, hint, 2);
+  });
+}
+
 /** For a command line that cannot be carried out as it is. */
 export function usageError(message: string, hint: string): CstError {
   return new CstError("usage", message, hint);

@@ -10,9 +10,8 @@ import { costOf, type Run, runSchema } from "../../runs/schema.js";
 import type { Base } from "../../sandbox/base.js";
 import { type Branches, localBase, readBranches } from "../../sandbox/branches.js";
 import { loadSandbox } from "../../sandbox/record.js";
-import { CstError } from "../../text/errors.js";
+import { CstError, orFailure } from "../../text/errors.js";
 import { workIn } from "../sandboxes/current-receipts.js";
-import type { Task } from "./tasks.js";
 
 /** Where a task stood before this command. */
 export interface EarlierRun {
@@ -39,14 +38,15 @@ interface Today {
  * Finds each task's latest run, archived or not, whose work is still there. A run carries its task's key from
  * before its first call, so the batch needs no record of its own, which a kill could leave out of date.
  */
-export async function findEarlierRuns(repository: Repository, tasks: Pick<Task, "key">[], base: Base) {
-  const found = new Map(tasks.map(({ key }): [string, Found[]] => [key, []]));
+export async function findEarlierRuns(repository: Repository, keys: string[], base: Base) {
+  const found = new Map(keys.map((key): [string, Found[]] => [key, []]));
   const problems: string[] = [];
   for (const archived of [true, false]) {
     const folder = join(repository.stateDir, archived ? "archive/runs" : "runs");
     for (const id of listFolder(folder)) {
-      const run = readRun(join(folder, id, "run.json"), problems);
-      if (run?.batchTask) found.get(run.batchTask)?.push({ run, archived });
+      const run = orFailure(() => readState(join(folder, id, "run.json"), runSchema));
+      if (run instanceof CstError) problems.push(run.message);
+      else if (run?.batchTask) found.get(run.batchTask)?.push({ run, archived });
     }
   }
   const today = { repository, base, branches: await readBranches(repository) };
@@ -59,8 +59,7 @@ export async function findEarlierRuns(repository: Repository, tasks: Pick<Task, 
       break;
     }
   });
-  const spentOn = (some: Pick<Task, "key">[]) =>
-    some.reduce((total, { key }) => total + spentBy(found.get(key) ?? []), 0);
+  const spentOn = (some: string[]) => some.reduce((total, key) => total + spentBy(found.get(key) ?? []), 0);
   return { earlier, problems, spentOn };
 }
 
@@ -121,14 +120,4 @@ async function mergedInto({ repository, base, branches }: Today, run: Run) {
     if (work !== "absent") return { ...place, reverted: work === "reverted" };
   }
   return undefined;
-}
-
-function readRun(path: string, problems: string[]): Run | undefined {
-  try {
-    return readState(path, runSchema);
-  } catch (error) {
-    if (!(error instanceof CstError)) throw error;
-    problems.push(error.message);
-    return undefined;
-  }
 }

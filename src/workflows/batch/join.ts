@@ -6,11 +6,20 @@ import { LEVELS } from "../../evidence/gate.js";
 import { asEndingCode, OUTCOMES, succeeded } from "../../evidence/outcome.js";
 import { MB, readText } from "../../platform/read-text.js";
 import { publicReason } from "../../runs/private-ticket.js";
-import { CstError } from "../../text/errors.js";
+import { CstError, usageError } from "../../text/errors.js";
 import { parseJson } from "../../text/json.js";
 import { plural } from "../../text/text.js";
+import { NO_RUN } from "./receipt.js";
 
 const MAX_BYTES = 64 * MB;
+
+const rowSchema = z.looseObject({
+  gate: z.string(),
+  level: z.enum(LEVELS),
+  text: z.string(),
+  file: z.string().optional(),
+  line: z.number().optional(),
+});
 
 /** What a report needs of a receipt. The rest is passed on as it is. */
 const receiptSchema = z.looseObject({
@@ -30,17 +39,7 @@ const receiptSchema = z.looseObject({
   hint: z.string().nullable(),
   next: z.string(),
   privateTicket: z.boolean().optional(),
-  rows: z
-    .array(
-      z.looseObject({
-        gate: z.string(),
-        level: z.enum(LEVELS),
-        text: z.string(),
-        file: z.string().optional(),
-        line: z.number().optional(),
-      }),
-    )
-    .optional(),
+  rows: z.array(rowSchema).optional(),
 });
 const errorSchema = z.object({
   error: z.object({ code: z.string(), message: z.string(), hint: z.string() }),
@@ -55,8 +54,7 @@ export type JoinedReceipt = z.infer<typeof receiptSchema> & { name: string };
 export function joinReceipts(paths: string[], partial: boolean): JoinedReceipt[] {
   const given = paths.flatMap(filesAt).flatMap(receiptsIn);
   if (new Set(given.flatMap(({ batchKey }) => batchKey ?? [])).size > 1)
-    throw new CstError(
-      "usage",
+    throw usageError(
       "These receipts are from different batches.",
       "Join those of one batch at a time. Its shards must have the same tasks, checks, --name and --base.",
     );
@@ -128,14 +126,5 @@ function fitToShare(receipt: JoinedReceipt): JoinedReceipt {
 }
 
 function failure(name: string, code: string, reason: string, hint: string | null): JoinedReceipt {
-  const nothing = {
-    run: null,
-    branch: null,
-    commit: null,
-    pullRequest: null,
-    rounds: 0,
-    costUsd: 0,
-    next: "",
-  };
-  return { name, outcome: "failed", code: asEndingCode(code), reason, hint, ...nothing };
+  return { name, outcome: "failed", code: asEndingCode(code), reason, hint, ...NO_RUN };
 }

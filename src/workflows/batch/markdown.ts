@@ -114,10 +114,8 @@ function read(tokens: Token[], reading: Reading): void {
     } else if (token.type === "html") {
       // Markdown sees no list right below a tag such as <details>.
       const inner = Lexer.lex(token.raw.replace(/^[ \t]*<.*/gm, ""));
-      read(
-        inner.filter(({ type }) => type === "list"),
-        reading,
-      );
+      const lists = inner.filter(({ type }) => type === "list");
+      read(lists, reading);
     } else if (token.type === "list") {
       const { items } = token as Tokens.List;
       const isChecklist = items.some(({ task }) => task);

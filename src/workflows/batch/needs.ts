@@ -17,12 +17,7 @@ export interface Need {
  * Where a task starts: at the result of what it needs, or at a merge of several. `target` is the branch
  * that the batch's pull requests go to, if it opens any; a task with one need then stacks on that one's.
  */
-export async function baseAfter(
-  repository: Repository,
-  base: Base,
-  needs: Need[],
-  target?: string,
-): Promise<Base> {
+export async function baseAfter(repository: Repository, base: Base, needs: Need[], target?: string) {
   if (needs.length === 0) return base;
   const { root } = repository;
   const results = await Promise.all(needs.map((need) => resultOf(repository, base, need)));
@@ -32,14 +27,10 @@ export async function baseAfter(
   for (const other of rest) {
     const { tree, clean, conflicts } = await mergeTrees(root, commit, other);
     if (!clean) {
-      throw halt(
-        "blocked",
-        "needs-conflict",
-        `The results of ${someOf(names)} conflict in ${someOf(conflicts)}.`,
-        {
-          hint: "Merge them into your branch with cst sandbox merge, or let one of them need the other. Then run the batch again.",
-        },
-      );
+      const reason = `The results of ${someOf(names)} conflict in ${someOf(conflicts)}.`;
+      throw halt("blocked", "needs-conflict", reason, {
+        hint: "Merge them into your branch with cst sandbox merge, or let one of them need the other. Then run the batch again.",
+      });
     }
     const message = `Merge the tasks that the next one needs\n\n${JOIN_TRAILER} ${names.join(", ")}`;
     commit = await looseCommit(root, tree, [commit, other], message);
@@ -54,13 +45,11 @@ async function resultOf(repository: Repository, base: Base, { receipt, mergedAt 
   if (mergedAt) return mergedAt;
   const { root } = repository;
   const own = await resolveCommit(root, receipt.commit ?? receipt.base ?? base.commit);
-  if (
-    own &&
-    ((await containsCommit(root, base.commit, own)) || (await wasRewrittenInto(root, own, base.commit)))
-  )
-    return base.commit;
-  if (own) return own;
-  throw halt("blocked", "needs-missing", `The work of ${receipt.name} is no longer in this repository.`, {
-    hint: `Take ${receipt.name} out of "needs", or reword it to have it done again.`,
-  });
+  if (!own)
+    throw halt("blocked", "needs-missing", `The work of ${receipt.name} is no longer in this repository.`, {
+      hint: `Take ${receipt.name} out of "needs", or reword it to have it done again.`,
+    });
+  const isInBase =
+    (await containsCommit(root, base.commit, own)) || (await wasRewrittenInto(root, own, base.commit));
+  return isInBase ? base.commit : own;
 }

@@ -16,25 +16,27 @@ export type TaskReceipt = (Receipt | ReturnType<typeof notStarted>) & {
   batchLimit: Ending["batchLimit"];
 };
 
+/** A receipt's fixed fields where nothing was run. */
+export const NO_RUN = {
+  run: null,
+  branch: null,
+  commit: null,
+  pullRequest: null,
+  rounds: 0,
+  costUsd: 0,
+  next: "",
+};
+
 export function notStarted({ entry }: Task, { outcome, code, reason, hint, resetsAt }: Ending) {
-  return {
-    run: null,
+  const task = titleOf({ task: redactSecrets(entry.task) || `Issue ${entry.issue}`, composition: "" });
+  const ending = {
     outcome,
     reason: redactSecrets(reason),
     code,
-    task: titleOf({ task: redactSecrets(entry.task) || `Issue ${entry.issue}`, composition: "" }),
-    branch: null,
-    worktree: null,
-    base: null,
-    commit: null,
-    pullRequest: null,
-    rounds: 0,
-    checks: [],
-    costUsd: 0,
     resetsAt: resetsAt ?? null,
     hint: hint ?? null,
-    next: "",
   };
+  return { ...ending, task, ...NO_RUN, worktree: null, base: null, checks: [] };
 }
 
 /** The worst outcome of many. */

@@ -34,12 +34,9 @@ export async function runBatch(batch: Batch, frontend: BatchFrontend): Promise<T
   const overdue = new AbortController();
   const clock = new WorkClock(0);
   clock.start();
+  const reason = () => `The batch's time limit of ${prettyMs(maxTimeMs)} was reached.`;
   const release = clock.limit(maxTimeMs, () =>
-    overdue.abort(
-      halt("paused", "time-limit", `The batch's time limit of ${prettyMs(maxTimeMs)} was reached.`, {
-        batchLimit: true,
-      }),
-    ),
+    overdue.abort(halt("paused", "time-limit", reason(), { batchLimit: true })),
   );
   const signal = AbortSignal.any([frontend.signal, overdue.signal]);
   return new BatchRun(batch, { ...frontend, signal }).run().finally(release);
@@ -128,18 +125,13 @@ class BatchRun {
     }
     this.#aborts.delete(abort);
     if (followed) account.settle(followed);
-    const { code, reason, hint, resetsAt } = receipt;
+    const { code, reason } = receipt;
+    const [hint, resetsAt] = [receipt.hint ?? undefined, receipt.resetsAt ?? undefined];
     // The account also refuses a model that does not exist, which may be this task's alone.
     const isOwnModel =
       code === "account" && !account.refusal && (task.entry.model ?? task.entry.composition) !== undefined;
     if (PAUSE_THE_BATCH.includes(code) && !isOwnModel)
-      this.#pause ??= {
-        outcome: "paused",
-        code,
-        reason,
-        hint: hint ?? undefined,
-        resetsAt: resetsAt ?? undefined,
-      };
+      this.#pause ??= { outcome: "paused", code, reason, hint, resetsAt };
     this.frontend.onEnded(receipt);
   }
 
@@ -152,12 +144,8 @@ class BatchRun {
       receipt: this.#receiptOf(need),
       mergedAt: earlier.get(need.key)?.mergedAt,
     }));
-    const start = await baseAfter(
-      repository,
-      base,
-      needs,
-      common.pr === false ? undefined : this.#targetOf(task),
-    );
+    const target = common.pr === false ? undefined : this.#targetOf(task);
+    const start = await baseAfter(repository, base, needs, target);
     return startRun(repository, { ...request, base: start }, frontend);
   }
 
@@ -190,26 +178,21 @@ class BatchRun {
       .map((need) => this.#receiptOf(need))
       .filter(({ outcome }) => !succeeded(outcome));
     const obstacle = unmet.length === 0 && this.#obstacle(task);
-    return this.#recordEnding(
-      task,
-      obstacle || {
-        outcome: unmet.some(({ outcome }) => outcome === "failed" || outcome === "blocked")
-          ? "blocked"
-          : "paused",
-        code: "needs-unfinished",
-        reason: `It needs ${someOf(unmet.map(({ name, outcome }) => `${name} (${outcome})`))}.`,
-      },
-    );
+    if (obstacle) return this.#recordEnding(task, obstacle);
+    const isStuck = unmet.some(({ outcome }) => outcome === "failed" || outcome === "blocked");
+    const reason = `It needs ${someOf(unmet.map(({ name, outcome }) => `${name} (${outcome})`))}.`;
+    return this.#recordEnding(task, {
+      outcome: isStuck ? "blocked" : "paused",
+      code: "needs-unfinished",
+      reason,
+    });
   }
 
   #recordEnding(task: Task, ending: Ending): TaskReceipt {
     const earlier = this.batch.earlier.get(task.key)?.receipt;
     const { outcome, code, reason, hint = null } = ending;
-    return this.#record(
-      task,
-      earlier ? { ...earlier, outcome, code, reason, hint } : notStarted(task, ending),
-      ending,
-    );
+    const receipt = earlier ? { ...earlier, outcome, code, reason, hint } : notStarted(task, ending);
+    return this.#record(task, receipt, ending);
   }
 
   #record(task: Task, own: Receipt | ReturnType<typeof notStarted>, ending?: Ending): TaskReceipt {

@@ -1,4 +1,4 @@
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import type { Task } from "./tasks.js";
 
 export interface Shard {
@@ -10,7 +10,7 @@ export interface Shard {
 export function parseShard(text = "1/1"): Shard {
   const [index = 0, count = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text.trim())?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
-  throw new CstError("usage", `--shard cannot be "${text}".`, "Give I/N, with I from 1 to N, such as 2/4.");
+  throw usageError(`--shard cannot be "${text}".`, "Give I/N, with I from 1 to N, such as 2/4.");
 }
 
 /** One part of a batch, from the file alone. Tasks linked by `needs` stay together; the largest groups are dealt first. */

@@ -1,6 +1,6 @@
 import type { Repository } from "../../platform/repository.js";
 import { userSide } from "../../sandbox/record.js";
-import { CstError } from "../../text/errors.js";
+import { asExpected } from "../../text/errors.js";
 import { listSandboxes, type SandboxSummary } from "../sandboxes/list.js";
 import { type Removal, type RemoveOptions, removeSandbox } from "./remove-sandbox.js";
 
@@ -39,8 +39,8 @@ export async function cleanSandboxes(opened: Repository, options: CleanOptions) 
 }
 
 export function keptFor(name: string, error: unknown): Kept {
-  if (!(error instanceof CstError)) throw error;
-  return { name, code: error.code, reason: error.message };
+  const { code, message } = asExpected(error);
+  return { name, code, reason: message };
 }
 
 function isChosen(sandbox: SandboxSummary, { all, merged, missing }: CleanOptions): boolean {

@@ -11,6 +11,8 @@ import { folderCondition, listWorktrees, usableWorktree, type Worktree } from ".
 import { CstError } from "../../text/errors.js";
 import { plural, someOf } from "../../text/text.js";
 
+const ANY_REF = ["--branches", "--remotes", "--tags"];
+
 /** What removing a sandbox would touch. */
 export type RemovalImpact = Awaited<ReturnType<typeof removalImpactOf>>;
 
@@ -25,19 +27,7 @@ export async function removalImpactOf(repository: Repository, sandbox: Sandbox, 
   const tip = branches.get(branch)?.commit;
   const branchStays = keepBranch || worktrees.some((other) => other !== own && other.branch === branch);
   const count = async (commit: string, others: string[]) =>
-    Number(
-      await git(root, [
-        "rev-list",
-        "--count",
-        commit,
-        "--not",
-        ...others,
-        "--branches",
-        "--remotes",
-        "--tags",
-        "--",
-      ]),
-    );
+    Number(await git(root, ["rev-list", "--count", commit, "--not", ...others, ...ANY_REF, "--"]));
   const detachedHead = own && !own.branch ? own.head : undefined;
   const [unsaved, onlyOnBranch, onlyOnHead, leftBehind] = await Promise.all([
     present ? unsavedWorkLeft(sandbox, root) : [],
@@ -53,12 +43,10 @@ export async function removalImpactOf(repository: Repository, sandbox: Sandbox, 
   const pathsOf = (kind: "ignored" | "output" | "built") =>
     unsaved.flatMap((work) => work[kind].map((file) => join(work.path, file)));
   const [ignored, output] = [pathsOf("ignored"), new Set(pathsOf("output"))];
+  const notOutput = ignored.filter((path) => !output.has(path));
   const losses = [
     ...unsaved.flatMap(describe),
-    listed(
-      "ignored file",
-      ignored.filter((path) => !output.has(path)),
-    ),
+    listed("ignored file", notOutput),
     unmerged && `${plural(onlyOnBranch, "commit")} found only on ${branch}`,
     onlyOnHead > 0 && `${plural(onlyOnHead, "commit")} found only on its detached HEAD`,
   ].filter((loss) => typeof loss === "string");
@@ -88,23 +76,13 @@ async function commitsLeftBehind(worktree: string): Promise<string[]> {
     ({ action }) => /^checkout: moving from ([\da-f]{40,}) /.exec(action)?.[1] ?? [],
   );
   if (left.length === 0) return [];
-  const elsewhere = ["HEAD", "--branches", "--remotes", "--tags"];
-  const unreached = await git(worktree, [
-    "rev-list",
-    "--ignore-missing",
-    ...left,
-    "--not",
-    ...elsewhere,
-    "--",
-  ]);
+  const range = [...left, "--not", "HEAD", ...ANY_REF];
+  const unreached = await git(worktree, ["rev-list", "--ignore-missing", ...range, "--"]);
   return unreached.split("\n").filter((commit) => left.includes(commit));
 }
 
 /** The files that a removal has deleted already are nobody's changes. */
-async function unsavedWorkLeft(
-  { worktree, checkout, removal }: Sandbox,
-  root: string,
-): Promise<UnsavedWork[]> {
+async function unsavedWorkLeft({ worktree, checkout, removal }: Sandbox, root: string) {
   const unsaved = await unsavedWorkIn(worktree, checkout ?? root);
   if (!removal) return unsaved;
   return unsaved.map((work) => ({

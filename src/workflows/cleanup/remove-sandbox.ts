@@ -56,25 +56,19 @@ export interface Removal {
 /** Removes a sandbox's worktree and branch, unless that would lose something. Its runs stay. */
 export function removeSandbox(options: RemoveOptions): Promise<Removal> {
   const repository = userSide(options.repository);
-  return ownSandbox(
-    repository,
-    options.sandbox.name,
-    (sandbox) => removeOwned(repository, sandbox, options),
-    options.runs,
-  );
+  const remove = (sandbox: Sandbox) => removeOwned(repository, sandbox, options);
+  return ownSandbox(repository, options.sandbox.name, remove, options.runs);
 }
+
+type OwnedOptions = Pick<RemoveOptions, "force" | "keepBranch" | "dryRun"> & { mergedInto?: string };
 
 /** As `removeSandbox`, for a caller inside `ownSandbox`. */
 export async function removeOwned(
   repository: Repository,
   sandbox: Sandbox,
-  {
-    force = false,
-    keepBranch = false,
-    dryRun = false,
-    mergedInto,
-  }: Pick<RemoveOptions, "force" | "keepBranch" | "dryRun"> & { mergedInto?: string },
+  options: OwnedOptions,
 ): Promise<Removal> {
+  const { force = false, keepBranch = false, dryRun = false, mergedInto } = options;
   const { name, branch, worktree } = sandbox;
   // A removal that was cut short may have deleted the folder's link to git, which is needed to see what it holds.
   if (sandbox.removal && !dryRun) relink(repository, worktree);
@@ -178,12 +172,7 @@ async function rescue(
   return rescued;
 }
 
-async function removeWorktree(
-  repository: Repository,
-  sandbox: Sandbox,
-  marked: Sandbox,
-  force: boolean,
-): Promise<void> {
+async function removeWorktree(repository: Repository, sandbox: Sandbox, marked: Sandbox, force: boolean) {
   const { name, worktree, ready } = sandbox;
   const remove = (...flags: string[]) =>
     withLock(sandboxLockPath(repository), () => {

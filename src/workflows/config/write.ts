@@ -6,7 +6,7 @@ import { configSchema, JOINED_LISTS, USER_ONLY } from "../../platform/config/sch
 import { withLock } from "../../platform/lock.js";
 import { userPath } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
-import { CstError } from "../../text/errors.js";
+import { CstError, usageError } from "../../text/errors.js";
 import { parseJson, valueAt } from "../../text/json.js";
 import { schemaProblem } from "../../text/schema-problem.js";
 import { findSetting, type Setting } from "./fields.js";
@@ -24,9 +24,9 @@ export interface SettingChange {
 export function changeSetting(change: SettingChange): Promise<{ file: string; value: unknown }> {
   const { root, setting, words, list } = change;
   if (USER_ONLY.includes(setting.key) && root !== undefined && words)
-    throw new CstError("usage", `${setting.key} counts only in your own config.`, "Add --user.");
+    throw usageError(`${setting.key} counts only in your own config.`, "Add --user.");
   if (list && setting.field.type !== "array")
-    throw new CstError("usage", `${setting.key} is not a list.`, `Leave out --${list}.`);
+    throw usageError(`${setting.key} is not a list.`, `Leave out --${list}.`);
   const file = configFile(root);
   return withLock(userPath("cache", "config.lock"), async () => {
     const typed = words && parseValue(setting, words);
@@ -57,10 +57,10 @@ function parseValue({ key, field }: Setting, words: string[]): unknown {
     const whole = words.length === 1 ? parseJson(word) : undefined;
     if (Array.isArray(whole)) return whole;
     if (words.length > 1 || !/^\[\s*["'{]/.test(word)) return words;
-    throw new CstError("usage", `${word} is not a JSON list.`, "Give each item as an argument of its own.");
+    throw usageError(`${word} is not a JSON list.`, "Give each item as an argument of its own.");
   }
   if (words.length > 1)
-    throw new CstError("usage", `${key} takes one value.`, "Put quotes around a value that has spaces.");
+    throw usageError(`${key} takes one value.`, "Put quotes around a value that has spaces.");
   if (field.type === "string") return word;
   if (field.type === "boolean") return parseJson(word.toLowerCase()) ?? word;
   return parseJson(word) ?? (word.trim() && Number.isFinite(Number(word)) ? Number(word) : word);
@@ -75,8 +75,7 @@ async function editedList(change: SettingChange, own: unknown, items: unknown[])
   if (list === "add") return [...before, ...new Set(items.filter((item) => !has(before, item)))];
   const absent = items.find((item) => !has(before, item));
   if (absent === undefined) return before.filter((item) => !has(items, item));
-  throw new CstError(
-    "usage",
+  throw usageError(
     `${setting.key} has no item ${JSON.stringify(absent)} in ${configFile(change.root)}.`,
     `See what it holds: cst config get ${setting.key}`,
   );
@@ -88,8 +87,7 @@ async function inherited({ root, setting }: SettingChange): Promise<unknown> {
   const below = valueAt(loadConfig(undefined), setting.path);
   if (below !== undefined || setting.key !== "checks") return below;
   if (root !== undefined) return (await import("../../ecosystems/detect.js")).detectChecks(root);
-  throw new CstError(
-    "usage",
+  throw usageError(
     "Checks in your own config would replace the detected tests of every project.",
     "Leave out --user; or, to do just that, set the whole list without --add.",
   );
@@ -105,12 +103,8 @@ function refuseInvalid({ key, path, field }: Setting, own: unknown, value: unkno
   const { error } = configSchema.safeParse(trial);
   const problem = error && schemaProblem(configSchema, error);
   const group = path.slice(0, -1).join(".");
-  if (
-    problem &&
-    siblings === undefined &&
-    problem.path.length === path.length &&
-    problem.path.at(-1) !== path.at(-1)
-  )
+  const lacksSibling = problem?.path.length === path.length && problem.path.at(-1) !== path.at(-1);
+  if (siblings === undefined && lacksSibling)
     throw new CstError(
       "setting-invalid",
       `${group} needs "${String(problem.path.at(-1))}" too. Nothing was changed.`,

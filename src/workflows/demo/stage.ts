@@ -12,11 +12,8 @@ import { DEMO_FILES, demoScript } from "./story.js";
 /** A sample repository, a scripted model, and an environment that holds none of the user's keys or settings. */
 export async function stageDemo() {
   // A clone of cst has Claude Code as a development dependency.
-  const bundled = packagePath(
-    "node_modules",
-    "@anthropic-ai",
-    `claude-code-${process.platform}-${process.arch}`,
-  );
+  const build = `claude-code-${process.platform}-${process.arch}`;
+  const bundled = packagePath("node_modules", "@anthropic-ai", build);
   const claudeFolder = existsSync(bundled) ? bundled : dirname(findClaude());
 
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "cst-demo-")));

@@ -42,14 +42,8 @@ const ACTS = [
 export function demoScript(): Script {
   const sessions: string[] = [];
   return ({ reviewing, session, turn, cwd }) => {
-    if (reviewing)
-      return [
-        answer({
-          verdict: "approve",
-          summary: "The discount is a percentage now, in whole cents.",
-          findings: [],
-        }),
-      ];
+    const summary = "The discount is a percentage now, in whole cents.";
+    if (reviewing) return [answer({ verdict: "approve", summary, findings: [] })];
     if (!sessions.includes(session)) sessions.push(session);
     const { files = {}, claim = "" } = ACTS[sessions.indexOf(session)] ?? {};
     const edits = Object.entries(files).map(([path, content]) => ({ file_path: join(cwd, path), content }));

@@ -2,30 +2,30 @@ import { join } from "node:path";
 import { claudeVersion } from "../../claude/program.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { findRoot } from "../../platform/find-root.js";
-import { openRepository, type Repository } from "../../platform/repository.js";
+import { openRepository } from "../../platform/repository.js";
 import { userSide } from "../../sandbox/record.js";
-import { CstError } from "../../text/errors.js";
-import { checkForge, checkPlugin, checkPrivacy } from "./integrations.js";
+import { hasCode } from "../../text/errors.js";
 import { type CheckupLine, check } from "./line.js";
+import * as machine from "./machine.js";
 import {
-  checkClaude,
-  checkClaudeSettings,
-  checkConfinement,
-  checkGit,
-  checkHome,
-  checkLogin,
-  checkNode,
-} from "./machine.js";
-import { checkChecks, checkConfigFiles, checkLibrary, checkRepository, checkState } from "./project.js";
+  checkChecks,
+  checkConfigFiles,
+  checkForge,
+  checkLibrary,
+  checkPlugin,
+  checkPrivacy,
+  checkRepository,
+  checkState,
+} from "./project.js";
 
 /** Everything that a run needs of this machine and of the repository around `cwd`. It calls no model. */
 export async function runCheckup(cwd: string): Promise<CheckupLine[]> {
   const findings = await Promise.all([
-    check("Node", checkNode),
-    check("git", () => checkGit(cwd)),
+    check("Node", machine.checkNode),
+    check("git", () => machine.checkGit(cwd)),
     claudeFindings(cwd),
-    check("OS sandbox", checkConfinement),
-    check("cst home", checkHome),
+    check("OS sandbox", machine.checkConfinement),
+    check("cst home", machine.checkHome),
     // These keep cst busy, so they let Claude Code start first: it is asked for its settings after its version.
     Promise.allSettled([claudeVersion(cwd)]).then(() => projectFindings(cwd)),
   ]);
@@ -42,9 +42,9 @@ export async function runCheckup(cwd: string): Promise<CheckupLine[]> {
 async function claudeFindings(cwd: string): Promise<CheckupLine[]> {
   const checkout = openRepository(cwd).then(userSide, () => ({ root: cwd, commonDir: join(cwd, ".git") }));
   const [program, ...others] = await Promise.all([
-    check("Claude Code", () => checkClaude(cwd)),
-    check("Login", () => checkLogin(cwd)),
-    check("Claude settings", async () => checkClaudeSettings(await checkout)),
+    check("Claude Code", () => machine.checkClaude(cwd)),
+    check("Login", () => machine.checkLogin(cwd)),
+    check("Claude settings", async () => machine.checkClaudeSettings(await checkout)),
   ]);
   if (program.status !== "fail") return [program, ...others];
   return [program, ...others.map(({ name }) => skipped(name, "Needs Claude Code"))];
@@ -56,14 +56,11 @@ async function projectFindings(cwd: string): Promise<CheckupLine[]> {
       skipped("Repository", "This folder is in none"),
       await check("Config", () => checkConfigFiles(undefined)),
     ];
-  let repository: Repository;
-  try {
-    repository = userSide(await openRepository(cwd));
-  } catch (error) {
-    if (error instanceof CstError && error.code === "git-missing")
-      return [skipped("Repository", "Needs git")];
-    return [await check("Repository", () => Promise.reject(error))];
-  }
+  const repository = await openRepository(cwd)
+    .then(userSide)
+    .catch((error: Error) => error);
+  if (hasCode(repository, "git-missing")) return [skipped("Repository", "Needs git")];
+  if (repository instanceof Error) return [await check("Repository", () => Promise.reject(repository))];
   const config = await check("Config", () => checkConfigFiles(repository.root));
   const withConfig = (name: string, look: Parameters<typeof check>[1], onError?: "warn") =>
     config.status === "fail" ? skipped(name, "Needs valid config") : check(name, look, onError);

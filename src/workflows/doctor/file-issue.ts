@@ -1,7 +1,7 @@
 import * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import { githubApi } from "../../forges/github/api.js";
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import type { BugReport } from "./report.js";
 
 export interface Tracker {
@@ -20,19 +20,14 @@ const bugsSchema = z.object({
 export function findTracker(given: string | undefined): Tracker {
   const address = given ?? bugsSchema.safeParse(manifest).data?.bugs;
   if (address === undefined) {
-    throw new CstError(
-      "usage",
+    throw usageError(
       "This copy of cst names no issue tracker.",
       "Name the repository that you got it from: cst doctor --file-issue --repo OWNER/NAME",
     );
   }
   const [, site, path] = ADDRESS.exec(address) ?? [];
   if (!path)
-    throw new CstError(
-      "usage",
-      `"${address}" is not a GitHub repository.`,
-      "Give OWNER/NAME, or its https URL.",
-    );
+    throw usageError(`"${address}" is not a GitHub repository.`, "Give OWNER/NAME, or its https URL.");
   // As gh itself reads OWNER/NAME.
   return { site: site?.slice(0, -1) ?? `https://${process.env.GH_HOST || "github.com"}`, path };
 }

@@ -66,12 +66,8 @@ export function checkHome(): CheckupResult {
   const { bavail, bsize } = statfsSync(nearestExisting(home));
   const detail = `${home}, with ${((bavail * bsize) / (1024 * MB)).toFixed(1)} GB free`;
   if (bavail * bsize >= LITTLE_SPACE) return { status: "ok", detail };
-  return {
-    status: "warn",
-    detail,
-    fix: "Free some space: cst sandbox size, then cst sandbox clean",
-    code: "low-disk",
-  };
+  const fix = "Free some space: cst sandbox size, then cst sandbox clean";
+  return { status: "warn", detail, fix, code: "low-disk" };
 }
 
 function atLeast(version: string, oldest: string, fix: string): CheckupResult {

@@ -4,7 +4,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import { readLog } from "../../platform/log.js";
 import { parseJson } from "../../text/json.js";
 import { bullets, fenced, sections } from "../../text/markdown.js";
-import { plural } from "../../text/text.js";
+import { asLines, plural } from "../../text/text.js";
 import type { CheckupLine } from "./line.js";
 
 const interactionSchema = z.object({
@@ -23,6 +23,8 @@ const failureSchema = z.object({
   frames: z.array(z.string()).optional(),
 });
 
+type Failure = z.infer<typeof failureSchema>;
+
 const MOST_ERRORS = 20;
 const MOST_RECENT = 10;
 
@@ -38,7 +40,7 @@ export function buildReport(findings: readonly CheckupLine[]): BugReport {
     (line) => interactionSchema.safeParse(parseJson(line)).data ?? [],
   );
   const failures = readLog("errors").flatMap((line) => failureSchema.safeParse(parseJson(line)).data ?? []);
-  const isBug = ({ frames }: z.infer<typeof failureSchema>) => Number(frames !== undefined);
+  const isBug = ({ frames }: Failure) => Number(frames !== undefined);
   const errors = grouped(failures, ({ command, code, message, frames }) =>
     JSON.stringify([command, code, message, frames?.[0]]),
   )
@@ -46,44 +48,37 @@ export function buildReport(findings: readonly CheckupLine[]): BugReport {
     .slice(0, MOST_ERRORS);
   const [worst] = errors;
 
-  const body = sections(
-    {
-      "Set-up": bullets([
-        `cst ${manifest.version} on ${process.platform} ${process.arch} ${/^[\d.]+/.exec(release())?.[0] ?? ""}`,
-        ...findings.map(
-          ({ name, status, version, code }) =>
-            `${name}: ${[status, version, code].filter(Boolean).join(", ")}`,
-        ),
-      ]),
-      Errors:
-        errors
-          .map(({ last: { at, cst, command, code, message, frames = [] }, all }) => {
-            const head = `\`${code}\` in \`${called(command)}\`: ${plural(all.length, "time")}, last on ${at.slice(0, 10)} with ${cst}`;
-            const trace = [message, ...frames.map((frame) => `  at ${frame}`)].filter(Boolean).join("\n");
-            return bullets([trace ? `${head}\n${fenced(trace)}` : head]);
-          })
-          .join("\n") || "None logged.",
-      Commands:
-        calls.length > 0 &&
-        [
-          "| Command | Calls | Exit not 0 | Median ms |\n| --- | --: | --: | --: |",
-          ...grouped(calls, ({ command }) => command).map(({ last, all }) => {
-            const median = all.map(({ ms }) => ms).sort((a, b) => a - b)[all.length >> 1];
-            return `| ${called(last.command)} | ${all.length} | ${all.filter(({ exitCode }) => exitCode !== 0).length} | ${median} |`;
-          }),
-        ].join("\n"),
-      "Latest calls": bullets(
-        calls
-          .slice(-MOST_RECENT)
-          .map(({ command, flags, exitCode }) => `\`${called(command, ...flags)}\`: exit ${exitCode}`),
-      ),
-    },
-    2,
+  const facts = findings.map(
+    ({ name, status, version, code }) => `${name}: ${[status, version, code].filter(Boolean).join(", ")}`,
   );
+  const system = `${process.platform} ${process.arch} ${/^[\d.]+/.exec(release())?.[0] ?? ""}`;
+  const latest = calls
+    .slice(-MOST_RECENT)
+    .map(({ command, flags, exitCode }) => `\`${called(command, ...flags)}\`: exit ${exitCode}`);
+  const parts = {
+    "Set-up": bullets([`cst ${manifest.version} on ${system}`, ...facts]),
+    Errors: bullets(errors.map(({ last, all }) => describeFailure(last, all.length))) || "None logged.",
+    Commands: calls.length > 0 && commandTable(calls),
+    "Latest calls": bullets(latest),
+  };
   const subject = worst
     ? `${worst.last.code} error in ${called(worst.last.command)}`
     : "Report from cst doctor";
-  return { title: `${subject} (${manifest.version})`, body };
+  return { title: `${subject} (${manifest.version})`, body: sections(parts, 2) };
+}
+
+function describeFailure({ at, cst, command, code, message, frames = [] }: Failure, times: number): string {
+  const head = `\`${code}\` in \`${called(command)}\`: ${plural(times, "time")}, last on ${at.slice(0, 10)} with ${cst}`;
+  const trace = asLines([message, ...frames.map((frame) => `  at ${frame}`)]);
+  return trace ? `${head}\n${fenced(trace)}` : head;
+}
+
+function commandTable(calls: z.infer<typeof interactionSchema>[]): string {
+  const rows = grouped(calls, ({ command }) => command).map(({ last, all }) => {
+    const median = all.map(({ ms }) => ms).sort((a, b) => a - b)[all.length >> 1];
+    return `| ${called(last.command)} | ${all.length} | ${all.filter(({ exitCode }) => exitCode !== 0).length} | ${median} |`;
+  });
+  return asLines(["| Command | Calls | Exit not 0 | Median ms |\n| --- | --: | --: | --: |", ...rows]);
 }
 
 function called(...words: string[]): string {

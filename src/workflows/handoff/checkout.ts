@@ -13,9 +13,7 @@ import { snapshot } from "../../verify/checkout.js";
  * The checkout as a commit, with its uncommitted changes but no new env, credential or very large file. Its files, index
  * and branches stay as they are.
  */
-export async function checkoutAsBase(
-  repository: Repository,
-): Promise<Base & { head: string; leftOut: string[] }> {
+export async function checkoutAsBase(repository: Repository) {
   const head = await resolveBase(repository);
   const { root } = repository;
   const tooLarge = async (paths: string[]) =>

@@ -68,17 +68,9 @@ export function closeHandoff(event: "teardown" | "rotate", options: CloseOptions
     const title = handoffTitle(handoff);
     const fix = run?.rounds.findLast(({ report }) => report)?.report?.summary ?? handoff.sections.attempted;
     const body = options.lesson || lessonOf(handoff, title, fix);
+    const about = { files: files.slice(0, MOST_SKILL_FILES), source: run?.id };
     const skill =
-      teaches && title && body
-        ? writeSkill({
-            root,
-            scope: "repository",
-            title,
-            body,
-            files: files.slice(0, MOST_SKILL_FILES),
-            source: run?.id,
-          })
-        : null;
+      teaches && title && body ? writeSkill({ root, scope: "repository", title, body, ...about }) : null;
 
     // Read again: the checks may have taken minutes, with the file open in an editor.
     const pending = openIssues(readHandoff(root));

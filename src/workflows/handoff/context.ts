@@ -5,7 +5,7 @@ import { loadConfig } from "../../platform/config/load.js";
 import { openRepository } from "../../platform/repository.js";
 import { recallSkills } from "../../skills/recall.js";
 import { recordUse } from "../../skills/use.js";
-import { CstError } from "../../text/errors.js";
+import { asExpected } from "../../text/errors.js";
 import { sections } from "../../text/markdown.js";
 
 /** Claude Code passes on no more of a start hook's output than 10,000 characters. */
@@ -28,14 +28,10 @@ async function skillsFor({ root, sections: { bug } }: Handoff): Promise<string> 
     const { skills } = loadConfig(root);
     const config = { skills: { ...skills, maxTokens: Math.min(skills.maxTokens, MOST_CHARACTERS / 8) } };
     const { matches, text } = recallSkills({ root, query: bug, config });
-    if (matches.length > 0)
-      await recordUse(
-        await openRepository(root),
-        matches.map(({ id }) => id),
-      );
+    const ids = matches.map(({ id }) => id);
+    if (ids.length > 0) await recordUse(await openRepository(root), ids);
     return text;
   } catch (error) {
-    if (!(error instanceof CstError)) throw error;
-    return `None could be read: ${error.message}`;
+    return `None could be read: ${asExpected(error).message}`;
   }
 }

@@ -1,17 +1,14 @@
 import { withoutBullet } from "../../handoff/format/read.js";
-import type { HandoffEdit } from "../../handoff/format/write.js";
 import { type Handoff, pathsIn } from "../../handoff/read.js";
 import type { StepProgress } from "../../runs/schema.js";
 import { bullets } from "../../text/markdown.js";
+import { asLines } from "../../text/text.js";
 
 /** Ends each line that a model wrote. The next diagnosis replaces those, and keeps the user's. */
 const MARK = " (suggested)";
 
 /** How a role's answer changes the handoff. Undefined when it holds no diagnosis. */
-export function diagnosisEdit(
-  { root, sections }: Handoff,
-  answer: StepProgress["answer"] = {},
-): HandoffEdit | undefined {
+export function diagnosisEdit({ root, sections }: Handoff, answer: StepProgress["answer"] = {}) {
   const text = (field: string) => [answer[field] ?? []].flat().join("\n").trim();
   const list = (field: string) =>
     [answer[field] ?? []]
@@ -28,7 +25,7 @@ export function diagnosisEdit(
   const merged = (section: string, items: string[]) => {
     const kept = theirs(section);
     const added = [...new Set(items)].filter((item) => !kept.split("\n").map(withoutBullet).includes(item));
-    const all = [kept, bullets(added.map((item) => item + MARK))].filter(Boolean).join("\n");
+    const all = asLines([kept, bullets(added.map((item) => item + MARK))]);
     return all === section ? undefined : all;
   };
   const files = list("files").map((item) => {

@@ -63,10 +63,7 @@ export async function runExperiment({ root, cwd, name, words, echo, signal }: Ex
     return output;
   });
 
-  const [code, endedBy] = (await once(child, "exit").catch(() => [null, "SIGTERM"])) as [
-    number | null,
-    NodeJS.Signals,
-  ];
+  const [code, endedBy] = await once(child, "exit").catch(() => [null, "SIGTERM"]);
   const durationMs = Date.now() - started.getTime();
   // Something that the command left running may hold the pipes open for good.
   const ended = Promise.allSettled(streams.map((stream) => finished(stream)));
@@ -75,7 +72,7 @@ export async function runExperiment({ root, cwd, name, words, echo, signal }: Ex
     streams.some((stream) => stream.isPaused())
   );
   for (const stream of streams) stream.destroy();
-  const exitCode = code ?? exitCodeAfter(endedBy);
+  const exitCode: number = code ?? exitCodeAfter(endedBy);
   writeSync(file, `\n[exit ${exitCode} after ${durationMs} ms]\n`);
   closeSync(file);
 

@@ -23,37 +23,26 @@ export function pickUpHandoff(run: OpenedRun): Amendment {
 /** As a run ends: moves the checkout's handoff that it works for, or leaves one in its sandbox. */
 export async function writeHandoffAtEnd(run: ActiveRun, ending: Ending): Promise<Ending> {
   const { plan, state } = run;
-  const repository = {
-    ...run.repository,
-    root: existsSync(state.checkout) ? state.checkout : run.repository.root,
-  };
+  const repository = existsSync(state.checkout)
+    ? { ...run.repository, root: state.checkout }
+    : run.repository;
   const handoff = linkedHandoff(state);
   try {
     if (handoff && state.inPlace) return recordDiagnosis(repository, handoff, run, ending);
     if (handoff) return await recordFix(repository, plan, state, ending);
     const hasBegun =
       state.rounds.some(({ commit }) => commit) || state.calls.some(({ spend }) => spend.requests > 0);
-    if (
-      ownsSandboxHandoff(run) &&
-      hasBegun &&
-      !succeeded(ending.outcome) &&
-      ending.code !== "sandbox-live" &&
-      existsSync(state.sandbox.worktree)
-    )
-      run.emit(
-        "info",
-        `To take over, edit the sandbox and add notes to ${await leaveHandoff(repository, plan, state, ending)}`,
-      );
+    const isLeftOpen = hasBegun && !succeeded(ending.outcome) && ending.code !== "sandbox-live";
+    if (ownsSandboxHandoff(run) && isLeftOpen && existsSync(state.sandbox.worktree)) {
+      const path = await leaveHandoff(repository, plan, state, ending);
+      run.emit("info", `To take over, edit the sandbox and add notes to ${path}`);
+    }
     return ending;
   } catch (error) {
     const reason = `The handoff could not be written: ${messageOf(error)}`;
+    const hint = "Correct the handoff, then resume; no model is called again.";
     if (handoff && succeeded(ending.outcome))
-      return {
-        outcome: "failed",
-        code: "handoff-unwritten",
-        reason,
-        hint: "Correct the handoff, then resume; no model is called again.",
-      };
+      return { outcome: "failed", code: "handoff-unwritten", reason, hint };
     run.emit("warn", reason);
     return ending;
   }

@@ -6,7 +6,7 @@ import { resolveCommit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
 import { recallSkills } from "../../skills/recall.js";
 import { recordUse } from "../../skills/use.js";
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import { sections } from "../../text/markdown.js";
 import { checkoutAsBase } from "./checkout.js";
 import { withHandoffLock } from "./lock.js";
@@ -38,10 +38,8 @@ export function beginInPlace(repository: Repository) {
       fields: { saved, base: keepsBase ? earlier : now.commit, run: null, verified: null },
     });
     const skills = recallSkills({ root, query: handoff.sections.bug, config });
-    await recordUse(
-      repository,
-      skills.matches.map(({ id }) => id),
-    );
+    const used = skills.matches.map(({ id }) => id);
+    await recordUse(repository, used);
     const brief = sections({ Task: debugTask(root, handoff, config), Skills: skills.text });
     return { ...handoffProgress(readHandoff(root)), brief };
   });
@@ -49,8 +47,7 @@ export function beginInPlace(repository: Repository) {
 
 /** Gives a fix up, with the question that a new diagnosis has to answer. */
 export function handBack(repository: Repository, question: string) {
-  if (!question.trim())
-    throw new CstError("usage", "--blocked is empty.", "Give the question that stops the fix.");
+  if (!question.trim()) throw usageError("--blocked is empty.", "Give the question that stops the fix.");
   return withHandoffLock(repository, "block", async ({ root, fields }) => {
     const base = fields.base && (await resolveCommit(root, fields.base));
     const changed =

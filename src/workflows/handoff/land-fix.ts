@@ -10,8 +10,8 @@ import { newestOf, reflogOf } from "../../sandbox/history.js";
 import { undoPartialCheckout } from "../../sandbox/overwrites.js";
 import { ownWorkFor } from "../../sandbox/own-work.js";
 import { loadSandbox } from "../../sandbox/record.js";
-import { CstError } from "../../text/errors.js";
-import { someOf } from "../../text/text.js";
+import { asExpected, CstError } from "../../text/errors.js";
+import { asLines, someOf } from "../../text/text.js";
 import { archiveNotes, removeSandbox } from "../cleanup/remove-sandbox.js";
 import { type CheckOptions, checkMerge } from "../land/checks.js";
 import { mergeSandbox } from "../land/merge.js";
@@ -41,26 +41,19 @@ export async function landingFor(root: string, { base, sandbox, head }: Run): Pr
 }
 
 /** Brings a verified fix to the user's side, once the result has passed the checks. Safe to repeat. */
-export async function landFix(
-  options: CheckOptions,
-  run: Run,
-  { how }: Landing,
-  message: string,
-): Promise<string> {
+export async function landFix(options: CheckOptions, run: Run, { how }: Landing, message: string) {
   if (how === "apply") return applyFix(options, run);
   const merge = await mergeSandbox({ ...options, sandbox: run.sandbox, squash: true, message });
   if (merge.outcome === "merged") {
     const { reason, removal, keptBecause } = merge;
-    return [reason, ...(removal ? archiveNotes(removal) : []), keptBecause && `Kept: ${keptBecause}`]
-      .filter(Boolean)
-      .join("\n");
+    return asLines([
+      reason,
+      ...(removal ? archiveNotes(removal) : []),
+      keptBecause && `Kept: ${keptBecause}`,
+    ]);
   }
-  throw new CstError(
-    merge.code,
-    `${merge.reason} Nothing was merged, and the handoff stays.`,
-    merge.hint ?? "",
-    1,
-  );
+  const cause = `${merge.reason} Nothing was merged, and the handoff stays.`;
+  throw new CstError(merge.code, cause, merge.hint ?? "", 1);
 }
 
 async function applyFix(options: CheckOptions, run: Run): Promise<string> {
@@ -68,13 +61,9 @@ async function applyFix(options: CheckOptions, run: Run): Promise<string> {
   const { root } = repository;
   const { name, branch } = run.sandbox;
 
+  const hint = `See the fix: cst sandbox diff ${name}`;
   const refusal = (code: string, cause: string) =>
-    new CstError(
-      code,
-      `${cause} Nothing was applied, and the handoff stays.`,
-      `See the fix: cst sandbox diff ${name}`,
-      1,
-    );
+    new CstError(code, `${cause} Nothing was applied, and the handoff stays.`, hint, 1);
 
   const now = await checkoutAsBase(repository);
   const [sandbox, branches] = [loadSandbox(repository, name), await readBranches(repository)];
@@ -82,11 +71,8 @@ async function applyFix(options: CheckOptions, run: Run): Promise<string> {
   // A base that was merged into the sandbox may have dropped those commits since.
   const inherited = base ? (await ownWorkFor(repository, branches, sandbox, run.head, base)).inherited : [];
   // As a child of the sandbox's seed, the checkout merges with the fix alone, not with its own earlier self.
-  const { tree, clean, conflicts } = await mergeTrees(
-    root,
-    await looseCommit(root, now.tree, [run.base.commit, ...newestOf(inherited)]),
-    run.head,
-  );
+  const checkout = await looseCommit(root, now.tree, [run.base.commit, ...newestOf(inherited)]);
+  const { tree, clean, conflicts } = await mergeTrees(root, checkout, run.head);
   if (!clean)
     throw refusal("merge-conflict", `The fix conflicts with your later changes to ${someOf(conflicts)}.`);
   if (tree !== now.tree) {
@@ -117,7 +103,6 @@ async function applyFix(options: CheckOptions, run: Run): Promise<string> {
     const removal = await removeSandbox({ repository, sandbox: run.sandbox, keepBranch: true });
     return [applied, ...archiveNotes(removal)].join("\n");
   } catch (error) {
-    if (error instanceof CstError) return `${applied}\nKept: ${error.message}`;
-    throw error;
+    return `${applied}\nKept: ${asExpected(error).message}`;
   }
 }

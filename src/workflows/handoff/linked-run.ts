@@ -10,7 +10,7 @@ import { changedFiles } from "../../platform/commits.js";
 import type { Repository } from "../../platform/repository.js";
 import type { RunRecorder } from "../../runs/recorder.js";
 import type { Ending, Run } from "../../runs/schema.js";
-import { someOf } from "../../text/text.js";
+import { asLines, someOf } from "../../text/text.js";
 import { diagnosisEdit } from "./diagnosis.js";
 import { attempts, fileList, obstacles } from "./progress.js";
 import { debugTask, outOfScope, withoutHistory } from "./task.js";
@@ -62,12 +62,8 @@ export function recordDiagnosis(
   const edit = diagnosisEdit(handoff, step?.answer);
   if (!edit) {
     if (step) recorder.stage({ type: "step-reopened", index: state.steps.indexOf(step), redo: [] });
-    return {
-      outcome: "failed",
-      code: "no-diagnosis",
-      reason: "The model gave no diagnosis.",
-      next: "cst handoff suggest",
-    };
+    const reason = "The model gave no diagnosis.";
+    return { outcome: "failed", code: "no-diagnosis", reason, next: "cst handoff suggest" };
   }
   if (handoff.sections.rootCause) checkpointHandoff(repository);
   const { status } = updateHandoff(handoff.root, "diagnose", { ...edit, fields: { run: null } });
@@ -75,26 +71,16 @@ export function recordDiagnosis(
 }
 
 /** Writes what a fix came to into the handoff. Only a verified run completes it. */
-export async function recordFix(
-  repository: Repository,
-  plan: Plan,
-  state: Run,
-  given: Ending,
-): Promise<Ending> {
+export async function recordFix(repository: Repository, plan: Plan, state: Run, given: Ending) {
   const files = await changedFiles(repository.root, state.base.commit, state.head);
   const handoff = linkedHandoff(state);
   if (!handoff) return given;
   const { root, sections, status } = handoff;
   // The scope may have been narrowed while the run worked.
   const barred = protectedAmong(files, outOfScope(root, handoff, plan.config));
-  const ending: Ending =
-    given.outcome === "verified" && barred.length > 0
-      ? {
-          outcome: "failed",
-          code: "scope-changed",
-          reason: `The handoff no longer allows changes to ${someOf(barred)}.`,
-        }
-      : given;
+  const reason = `The handoff no longer allows changes to ${someOf(barred)}.`;
+  const isOutOfScope = given.outcome === "verified" && barred.length > 0;
+  const ending: Ending = isOutOfScope ? { outcome: "failed", code: "scope-changed", reason } : given;
   const blocked = ending.outcome === "blocked" || DEAD_ENDS.includes(ending.code);
   const event = ending.outcome === "verified" ? "verify" : blocked ? "block" : undefined;
   if (!event && !succeeded(ending.outcome)) return ending;
@@ -106,5 +92,5 @@ export async function recordFix(
   });
   if (event === "verify") return { ...ending, next: STATES["debug-complete"].next };
   const hint = blocked && "The handoff has what was tried. For a new diagnosis: cst handoff suggest";
-  return { ...ending, hint: [ending.hint, hint].filter(Boolean).join("\n") || undefined };
+  return { ...ending, hint: asLines([ending.hint, hint]) || undefined };
 }

@@ -7,7 +7,7 @@ import { isCheckoutOf, type Repository } from "../../platform/repository.js";
 import { isLive, stillWorking } from "../../runs/liveness.js";
 import type { Run } from "../../runs/schema.js";
 import { loadRun, runIds } from "../../runs/store.js";
-import { CstError } from "../../text/errors.js";
+import { CstError, orFailure } from "../../text/errors.js";
 
 const WAIT_MS = 5000;
 
@@ -45,15 +45,9 @@ export function handoffAllowing(repository: Repository, event: HandoffEvent): Ha
 
 /** The run that the handoff names, if it is still there. */
 export function linkedRun(repository: Repository, { fields }: Handoff): Run | undefined {
-  try {
-    const run =
-      fields.run && runIds(repository).includes(fields.run) ? loadRun(repository, fields.run) : undefined;
-    // A handoff that was copied from another checkout does not bring its run along; a moved one does.
-    return run && (run.checkout === repository.root || !isCheckoutOf(repository, run.checkout))
-      ? run
-      : undefined;
-  } catch (error) {
-    if (error instanceof CstError) return undefined;
-    throw error;
-  }
+  const id = fields.run;
+  const run = id && runIds(repository).includes(id) && orFailure(() => loadRun(repository, id));
+  if (!run || run instanceof CstError) return undefined;
+  // A handoff that was copied from another checkout does not bring its run along; a moved one does.
+  return run.checkout === repository.root || !isCheckoutOf(repository, run.checkout) ? run : undefined;
 }

@@ -7,7 +7,7 @@ import { SECTIONS } from "../../handoff/format/outline.js";
 import { type Handoff, handoffProgress, pathsIn, readHandoff } from "../../handoff/read.js";
 import { loadConfig } from "../../platform/config/load.js";
 import type { Repository } from "../../platform/repository.js";
-import { CstError } from "../../text/errors.js";
+import { asExpected } from "../../text/errors.js";
 import { clip, someOf } from "../../text/text.js";
 import { currentBranch } from "./checkout.js";
 import { handoffAllowing } from "./lock.js";
@@ -25,14 +25,12 @@ export async function preflight(repository: Repository, operation: Operation) {
     if (operation === "save") requireRootCause(handoff, "There is no root cause to lock.");
     if (operation === "suggest" || operation === "debug") requireBug(handoff);
   } catch (error) {
-    if (!(error instanceof CstError)) throw error;
-    refusal = { code: error.code, message: error.message, hint: error.hint };
+    const { code, message, hint } = asExpected(error);
+    refusal = { code, message, hint };
   }
   const warnings = await concerns(repository, handoff, operation);
-  if (
-    ["debug", "test", "rotate"].includes(operation) &&
-    checksInForce(root, loadConfig(root)).checks.length === 0
-  )
+  const needsChecks = ["debug", "test", "rotate"].includes(operation);
+  if (needsChecks && checksInForce(root, loadConfig(root)).checks.length === 0)
     warnings.push(
       'No check is set or detected. Name one with --check, or under "checks" in .cst/config.json.',
     );
@@ -40,11 +38,7 @@ export async function preflight(repository: Repository, operation: Operation) {
 }
 
 /** What a person would want to know before `operation`, though it stops nothing. */
-export async function concerns(
-  repository: Repository,
-  handoff: Handoff,
-  operation: Operation,
-): Promise<string[]> {
+export async function concerns(repository: Repository, handoff: Handoff, operation: Operation) {
   const { root, status, sections, fields } = handoff;
   if (status === "no-handoff" || status === "unknown") return [];
   const branch = await currentBranch(root);
@@ -67,14 +61,11 @@ export async function concerns(
     const { paths, prose } = pathsIn(root, sections[section]);
     const missing = paths.filter((path) => !path.includes("*") && !existsSync(join(root, path)));
     const { title } = SECTIONS[section];
+    const lines = prose.map((line) => `"${clip(line, 60)}"`);
     warnings.push(
       missing.length > 0 && `"${title}" names what is not there yet: ${someOf(missing)}.`,
-      prose.length > 0 &&
-        `"${title}" has lines with no path, which cst cannot enforce: ${someOf(
-          prose.map((line) => `"${clip(line, 60)}"`),
-          3,
-        )}.`,
+      prose.length > 0 && `"${title}" has lines with no path, which cst cannot enforce: ${someOf(lines, 3)}.`,
     );
   }
-  return warnings.filter((warning) => typeof warning === "string" && warning !== "") as string[];
+  return warnings.flatMap((warning) => warning || []);
 }

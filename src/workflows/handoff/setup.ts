@@ -4,7 +4,7 @@ import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { newHandoff, replaceHandoff } from "../../handoff/store.js";
 import { gitList } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
-import { CstError } from "../../text/errors.js";
+import { CstError, usageError } from "../../text/errors.js";
 import { bullets } from "../../text/markdown.js";
 import { someOf } from "../../text/text.js";
 import { currentBranch } from "./checkout.js";
@@ -24,8 +24,7 @@ export interface SetupRequest {
 export async function setupHandoff(repository: Repository, request: SetupRequest) {
   const { root } = repository;
   if (!request.bug.trim())
-    throw new CstError(
-      "usage",
+    throw usageError(
       "The bug is missing.",
       'Say what goes wrong: cst handoff setup --bug "The total ignores coupons"',
     );
@@ -58,7 +57,7 @@ function locator(root: string, cwd: string): (name: string) => Promise<string> {
     // The way to the repository may lead through a link.
     const path = found && direct.startsWith("../") ? relative(root, realpathSync(found)) : direct;
     if (!name.trim() || /^\.\.(\/|$)|[`\n]/.test(path))
-      throw new CstError("usage", `"${name}" is not a path in this repository.`, `Give one below ${root}`);
+      throw usageError(`"${name}" is not a path in this repository.`, `Give one below ${root}`);
     if (found || name.includes("*")) return path || ".";
     known ??= gitList(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
     const matches = (await known).filter((file) => file.endsWith(`/${name}`));

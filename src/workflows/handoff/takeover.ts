@@ -22,12 +22,7 @@ const TASK_CHARACTERS = 20_000;
  * Leaves a handoff in the sandbox of an unfinished run, and gives its path. Whatever an agent wrote there is
  * replaced, and a copy goes where no agent can write: all that differs from the copy later is a person's.
  */
-export async function leaveHandoff(
-  repository: Repository,
-  plan: Plan,
-  state: Run,
-  ending: Ending,
-): Promise<string> {
+export async function leaveHandoff(repository: Repository, plan: Plan, state: Run, ending: Ending) {
   const { worktree, branch } = state.sandbox;
   const path = documentPath(worktree, HANDOFF_FILE);
   const text = editHandoff(

@@ -19,18 +19,16 @@ export async function renderScaffold(root: string, checks: readonly string[]) {
     .join("\n");
   const facts = await survey(root, checks);
   let room = FACT_BYTES;
+  const fits = ({ text }: Fact) => {
+    const bytes = Buffer.byteLength(text) + 3;
+    if (bytes > room) return false;
+    room -= bytes;
+    return true;
+  };
   const lines = (all: Fact[]) =>
-    all
-      .filter(({ subject }) => !mentions(guidance, subject))
-      .flatMap(({ text }) => {
-        if (Buffer.byteLength(text) + 3 > room) return [];
-        room -= Buffer.byteLength(text) + 3;
-        return text;
-      });
-  const head = sections(
-    Object.fromEntries(Object.entries(facts).map(([title, all]) => [title, bullets(lines(all))])),
-    2,
-  );
+    all.filter((fact) => !mentions(guidance, fact.subject) && fits(fact)).map(({ text }) => text);
+  const lists = Object.entries(facts).map(([title, all]) => [title, bullets(lines(all))]);
+  const head = sections(Object.fromEntries(lists), 2);
 
   room = SCAFFOLD_BYTES - POINTER_BYTES - Buffer.byteLength(head) - `${TITLE}\n\n\n\n## Notes\n\n\n`.length;
   let known = plainWords(guidance);
@@ -54,10 +52,8 @@ export async function renderScaffold(root: string, checks: readonly string[]) {
 
 /** Case counts for a short name, which may also be a common word: Go, C. */
 function mentions(text: string, subject: string): boolean {
-  const [before, after] = [
-    /^\w/.test(subject) ? "(?<![\\w/])" : "",
-    /[\w]$/.test(subject) ? "(?![\\w+#:])" : "",
-  ];
+  const before = /^\w/.test(subject) ? "(?<![\\w/])" : "";
+  const after = /\w$/.test(subject) ? "(?![\\w+#:])" : "";
   return new RegExp(before + literally(subject) + after, subject.length > 5 ? "i" : "").test(text);
 }
 

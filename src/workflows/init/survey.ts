@@ -126,12 +126,8 @@ function foldersIn(files: readonly string[], parent: string): { folder: string; 
     .map(([first]) => {
       const inside = files.filter((path) => path.startsWith(first));
       let folder = first;
-      for (
-        let deeper = next(inside[0] ?? "", folder);
-        deeper && inside.every((path) => path.startsWith(deeper));
-        deeper = next(inside[0] ?? "", folder)
-      )
-        folder = deeper;
+      const deeper = () => next(inside[0] ?? "", folder);
+      while (deeper() && inside.every((path) => path.startsWith(deeper()))) folder = deeper();
       return { folder, inside };
     });
 }

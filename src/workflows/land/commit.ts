@@ -1,11 +1,12 @@
 import { AS_CST, containsCommit } from "../../platform/commits.js";
-import { git, tryGit } from "../../platform/git.js";
+import { git, gitList, tryGit } from "../../platform/git.js";
 import { type Branch, mergeSince, mergeTrees, wasRewrittenInto } from "../../sandbox/branches.js";
 import { type Commit, commitsBetween, describeCommit, newestOf } from "../../sandbox/history.js";
 import { rebaseCommand, type Work } from "../../sandbox/own-work.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
+import { mergeRefusal } from "./move-base.js";
 
 export interface MergeShape {
   squash?: boolean;
@@ -48,16 +49,17 @@ export async function buildMerge(
     // first.
     if (await wasRewrittenInto(root, tip, target.commit, since)) return undefined;
     const conflict = `${branch} conflicts with ${target.name}${conflicts.length > 0 ? ` in ${someOf(conflicts, 20)}` : ""}`;
-    throw new CstError(
-      "merge-conflict",
+    const [cause, hint] =
       since.length > 0
-        ? `${conflict}, without the commits that it inherited and ${target.name} does not have: ${notOwn}. Nothing was merged.`
-        : `${conflict}. Nothing was merged.`,
-      since.length > 0
-        ? `Move its own commits over, resolve, then merge again: ${rebaseCommand(name, inherited, target.name)}`
-        : `Resolve it in the sandbox, commit, then merge again: cst sandbox exec ${name} -- git merge ${target.name}`,
-      1,
-    );
+        ? [
+            `${conflict}, without the commits that it inherited and ${target.name} does not have: ${notOwn}`,
+            `Move its own commits over, resolve, then merge again: ${rebaseCommand(name, inherited, target.name)}`,
+          ]
+        : [
+            conflict,
+            `Resolve it in the sandbox, commit, then merge again: cst sandbox exec ${name} -- git merge ${target.name}`,
+          ];
+    throw mergeRefusal("merge-conflict", `${cause}.`, hint);
   }
   if (tree === target.tree) return undefined;
   const source = squash
@@ -67,18 +69,14 @@ export async function buildMerge(
       : tip;
   if (!source) {
     const text = message ?? (await squashMessage(root, [tip, "--not", target.commit, ...since], title));
-    return {
-      how: "squash",
-      commit: await commitTree(root, tree, [target.commit], text || `Merge ${branch}`),
-    };
+    const commit = await commitTree(root, tree, [target.commit], text || `Merge ${branch}`);
+    return { how: "squash", commit };
   }
   const wantsMerge = message !== undefined || (await setting(root, "merge.ff")) === "false";
   if (!wantsMerge && (await containsCommit(root, source, target.commit)))
     return { how: "fast-forward", commit: source };
-  return {
-    how: "merge",
-    commit: await commitTree(root, tree, [target.commit, source], message ?? `Merge branch '${branch}'`),
-  };
+  const commit = await commitTree(root, tree, [target.commit, source], message ?? `Merge branch '${branch}'`);
+  return { how: "merge", commit };
 }
 
 /** `target`, merged with parents of inherited commits that should land, such as its upstream's newer ones. */
@@ -90,11 +88,10 @@ async function withCommitsBeneath(root: string, target: string, { own, inherited
     else {
       const { tree, clean, conflicts } = await mergeTrees(root, onto, id);
       if (!clean) {
-        throw new CstError(
+        throw mergeRefusal(
           "merge-conflict",
-          `The work is built on ${id.slice(0, 7)}, which conflicts with the target in ${someOf(conflicts, 20)}. Nothing was merged.`,
+          `The work is built on ${id.slice(0, 7)}, which conflicts with the target in ${someOf(conflicts, 20)}.`,
           `Merge that commit into the target first: git merge ${id.slice(0, 12)}`,
-          1,
         );
       }
       onto = await commitTree(root, tree, [onto, id], `Merge commit '${id.slice(0, 12)}'`);
@@ -107,12 +104,7 @@ async function withCommitsBeneath(root: string, target: string, { own, inherited
  * Copies commits onto `onto`, as a rebase does. Undefined where that does not end at the tree `wanted`, as
  * when a merge among them resolved a conflict.
  */
-async function replay(
-  root: string,
-  commits: Commit[],
-  onto: string,
-  wanted: string,
-): Promise<string | undefined> {
+async function replay(root: string, commits: Commit[], onto: string, wanted: string) {
   let [commit, tree] = [onto, await git(root, ["rev-parse", `${onto}^{tree}`])];
   for (const { id, parents } of commits.filter(({ parents }) => parents.length === 1)) {
     const picked = await mergeSince(root, commit, id, parents);
@@ -131,37 +123,20 @@ async function replay(
 
 /** One commit's own message; for several, a subject and a list of theirs. */
 async function squashMessage(root: string, range: string[], title: string | undefined): Promise<string> {
-  const log = await git(root, [
-    "log",
-    "--no-show-signature",
-    "--no-merges",
-    "--reverse",
-    "-z",
-    "--format=%B",
-    ...range,
-    "--",
-  ]);
-  const messages = log.split("\0").filter(Boolean);
+  const flags = ["--no-show-signature", "--no-merges", "--reverse", "-z", "--format=%B"];
+  const messages = await gitList(root, ["log", ...flags, ...range, "--"]);
   if (messages.length <= 1) return messages[0] ?? title ?? "";
   const subjects = messages.map((message) => message.split("\n", 1)[0]);
   return `${title ?? subjects[0]}\n\n${subjects.map((subject) => `* ${subject}`).join("\n")}`;
 }
 
-async function commitTree(
-  root: string,
-  tree: string,
-  parents: string[],
-  message: string,
-  env?: Record<string, string>,
-): Promise<string> {
+async function commitTree(root: string, tree: string, parents: string[], message: string, env = {}) {
   // Unlike `git commit`, `commit-tree` does not read this setting.
   const sign = (await setting(root, "commit.gpgSign")) === "true" ? ["--gpg-sign"] : [];
   const identity = (await tryGit(root, ["var", "GIT_COMMITTER_IDENT"])).ok ? [] : AS_CST;
   const flags = parents.flatMap((parent) => ["-p", parent]);
-  return git(root, [...identity, "commit-tree", ...sign, ...flags, tree], {
-    input: `${message.trim()}\n`,
-    env,
-  });
+  const input = `${message.trim()}\n`;
+  return git(root, [...identity, "commit-tree", ...sign, ...flags, tree], { input, env });
 }
 
 async function setting(root: string, name: string): Promise<string> {

@@ -16,8 +16,8 @@ import { ownWorkFor } from "../../sandbox/own-work.js";
 import { type Sandbox, sandboxNames, saveSandbox, userSide } from "../../sandbox/record.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
 import { conditionOf } from "../../sandbox/worktrees.js";
-import { CstError } from "../../text/errors.js";
-import { sentence, slugify } from "../../text/text.js";
+import { asExpected, usageError } from "../../text/errors.js";
+import { asLines, sentence, slugify } from "../../text/text.js";
 import { type Removal, removeOwned } from "../cleanup/remove-sandbox.js";
 import { ownSandbox } from "../sandboxes/locks.js";
 import { decidingRun, indexRuns, runsOfSandbox } from "../sandboxes/run-index.js";
@@ -43,32 +43,32 @@ interface MergeEnding {
   hint: string | null;
 }
 
-export interface Merge extends MergeEnding {
-  name: string;
-  branch: string;
-  into: string;
-  how: BuiltMerge["how"] | null;
-  /** The target's tip before, and the commit that was checked. */
-  before: string;
-  commit: string | null;
-  verification: Verification | null;
-  rows: Row[];
+/** What a merge has done before it begins. Each stage fills in its part. */
+const NOTHING_DONE = {
+  how: null as BuiltMerge["how"] | null,
+  /** The commit that was checked. */
+  commit: null as string | null,
+  verification: null as Verification | null,
+  rows: [] as Row[],
   /** The working tree that was updated. */
-  checkout: string | null;
-  leftOut: string[];
+  checkout: null as string | null,
+  leftOut: [] as string[],
   /** Files that commits leave out, though no tool is known to have made them. */
-  leftOutIgnored: string[];
+  leftOutIgnored: [] as string[],
   /** What the sandbox had only inherited, and the target did not get. */
-  leftOutCommits: { commit: string; subject: string }[];
-  removal: Removal | null;
+  leftOutCommits: [] as { commit: string; subject: string }[],
+  removal: null as Removal | null,
   /** Why the sandbox is still there, after a merge that was to remove it. */
-  keptBecause: string | null;
-}
+  keptBecause: null as string | null,
+};
+
+/** `before` is the tip that `into` had. */
+export type Merge = MergeEnding & Record<"name" | "branch" | "into" | "before", string> & typeof NOTHING_DONE;
 
 /** Lands a sandbox's work once the merged result has passed the checks, then removes the sandbox. */
 export async function mergeSandbox(request: MergeOptions): Promise<Merge> {
   if ([request.message, ...(request.checks ?? [])].some((text) => text?.trim() === ""))
-    throw new CstError("usage", "--message or --check is empty.", "Give it some text, or leave it out.");
+    throw usageError("--message or --check is empty.", "Give it some text, or leave it out.");
   const options = { ...request, repository: userSide(request.repository) };
   const { repository } = options;
   return ownSandbox(repository, options.sandbox.name, async (sandbox) => {
@@ -77,12 +77,8 @@ export async function mergeSandbox(request: MergeOptions): Promise<Merge> {
     try {
       return { ...merge, removal: await removeOwned(repository, sandbox, { mergedInto: merge.into }) };
     } catch (error) {
-      if (!(error instanceof CstError)) throw error;
-      return {
-        ...merge,
-        keptBecause: error.message,
-        hint: [error.hint, merge.hint].filter(Boolean).join("\n"),
-      };
+      const { message, hint } = asExpected(error);
+      return { ...merge, keptBecause: message, hint: asLines([hint, merge.hint]) };
     }
   });
 }
@@ -96,24 +92,9 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
   const last = runs.find(({ id }) => id === decidingRun(indexed)?.id);
   const branches = await readBranches(repository);
   const target = mergeTargetOf(branches, sandbox, options.into);
-  const merge = {
-    name,
-    branch,
-    into: target.name,
-    before: target.commit,
-    how: null,
-    commit: null,
-    verification: null,
-    rows: [],
-    checkout: null,
-    leftOut: [],
-    leftOutIgnored: [],
-    leftOutCommits: [],
-    removal: null,
-    keptBecause: null,
-  };
-  const merged = (code: string, reason: string) => ({
-    outcome: "merged" as const,
+  const merge = { name, branch, into: target.name, before: target.commit, ...NOTHING_DONE };
+  const merged = (code: string, reason: string): Merge => ({
+    outcome: "merged",
     code,
     reason,
     hint: null,
@@ -149,11 +130,8 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
     noteReproduced(worktree, [...reproduced]);
     ignored = ignored.filter((path) => !reproduced.has(path));
   };
-  const checked = await checkMerge({ ...options, afterChecks }, runs, {
-    base: target.commit,
-    tip,
-    commit: built.commit,
-  });
+  const sides = { base: target.commit, tip, commit: built.commit };
+  const checked = await checkMerge({ ...options, afterChecks }, runs, sides);
   const { verification, rows } = checked;
   if (!succeeded(checked.outcome))
     return { ...refusal(checked, name), ...merge, ...built, verification, rows };
@@ -176,10 +154,7 @@ async function mergeOwned(options: MergeOptions, sandbox: Sandbox): Promise<Merg
 }
 
 /** Merges take turns, so that each is checked against what the one before it landed. */
-async function withMergeLock<T>(
-  { repository, signal, onProgress }: MergeOptions,
-  work: () => Promise<T>,
-): Promise<T> {
+async function withMergeLock<T>({ repository, signal, onProgress }: MergeOptions, work: () => Promise<T>) {
   for (let tries = 0; ; tries++) {
     signal?.throwIfAborted();
     const lock = await acquireLock(join(repository.stateDir, "merge.lock"), 250);
@@ -218,11 +193,7 @@ function refusal({ outcome, code, reason, hint, objections }: Verdict, name: str
   const fix = `Fix it in the sandbox, commit, then merge again: cd "$(cst sandbox path ${name})"`;
   if (outcome === "failed") return { outcome, code, reason: sentence(reason), hint: hint ?? fix };
   const flags = objections.flatMap(({ flags = [] }) => flags).join(" ");
+  const read = `Read the change: cst sandbox diff ${name}`;
   const next = flags ? `To accept it, merge again with ${flags}` : fix;
-  return {
-    outcome: "blocked",
-    code,
-    reason: sentence(reason),
-    hint: `Read the change: cst sandbox diff ${name}\n${next}`,
-  };
+  return { outcome: "blocked", code, reason: sentence(reason), hint: `${read}\n${next}` };
 }

@@ -13,6 +13,7 @@ import { conditionOf, listWorktrees, unfinishedOperation, usableWorktree } from 
 import { CstError } from "../../text/errors.js";
 import { didYouMean } from "../../text/suggest.js";
 import { plural, someOf } from "../../text/text.js";
+import { mergeRefusal } from "./move-base.js";
 
 export interface SourceOptions {
   /** What to do with uncommitted work; without it, such work stops the merge. */
@@ -25,15 +26,13 @@ export function mergeTargetOf(branches: Branches, sandbox: Sandbox, into: string
   const target = into === undefined ? localBase(branches, sandbox) : branches.get(into);
   if (target?.local && target.name !== sandbox.branch) return target;
   const others = [...branches.values()].filter(({ local, name }) => local && name !== sandbox.branch);
+  const names = others.map(({ name }) => name);
   throw new CstError(
     "target-missing",
     into === undefined
       ? `${sandbox.name} started from ${sandbox.base.ref}, which is not a local branch.`
       : `"${into}" is not another local branch.`,
-    `${didYouMean(
-      into ?? "",
-      others.map(({ name }) => name),
-    )}Name the branch to land on: cst sandbox merge ${sandbox.name} --into <branch>`,
+    `${didYouMean(into ?? "", names)}Name the branch to land on: cst sandbox merge ${sandbox.name} --into <branch>`,
   );
 }
 
@@ -60,11 +59,8 @@ async function folderOf(repository: Repository, sandbox: Sandbox): Promise<strin
   return worktrees.find(({ path, branch }) => branch === sandbox.branch && existsSync(path))?.path;
 }
 
-async function handleUncommitted(
-  repository: Repository,
-  sandbox: Sandbox,
-  { uncommitted, message }: SourceOptions,
-): Promise<string[]> {
+async function handleUncommitted(repository: Repository, sandbox: Sandbox, options: SourceOptions) {
+  const { uncommitted, message } = options;
   const worktree = usableWorktree(sandbox);
   const operation = unfinishedOperation(worktree);
   if (operation) {
@@ -94,10 +90,9 @@ async function handleUncommitted(
   const { files, repositories } = await allUncommittedIn(worktree);
   const paths = [...files, ...repositories];
   if (paths.length === 0 || uncommitted === "leave") return paths;
-  throw new CstError(
+  throw mergeRefusal(
     "sandbox-dirty",
-    `${sandbox.name} has ${plural(paths.length, "uncommitted change")}: ${someOf(paths)}. Nothing was merged.`,
+    `${sandbox.name} has ${plural(paths.length, "uncommitted change")}: ${someOf(paths)}.`,
     `${uncommitted ? `Commit them in ${worktree}` : "Take them along with --commit"}, or merge only the commits with --leave-uncommitted.`,
-    1,
   );
 }

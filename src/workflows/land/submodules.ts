@@ -8,12 +8,7 @@ import { listChanges, SUBMODULE } from "../../verify/changes.js";
  * Copies submodule commits that were made in the sandbox into the user's own submodules: the checks take submodules
  * from there, and the sandbox's are deleted with it. Returns the submodules that the merge moves.
  */
-export async function carrySubmodules(
-  checkout: string,
-  worktree: string,
-  from: string,
-  to: string,
-): Promise<string[]> {
+export async function carrySubmodules(checkout: string, worktree: string, from: string, to: string) {
   const moved: string[] = [];
   for (const { path, before, after } of await listChanges(checkout, from, to)) {
     if (after?.mode !== SUBMODULE) continue;

@@ -4,7 +4,7 @@ import { isPublicSite, sameRepository, sameSite } from "../../forges/sites.js";
 import type { Ticket } from "../../forges/ticket.js";
 import { loadConfig } from "../../platform/config/load.js";
 import type { Repository } from "../../platform/repository.js";
-import { CstError } from "../../text/errors.js";
+import { asExpected } from "../../text/errors.js";
 import { oneLine } from "../../text/text.js";
 
 /**
@@ -26,23 +26,17 @@ export function isShared(ticket: Ticket, remotes: Remotes | undefined): boolean 
  * The ticket as the forge has it now: since a run began, it may have been moved or made confidential.
  * Undefined when it has to count as private.
  */
-export async function rereadTicket(
-  repository: Repository,
-  forge: Forge,
-  ticket: Ticket,
-): Promise<Ticket | undefined> {
+export async function rereadTicket(repository: Repository, forge: Forge, ticket: Ticket) {
   // A saved run may name any server, and the CLI would send its token there.
   const mayAsk = sameSite(ticket, forge.base) || isPublicSite(ticket);
   if (ticket.confidential || ticket.withheld || !mayAsk) return undefined;
   const { kind, site, path, number } = ticket;
   try {
-    return (
-      await FORGES[kind].readTicket({ kind, site, path, number }, loadConfig(repository.root), forge.signal)
-    ).ticket;
+    const config = loadConfig(repository.root);
+    return (await FORGES[kind].readTicket({ kind, site, path, number }, config, forge.signal)).ticket;
   } catch (error) {
-    if (!(error instanceof CstError)) throw error;
     // The token that publishes may have no right to read issues. Then what was known at the start still holds.
-    return error.code !== "forge-not-found" && ticket.withheld === false ? ticket : undefined;
+    return asExpected(error).code !== "forge-not-found" && ticket.withheld === false ? ticket : undefined;
   }
 }
 

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import type { Account, Comment, Feedback, Forge } from "../../forges/forge.js";
-import { CstError } from "../../text/errors.js";
+import { asExpected, CstError } from "../../text/errors.js";
 import { oneLine, plural, someOf } from "../../text/text.js";
 
 const LOOKUPS_AT_ONCE = 4;
@@ -10,33 +10,20 @@ const OPENER_LEFT_OUT = {
   text: "(Left out by cst. Where the replies do not say what to change without it, ask instead of guessing.)",
 };
 
-export interface AdmittedFeedback extends Feedback {
-  /** For the user: what was left out, and why. */
-  warnings: string[];
-  /** Set when the forge would not say whether some author may write. */
-  unchecked: CstError | undefined;
-}
-
 /** Keeps what people with write access and the repository's own apps said, comment by comment. */
-export async function admitFeedback(
-  forge: Forge,
-  number: number,
-  feedback: Feedback,
-): Promise<AdmittedFeedback> {
+export async function admitFeedback(forge: Forge, number: number, feedback: Feedback) {
   const { changeRequests, threads, remarks, jobs } = feedback;
   const all = [...changeRequests, ...threads.flatMap(({ comments }) => comments), ...remarks];
   const open = all.filter(({ internal }) => !internal);
-  const access = await accessOf(
-    forge,
-    number,
-    open.flatMap(({ account }) => account ?? []),
-  );
+  const accounts = open.flatMap(({ account }) => account ?? []);
+  const access = await accessOf(forge, number, accounts);
   // A deleted account has no access.
   const answerFor = ({ account }: Comment) => (account && access.get(account.id)) ?? false;
   const isAdmitted = (comment: Comment) => !comment.internal && answerFor(comment) === true;
 
   const outsiders = open.filter((comment) => answerFor(comment) === false);
   const doubtful = open.filter((comment) => answerFor(comment) instanceof CstError);
+  const notWriters = `${leftOut(outsiders)}: only people with write access give feedback.`;
   const refusal = [...access.values()].find((answer) => answer instanceof CstError);
   const unchecked =
     refusal &&
@@ -58,12 +45,9 @@ export async function admitFeedback(
       })),
     remarks: remarks.filter(isAdmitted),
     jobs,
-    warnings: [
-      ...(outsiders.length > 0
-        ? [`${leftOut(outsiders)}: only people with write access give feedback.`]
-        : []),
-      ...internalWarning(all),
-    ],
+    /** For the user: what was left out, and why. */
+    warnings: [...(outsiders.length > 0 ? [notWriters] : []), ...internalWarning(all)],
+    /** Set when the forge would not say whether some author may write. */
     unchecked,
   };
 }
@@ -78,10 +62,7 @@ export function internalWarning(comments: readonly Comment[]): string[] {
 async function accessOf(forge: Forge, number: number, accounts: Account[]) {
   const distinct = new Map(accounts.map((account) => [account.id, account]));
   const answers = await pLimit(LOOKUPS_AT_ONCE).map(distinct.values(), async (account) => {
-    const answer = await forge.mayWrite(account, number).catch((error: unknown) => {
-      if (error instanceof CstError) return error;
-      throw error;
-    });
+    const answer = await forge.mayWrite(account, number).catch(asExpected);
     return [account.id, answer] as const;
   });
   return new Map(answers);

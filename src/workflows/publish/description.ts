@@ -5,7 +5,7 @@ import type { Ticket } from "../../forges/ticket.js";
 import { digest } from "../../platform/digest.js";
 import type { Receipt } from "../../runs/receipt.js";
 import { code, sections } from "../../text/markdown.js";
-import { asLines, clip, formatUsd, oneLine, plural } from "../../text/text.js";
+import { asLines, asParagraphs, clip, dotted, formatUsd, oneLine, plural } from "../../text/text.js";
 import { blocksThatFit, quoted } from "./quote.js";
 
 /** A description before it is cut to size. Its text is already safe to publish. */
@@ -56,7 +56,7 @@ export function renderDescription(content: DescriptionParts, limit: number): str
     },
     2,
   );
-  return [marker, body, link, END].filter(Boolean).join("\n\n");
+  return asParagraphs([marker, body, link, END]);
 }
 
 /** The description's parts that come from a receipt. `safe` makes other people's text fit to publish. */
@@ -91,9 +91,12 @@ function receiptLines(receipt: Receipt, brief: (text: string) => string, line: (
   return [
     `**${outcome[0]?.toUpperCase()}${outcome.slice(1)}**${commit ? ` at ${commit.slice(0, 12)}` : ""}${size}. ${brief(receipt.reason)}`,
     ...first.map(marked),
-    [formatUsd(receipt.costUsd), plural(receipt.rounds, "round"), brief(models), `cst run ${receipt.run}`]
-      .filter(Boolean)
-      .join(" · "),
+    dotted([
+      formatUsd(receipt.costUsd),
+      plural(receipt.rounds, "round"),
+      brief(models),
+      `cst run ${receipt.run}`,
+    ]),
     ...rows.filter((row) => !first.includes(row)).map(marked),
   ];
 }

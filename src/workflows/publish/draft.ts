@@ -1,6 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import type { PullRequestPreview } from "../../engine/frontend.js";
 import type { Forge } from "../../forges/forge.js";
 import { FORGES } from "../../forges/index.js";
 import { inert } from "../../forges/inert.js";
@@ -20,19 +19,9 @@ import { type DescriptionParts, markerFor, partsFromReceipt, renderDescription }
 import { recallPublication } from "./record.js";
 import { type BaseCommit, targetOf } from "./target.js";
 import { requestIn } from "./ticket.js";
-import { findPrivateWords, repeatsTitle, type TicketWords } from "./ticket-words.js";
+import { findPrivateWords, repeatsTitle } from "./ticket-words.js";
 
-export interface Draft extends PullRequestPreview {
-  /** The branch for a pull request that has to be opened anew. */
-  newBranch: string;
-  sandbox: { name: string; branch: string };
-  base: BaseCommit;
-  commit: string;
-  ticket: Ticket | undefined;
-  /** Set when not all of its readers may read the ticket. */
-  privateWords: TicketWords | undefined;
-  content: DescriptionParts;
-}
+export type Draft = Awaited<ReturnType<typeof draftPullRequest>>;
 
 export interface DraftInput {
   sandbox: { name: string; branch: string; worktree: string };
@@ -48,11 +37,7 @@ export interface DraftInput {
 }
 
 /** What a pull request for a sandbox would say. Nothing is published. */
-export async function draftPullRequest(
-  repository: Repository,
-  forge: Forge,
-  input: DraftInput,
-): Promise<Draft> {
+export async function draftPullRequest(repository: Repository, forge: Forge, input: DraftInput) {
   const { sandbox, base, commit, task } = input;
   const privateWords = await findPrivateWords(repository, forge, sandbox.name, input.ticket);
   const isShared = !privateWords || privateWords.onlyFromFork;
@@ -87,6 +72,7 @@ export async function draftPullRequest(
     repository: forge.url,
     remote: forge.head.name,
     branch: updates?.branch ?? newBranch,
+    /** The branch for a pull request that has to be opened anew. */
     newBranch,
     target,
     updates,
@@ -94,6 +80,7 @@ export async function draftPullRequest(
     base: { ref: base.ref, commit: base.commit },
     commit,
     ticket,
+    /** Set when not all of its readers may read the ticket. */
     privateWords,
     content,
   };

@@ -7,29 +7,20 @@ import { commitTime } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { FEEDBACK_FRAME } from "../../runs/note.js";
-import { CstError } from "../../text/errors.js";
+import { CstError, tolerating } from "../../text/errors.js";
 import { fenced, sections } from "../../text/markdown.js";
 import { clip, oneLine, plural } from "../../text/text.js";
 import { Excerpt } from "../../verify/results/excerpt.js";
-import { type AdmittedFeedback, admitFeedback } from "./authors.js";
+import { admitFeedback } from "./authors.js";
 import { blocksThatFit, cutWarning, quoted, quotedComment } from "./quote.js";
 
 const COMMENT_LIMIT = 3000;
 const THREAD_LIMIT = 7000;
 const MOST_LOGS = 4;
 
-interface Collected extends Pick<AdmittedFeedback, "warnings" | "unchecked"> {
-  message: string | undefined;
-  head: string;
-  target: string;
-}
-
 /** What reviewers and CI want changed, as one message, and the pull request's head, which is fetched. */
-export async function collectFeedback(
-  repository: Repository,
-  forge: Forge,
-  { number, url, repository: home }: PullRequestRef,
-): Promise<Collected> {
+export async function collectFeedback(repository: Repository, forge: Forge, published: PullRequestRef) {
+  const { number, url, repository: home } = published;
   if (home !== forge.url) {
     throw new CstError(
       "pull-request-elsewhere",
@@ -65,35 +56,21 @@ export async function collectFeedback(
     ...cutWarning(changeRequests, THREAD_LIMIT),
     ...cutWarning([...threads.flatMap(({ comments }) => comments), ...remarks], COMMENT_LIMIT),
   );
-  const body = sections(
-    {
-      "Changes requested": within(
-        "change request",
-        changeRequests.map((request) =>
-          request.text.trim()
-            ? quotedComment(request, THREAD_LIMIT)
-            : `${oneLine(request.author)} asks for changes.`,
-        ),
-        8000,
-      ),
-      "Open review threads": within(
-        "thread",
-        threads.map((thread) => describeThread(thread, warnings)),
-        24_000,
-      ),
-      "New comments": within(
-        "comment",
-        remarks.map((remark) => quotedComment(remark, COMMENT_LIMIT)),
-        8000,
-      ),
-      [`Failed CI jobs at ${head.slice(0, 7)}`]: within(
-        "failed job",
-        await Promise.all(jobs.map((job, index) => describeJob(job, index, forge))),
-        24_000,
-      ),
-    },
-    2,
+  const requests = changeRequests.map((request) =>
+    request.text.trim()
+      ? quotedComment(request, THREAD_LIMIT)
+      : `${oneLine(request.author)} asks for changes.`,
   );
+  const talks = threads.map((thread) => describeThread(thread, warnings));
+  const comments = remarks.map((remark) => quotedComment(remark, COMMENT_LIMIT));
+  const failures = await Promise.all(jobs.map((job, index) => describeJob(job, index, forge)));
+  const parts = {
+    "Changes requested": within("change request", requests, 8000),
+    "Open review threads": within("thread", talks, 24_000),
+    "New comments": within("comment", comments, 8000),
+    [`Failed CI jobs at ${head.slice(0, 7)}`]: within("failed job", failures, 24_000),
+  };
+  const body = sections(parts, 2);
   const message = body ? `${FEEDBACK_FRAME}\n\n${redactSecrets(body)}` : undefined;
   return { message, head, target, warnings, unchecked };
 }
@@ -108,21 +85,13 @@ function describeThread({ file, line, comments }: Thread, warnings: string[]): s
   return [`### ${place}`, first, ...(skipped > 0 ? ["…"] : []), ...latest].join("\n\n");
 }
 
-async function describeJob(
-  { name, summary, readLog }: FailedJob,
-  index: number,
-  { base }: Forge,
-): Promise<string> {
+async function describeJob({ name, summary, readLog }: FailedJob, index: number, { base }: Forge) {
   const parts = [`### ${clip(oneLine(name), 200)}`];
   if (summary?.trim()) parts.push(quoted(clip(summary, 1000)));
   if (readLog && index < MOST_LOGS) {
-    try {
-      parts.push(fenced(await logExcerpt(readLog, FORGES[base.kind].jobLog)));
-    } catch (error) {
-      // Logs expire, and a token may have no right to them. That the job failed is still worth saying.
-      if (!(error instanceof CstError)) throw error;
-      parts.push("Its log could not be read.");
-    }
+    // Logs expire, and a token may have no right to them. That the job failed is still worth saying.
+    const log = await logExcerpt(readLog, FORGES[base.kind].jobLog).catch(tolerating());
+    parts.push(log === undefined ? "Its log could not be read." : fenced(log));
   }
   return parts.join("\n\n");
 }
@@ -130,10 +99,8 @@ async function describeJob(
 const TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z (\d\d[OE][ +])?/;
 
 /** What explains a CI job's failure: the failed step, without the runner's set-up and clean-up. */
-async function logExcerpt(
-  readLog: NonNullable<FailedJob["readLog"]>,
-  { stepStart, stepFailed, nextStep, noise }: JobLogFormat,
-): Promise<string> {
+async function logExcerpt(readLog: NonNullable<FailedJob["readLog"]>, format: JobLogFormat) {
+  const { stepStart, stepFailed, nextStep, noise } = format;
   // Where a job in a container finds the code; paths below it are shown as relative.
   const fresh = () => new Excerpt("/github/workspace");
   let excerpt = fresh();

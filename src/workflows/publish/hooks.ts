@@ -3,6 +3,7 @@ import type { Plan } from "../../engine/plan/plan.js";
 import { publishChoice } from "../../engine/setup/new-run.js";
 import { publishes } from "../../engine/steps/registry.js";
 import type { Run } from "../../runs/schema.js";
+import { asSetUp } from "../../text/errors.js";
 
 /** Tickets and pull requests, as they attach to a run. A run with neither loads none of their code. */
 export const publishing = {
@@ -12,12 +13,12 @@ export const publishing = {
   },
   async beforeStart(starting) {
     if (!willPublish(starting.plan, publishChoice(starting.request))) return undefined;
-    return (await import("./before-start.js")).prepareToPublish(starting);
+    return asSetUp((await import("./before-start.js")).prepareToPublish(starting));
   },
   async beforeResume(run, request) {
     const wanted = willPublish(run.plan, run.state.publish);
     if (!wanted && !request.feedback) return true;
-    return (await import("./before-resume.js")).consultForge(run, request, wanted);
+    return asSetUp((await import("./before-resume.js")).consultForge(run, request, wanted));
   },
   async prStep(run, step) {
     return (await import("./step.js")).prStep(run, step);

@@ -10,21 +10,16 @@ import { CstError } from "../../text/errors.js";
 import { someOf } from "../../text/text.js";
 import type { Draft } from "./draft.js";
 
-interface PushState {
-  /** What the pull request's branch has already. */
-  pushed: string | undefined;
-  withBase: boolean;
-}
-
 /**
  * Refuses to push commits that the base, here or on the remote, has dropped since the sandbox got them, or
  * that belong to another branch than the target. A receipt is about one commit, so cst does not rewrite it.
+ * `pushed` is what the pull request's branch has already.
  */
 export async function refuseInherited(
   repository: Repository,
   forge: Forge,
   { sandbox: { name }, commit, target }: Draft,
-  { pushed, withBase }: PushState,
+  { pushed, withBase }: { pushed?: string; withBase: boolean },
 ): Promise<void> {
   const { root } = repository;
   const sandbox = loadSandbox(repository, name);

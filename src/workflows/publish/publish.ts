@@ -1,13 +1,12 @@
 import { verdict } from "../../evidence/verdict.js";
 import type { Forge, PullRequest } from "../../forges/forge.js";
 import { sameSite } from "../../forges/sites.js";
-import type { Publication } from "../../forges/ticket.js";
 import { Transfer } from "../../forges/transfer.js";
 import { containsCommit } from "../../platform/commits.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { withLock } from "../../platform/lock.js";
 import type { Repository } from "../../platform/repository.js";
-import { CstError, hasCode } from "../../text/errors.js";
+import { CstError, tolerating } from "../../text/errors.js";
 import { sentence } from "../../text/text.js";
 import { collectBeforePush } from "../../verify/gates/before-push.js";
 import { renderDescription, textAround } from "./description.js";
@@ -24,15 +23,9 @@ interface PublishOptions {
   retitle?: boolean;
 }
 
-export type Published = Publication & { created: boolean };
-
 /** Pushes one commit, then opens or updates its pull request. After a failure or a kill, call it again. */
-export function publish(
-  repository: Repository,
-  forge: Forge,
-  draft: Draft,
-  { withBase, retitle }: PublishOptions = {},
-): Promise<Published> {
+export function publish(repository: Repository, forge: Forge, draft: Draft, options: PublishOptions = {}) {
+  const { withBase, retitle } = options;
   const { sandbox, commit, ticket, title, body } = draft;
   return withLock(`${recordPath(repository, sandbox.name)}.lock`, async () => {
     const existing = await findExisting(forge, draft);
@@ -52,11 +45,7 @@ export function publish(
 
 async function findExisting(forge: Forge, draft: Draft): Promise<PullRequest | undefined> {
   const { updates, newBranch, commit, ticket, content } = draft;
-  const last =
-    updates &&
-    (await forge.pullRequest(updates.number).catch((error) => {
-      if (!hasCode(error, "forge-not-found")) throw error;
-    }));
+  const last = updates && (await forge.pullRequest(updates.number).catch(tolerating("forge-not-found")));
   if (last?.state === "open") return last;
   if (last?.state === "merged" && last.commit === commit) throw nothingNew(`${last.url} is merged.`);
   return (await forge.findByBranch(newBranch)) ?? (ticket && (await forge.findOwn(content.marker)));

@@ -2,7 +2,7 @@ import { conclude } from "../../engine/conclude.js";
 import { loadPlan } from "../../engine/plan/plan.js";
 import { baseFor } from "../../engine/setup/place.js";
 import { succeeded } from "../../evidence/outcome.js";
-import { asSetUp, openForge } from "../../forges/open.js";
+import { openForge } from "../../forges/open.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { listCommits } from "../../platform/git-queries.js";
 import type { Repository } from "../../platform/repository.js";
@@ -13,11 +13,11 @@ import type { Run } from "../../runs/schema.js";
 import { loadRun } from "../../runs/store.js";
 import { resolveBase } from "../../sandbox/base.js";
 import type { Sandbox } from "../../sandbox/record.js";
-import { CstError } from "../../text/errors.js";
+import { asSetUp, CstError } from "../../text/errors.js";
 import { bullets } from "../../text/markdown.js";
 import { decidingRun, indexRuns, runsOfSandbox } from "../sandboxes/run-index.js";
 import { type Draft, draftPullRequest } from "./draft.js";
-import { type Published, publish } from "./publish.js";
+import { publish } from "./publish.js";
 import { endingSoFar, isPublishable } from "./step.js";
 import { fetchTicket } from "./ticket.js";
 
@@ -35,11 +35,7 @@ export interface SandboxPublishing {
 const MOST_COMMITS = 30;
 
 /** Publishes a sandbox's commits, with the receipt of its last run if that is about the same commit. */
-export function publishSandbox(
-  repository: Repository,
-  sandbox: Sandbox,
-  options: SandboxPublishing,
-): Promise<{ draft: Draft; published?: Published }> {
+export function publishSandbox(repository: Repository, sandbox: Sandbox, options: SandboxPublishing) {
   const { issue, title, target, withBase, signal } = options;
   return holdSandbox(repository, sandbox.name, async () => {
     const runs = runsOfSandbox(sandbox, indexRuns(repository).runs);
@@ -67,17 +63,8 @@ export function publishSandbox(
     ]);
     const task =
       (run && loadPlan(repository, run.id).task) || (await commitList(repository, base.commit, commit));
-    const draft = await draftPullRequest(repository, forge, {
-      sandbox,
-      base,
-      commit,
-      task,
-      receipt,
-      ticket,
-      title,
-      target,
-      known: run?.pullRequest,
-    });
+    const input = { sandbox, base, commit, task, receipt, ticket, title, target, known: run?.pullRequest };
+    const draft = await draftPullRequest(repository, forge, input);
     if (!(await options.confirm(draft))) return { draft };
     const published = await publish(repository, forge, draft, { withBase, retitle: title !== undefined });
     if (run) {
@@ -93,12 +80,10 @@ export function publishSandbox(
 }
 
 function receiptFor(repository: Repository, run: Run, { allowUnfinished }: SandboxPublishing) {
+  const prStep = run.steps.findIndex(({ status }) => status === "running");
   const ending =
     run.ending?.code === "publish-failed"
-      ? endingSoFar(
-          { state: run, plan: loadPlan(repository, run.id) },
-          run.steps.findIndex(({ status }) => status === "running"),
-        )
+      ? endingSoFar({ state: run, plan: loadPlan(repository, run.id) }, prStep)
       : run.ending;
   const receipt = receiptOf(repository, { ...run, ending });
   if (allowUnfinished || (ending && isPublishable(ending))) return receipt;

@@ -9,7 +9,8 @@ import { openForge } from "../../forges/open.js";
 import { halt } from "../../runs/halt.js";
 import { receiptOf } from "../../runs/receipt.js";
 import type { Ending } from "../../runs/schema.js";
-import { CstError, messageOf } from "../../text/errors.js";
+import { asExpected, messageOf } from "../../text/errors.js";
+import { asLines } from "../../text/text.js";
 import { draftPullRequest } from "./draft.js";
 import { publish } from "./publish.js";
 
@@ -20,9 +21,9 @@ export async function prStep(run: ActiveRun, step: AnyStep): Promise<StepResult>
   try {
     return (await publishRun(run, ending)) ? "done" : "skipped";
   } catch (error) {
-    if (!(error instanceof CstError)) throw error;
-    const reason = `The work is ${ending.outcome}, but its pull request failed. ${error.message}`;
-    throw halt("failed", "publish-failed", reason, { hint: error.hint });
+    const { message, hint } = asExpected(error);
+    const reason = `The work is ${ending.outcome}, but its pull request failed. ${message}`;
+    throw halt("failed", "publish-failed", reason, { hint });
   }
 }
 
@@ -30,11 +31,8 @@ export async function prStep(run: ActiveRun, step: AnyStep): Promise<StepResult>
 export function endingSoFar(run: Pick<ActiveRun, "state" | "plan">, index: number): Ending {
   const ending = conclude(run);
   if (ending.outcome === "failed" || index === run.plan.steps.length - 1) return ending;
-  return {
-    outcome: "done",
-    code: "unjudged",
-    reason: "The run had more steps to go when this was published.",
-  };
+  const reason = "The run had more steps to go when this was published.";
+  return { outcome: "done", code: "unjudged", reason };
 }
 
 /** Publishes a run that ended short of its `pr` step, where that is wanted. The outcome stays as it is. */
@@ -53,7 +51,7 @@ export async function publishUnfinished(run: ActiveRun, ending: Ending): Promise
   } catch (error) {
     const retry = `cst sandbox pr ${state.sandbox.name}${isPublishable(ending) ? "" : " --allow-unfinished"}`;
     const hint = [`The pull request failed. ${messageOf(error)}`, `To try it again: ${retry}`, ending.hint];
-    return { ...ending, hint: hint.filter(Boolean).join("\n") };
+    return { ...ending, hint: asLines(hint) };
   }
 }
 

@@ -3,7 +3,7 @@ import { Transfer } from "../../forges/transfer.js";
 import { isShallow } from "../../platform/commits.js";
 import { git, tryGit } from "../../platform/git.js";
 import type { Repository } from "../../platform/repository.js";
-import { type Base, resolveBase } from "../../sandbox/base.js";
+import { resolveBase } from "../../sandbox/base.js";
 import { CstError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
 
@@ -67,12 +67,7 @@ export async function checkBase(
 }
 
 /** Where the work at `commit` left the remote's branch `target`. */
-export async function forkPoint(
-  repository: Repository,
-  forge: Forge,
-  target: string,
-  commit: string,
-): Promise<Base> {
+export async function forkPoint(repository: Repository, forge: Forge, target: string, commit: string) {
   const { root } = repository;
   const tip = await tipOfTarget(repository, forge, target);
   const isCutOff = !(await tryGit(root, ["merge-base", tip, commit])).ok && (await isShallow(root));

@@ -19,12 +19,7 @@ export interface TicketWords {
 }
 
 /** Undefined when all who will see the work can read every ticket that the sandbox's work came from. */
-export async function findPrivateWords(
-  repository: Repository,
-  forge: Forge,
-  name: string,
-  ticket: Ticket | undefined,
-): Promise<TicketWords | undefined> {
+export async function findPrivateWords(repository: Repository, forge: Forge, name: string, ticket?: Ticket) {
   const sandbox = loadSandbox(repository, name);
   const runs = sandbox ? runsIn(repository, sandbox) : [];
   const tickets = [ticket, ...runs.map((run) => run.ticket)].filter((each) => each !== undefined);
@@ -56,11 +51,8 @@ export function repeatsTitle(text: string, { titles }: TicketWords): boolean {
 }
 
 /** A commit cannot be reworded for the push, as the evidence is about that very commit. */
-export async function refuseTicketWords(
-  { root }: Repository,
-  { privateWords, base, commit, sandbox }: Draft,
-  pushed: string | undefined,
-): Promise<void> {
+export async function refuseTicketWords({ root }: Repository, draft: Draft, pushed: string | undefined) {
+  const { privateWords, base, commit, sandbox } = draft;
   if (!privateWords) return;
   const range = [commit, "--not", base.commit, ...(pushed ? [pushed] : []), "--"];
   const commits = await gitList(root, ["log", "-z", "--no-show-signature", "--format=%h %B", ...range]);

@@ -13,7 +13,7 @@ import { writeSkill } from "../../skills/write.js";
 import { bullets, code, sections } from "../../text/markdown.js";
 import { clip, firstLine } from "../../text/text.js";
 import { currentReceipts } from "../sandboxes/current-receipts.js";
-import { historyOf } from "./history.js";
+import { historyOf } from "./requests.js";
 
 const DOCUMENT = "retro-learnings.md";
 
@@ -49,16 +49,10 @@ export async function keepLessons(repository: Repository, sandbox: Sandbox, retr
   const [receipt] = await currentReceipts(repository, checked.slice(0, 1));
   const verified = receipt?.outcome === "verified";
   if (lessons.length > 0) writeDocument(sandbox.worktree, DOCUMENT, `# Lessons\n\n${render(lessons)}`);
-  return {
-    lessons,
-    document: lessons.length > 0 ? documentPath(sandbox.worktree, DOCUMENT) : null,
-    writtenSkills: verified
-      ? lessons.map(
-          (lesson) =>
-            writeSkill({ root: repository.root, scope: "repository", ...lesson, source: receipt.run }).path,
-        )
-      : [],
-  };
+  const asSkill = (lesson: RetroLesson) =>
+    writeSkill({ root: repository.root, scope: "repository", ...lesson, source: receipt?.run }).path;
+  const document = lessons.length > 0 ? documentPath(sandbox.worktree, DOCUMENT) : null;
+  return { lessons, document, writtenSkills: verified ? lessons.map(asSkill) : [] };
 }
 
 export function appendToGuidance({ root }: Repository, lessons: RetroLesson[]): void {

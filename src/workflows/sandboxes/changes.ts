@@ -29,7 +29,7 @@ export async function workSpan(repository: Repository, sandbox: Sandbox, branche
 /** Lines added and deleted in each file; null for a binary one. */
 export async function lineCounts(
   root: string,
-  { from, to }: { from: string; to: string },
+  { from, to }: Record<"from" | "to", string>,
   paths: string[] = [],
 ) {
   const entries = await gitList(root, ["diff", "--numstat", "--no-renames", "-z", from, to, "--", ...paths]);

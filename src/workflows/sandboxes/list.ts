@@ -1,15 +1,17 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { sumUsd } from "../../claude/prices.js";
-import { type Outcome, succeeded } from "../../evidence/outcome.js";
+import type { Outcome } from "../../evidence/outcome.js";
+import { succeeded } from "../../evidence/outcome.js";
 import { AnswerCache } from "../../platform/answer-cache.js";
 import type { Repository } from "../../platform/repository.js";
 import { type BranchStatus, branchStatusOf, branchStatusSchema } from "../../sandbox/branch-status.js";
 import { type Branches, readBranches } from "../../sandbox/branches.js";
 import { identityOf, loadSandboxes, type Sandbox, userSide } from "../../sandbox/record.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
-import { type Condition, conditionOf } from "../../sandbox/worktrees.js";
-import { CstError } from "../../text/errors.js";
+import type { Condition } from "../../sandbox/worktrees.js";
+import { conditionOf } from "../../sandbox/worktrees.js";
+import { asExpected } from "../../text/errors.js";
 import { isSandboxLive } from "./locks.js";
 import { decidingRun, type IndexedRun, indexRuns, runsOfSandbox } from "./run-index.js";
 
@@ -45,8 +47,7 @@ export async function summariseSandbox(
   const last = decidingRun(runs);
   let problem = null as string | null;
   const report = (error: unknown) => {
-    if (!(error instanceof CstError)) throw error;
-    problem = error.message;
+    problem = asExpected(error).message;
     return undefined;
   };
   const [status, found] = await Promise.all([
@@ -81,11 +82,9 @@ export async function summariseSandbox(
   };
 }
 
-function stateOf(
-  sandbox: Sandbox,
-  last: IndexedRun | undefined,
-  tip: string | undefined,
-): Outcome | "idle" | "changed" | Exclude<Condition, "present"> {
+type State = Outcome | "idle" | "changed" | Exclude<Condition, "present">;
+
+function stateOf(sandbox: Sandbox, last: IndexedRun | undefined, tip: string | undefined): State {
   const condition = conditionOf(sandbox);
   if (condition !== "present") return condition;
   if (!last) return "idle";

@@ -19,10 +19,7 @@ export function withoutTicket(saved: SavedRun): SavedRun {
 }
 
 /** A saved run's task, with its ticket read again by the login of whoever loads it. */
-export async function wholeTask(
-  repository: Repository,
-  { run, plan, ticketLeftOut }: SavedRun,
-): Promise<string> {
+export async function wholeTask(repository: Repository, { run, plan, ticketLeftOut }: SavedRun) {
   if (!ticketLeftOut || !run.ticket) return plan.task;
   const request = { issue: run.ticket.url, task: plan.task, composition: run.composition };
   return withoutKeys(repository.root, await withTicket(repository, request)).task;

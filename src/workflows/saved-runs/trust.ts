@@ -7,14 +7,17 @@ import { configuredLimits } from "../../engine/setup/new-run.js";
 import { publishes, verifies } from "../../engine/steps/registry.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { pendingStep } from "../../runs/changes.js";
-import type { Run } from "../../runs/schema.js";
-import { CstError } from "../../text/errors.js";
+import type { Ending, Run } from "../../runs/schema.js";
+import { CstError, orFailure } from "../../text/errors.js";
 import { clip } from "../../text/text.js";
 import type { UnpackedRun } from "./unpack.js";
 
 /** Refuses a file that would have cst run anything that a run started here would not. */
 export function refuseForeign(root: string, { run, plan, isBaseKnown }: UnpackedRun, { config }: Plan): void {
-  const own = ownSteps(root, run.composition, plan.steps.some(publishes));
+  const planned = orFailure(() =>
+    planSteps(root, { composition: run.composition, pr: plan.steps.some(publishes) }),
+  );
+  const own = planned instanceof CstError ? undefined : planned;
   const same = (a: unknown, b: unknown) => isDeepStrictEqual(a, JSON.parse(JSON.stringify(b ?? null)));
   const shown = (value: unknown) => JSON.stringify(value);
   const foreign = [
@@ -36,28 +39,17 @@ export function refuseForeign(root: string, { run, plan, isBaseKnown }: Unpacked
   );
 }
 
-function ownSteps(root: string, composition: string, pr: boolean) {
-  try {
-    return planSteps(root, { composition, pr });
-  } catch (error) {
-    if (error instanceof CstError) return undefined;
-    throw error;
-  }
-}
-
 /** Drops whatever a file could claim to get a success, a push or a larger bill. The work itself stays. */
 export function withoutClaims(run: Run, plan: Plan): Run {
+  const unchecked = {
+    verification: undefined,
+    review: undefined,
+    result: undefined,
+    commit: undefined,
+    tree: undefined,
+  };
   const rounds = run.rounds.map((round) =>
-    round.result && round.result !== "approved"
-      ? round
-      : {
-          ...round,
-          verification: undefined,
-          review: undefined,
-          result: undefined,
-          commit: undefined,
-          tree: undefined,
-        },
+    round.result && round.result !== "approved" ? round : { ...round, ...unchecked },
   );
   const begun = stepsThatAre(plan, run, "running", "done");
   const [verifying, author = -1] = [begun.findLast(verifies)?.index, lastAuthor(begun)?.index];
@@ -65,11 +57,8 @@ export function withoutClaims(run: Run, plan: Plan): Run {
     if (index > author || step.status === "skipped") return pendingStep(step);
     return { ...step, status: index === verifying ? "running" : step.status, unhandled: undefined };
   });
-  const {
-    outcome = "paused",
-    code = "loaded",
-    reason = "The run was loaded from a file.",
-  } = run.ending ?? {};
+  const loaded: Ending = { outcome: "paused", code: "loaded", reason: "The run was loaded from a file." };
+  const { outcome, code, reason } = run.ending ?? loaded;
   const isJudged = succeeded(outcome) || code === "tests-changed" || code === "approval";
   return {
     ...run,
@@ -85,11 +74,7 @@ export function withoutClaims(run: Run, plan: Plan): Run {
     pullRequest: undefined,
     batchTask: undefined,
     ending: isJudged
-      ? {
-          outcome: "paused",
-          code: "loaded",
-          reason: "The run was loaded from a file; its work is yet to be judged here.",
-        }
+      ? { ...loaded, reason: "The run was loaded from a file; its work is yet to be judged here." }
       : { outcome, code, reason },
   };
 }

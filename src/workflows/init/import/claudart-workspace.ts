@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import * as z from "zod";
-import { CstError } from "../../../text/errors.js";
+import { usageError } from "../../../text/errors.js";
 import { readObject } from "./item.js";
 
 export interface Workspace {
@@ -23,10 +23,8 @@ const entrySchema = z.object({
 /** The claudart workspace in `given`, else the one that is registered for `root`. */
 export function findWorkspace(root: string, given: string | undefined): Workspace | undefined {
   const top = given ? dirname(given) : claudartHome();
-  const listed = z
-    .array(z.unknown())
-    .catch([])
-    .parse(readObject(join(top, "registry.json")).workspaces);
+  const { workspaces } = readObject(join(top, "registry.json"));
+  const listed: unknown[] = Array.isArray(workspaces) ? workspaces : [];
   const entries = listed.flatMap((each) => entrySchema.safeParse(each).data ?? []);
   const name = basename(given ?? root);
   const named = entries.find((each) => each.name === name);
@@ -43,14 +41,9 @@ export function findWorkspace(root: string, given: string | undefined): Workspac
 }
 
 export function refuseOtherFolder(folder: string): void {
-  if (
-    ["handoff.md", "skills.md", "workspace.json", "token_map.json"].some((name) =>
-      existsSync(join(folder, name)),
-    )
-  )
-    return;
-  throw new CstError(
-    "usage",
+  const marks = ["handoff.md", "skills.md", "workspace.json", "token_map.json"];
+  if (marks.some((name) => existsSync(join(folder, name)))) return;
+  throw usageError(
     `${folder} is not a claudart workspace: it has no handoff.md, skills.md, workspace.json or token_map.json.`,
     "Name the project's own folder, such as ~/.claudart/shopfront.",
   );

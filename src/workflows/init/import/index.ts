@@ -3,7 +3,7 @@ import * as z from "zod";
 import { digest } from "../../../platform/digest.js";
 import type { Repository } from "../../../platform/repository.js";
 import { readState, writeState } from "../../../platform/state.js";
-import { CstError } from "../../../text/errors.js";
+import { asExpected } from "../../../text/errors.js";
 import { collectFromClaudart } from "./claudart.js";
 import { findWorkspace, refuseOtherFolder } from "./claudart-workspace.js";
 import { type FoundImports, type ImportItem, tryCollect } from "./item.js";
@@ -48,12 +48,11 @@ export async function applyImports(repository: Repository, found: FoundImports) 
       else imported.push(item);
       stamps.push(hashOf(item));
     } catch (error) {
-      if (!(error instanceof CstError)) throw error;
-      problems.push(`Could not import the ${item.kind} ${item.names[0]} from ${item.from}: ${error.message}`);
+      const { message } = asExpected(error);
+      problems.push(`Could not import the ${item.kind} ${item.names[0]} from ${item.from}: ${message}`);
     }
   }
-  const state: z.infer<typeof importedSchema> = { version: 1, stamps };
-  writeState(statePath(repository), state);
+  writeState(statePath(repository), { version: 1, stamps });
   return { imported, left, problems };
 }
 

@@ -7,7 +7,7 @@ import { readConfigFile } from "../../../platform/config/load.js";
 import { writeAtomic } from "../../../platform/files.js";
 import { MB, readText } from "../../../platform/read-text.js";
 import { redactSecrets } from "../../../privacy/secrets/redact.js";
-import { CstError } from "../../../text/errors.js";
+import { asExpected, CstError } from "../../../text/errors.js";
 import { isRecord, valueAt } from "../../../text/json.js";
 import { findSetting } from "../../config/fields.js";
 import { changeSetting } from "../../config/write.js";
@@ -38,8 +38,7 @@ export function tryCollect(found: FoundImports, read: () => ImportItem[]): void 
   try {
     for (const item of read()) found.items.push(item);
   } catch (error) {
-    if (!(error instanceof CstError)) throw error;
-    found.problems.push(error.message);
+    found.problems.push(asExpected(error).message);
   }
 }
 
@@ -52,59 +51,39 @@ export function readObject(path: string): Record<string, unknown> {
   throw new CstError("import-invalid", `${path} does not hold a JSON object.`, "Repair it and try again.");
 }
 
-export function fileItem(
-  kind: ImportItem["kind"],
-  from: string,
-  root: string,
-  name: string,
-  text: string,
-): ImportItem {
+export function fileItem(kind: "role" | "note", from: string, root: string, name: string, text: string) {
   const target = join(root, ".cst", kind === "role" ? "prompts" : "knowledge", name);
-  return {
-    kind,
-    from,
-    names: [name],
-    content: text,
-    apply() {
-      const present = readText(target);
-      // Redacted, since the copy will be committed and its original never was.
-      const safe = redactSecrets(text);
-      if (present === undefined) writeAtomic(target, safe);
-      return present === undefined || present === safe || present === text
-        ? undefined
-        : `${relative(root, target)} differs from the one in ${from}, and was kept.`;
-    },
+  const apply = () => {
+    const present = readText(target);
+    // Redacted, since the copy will be committed and its original never was.
+    const safe = redactSecrets(text);
+    if (present === undefined) writeAtomic(target, safe);
+    if (present === undefined || present === safe || present === text) return undefined;
+    return `${relative(root, target)} differs from the one in ${from}, and was kept.`;
   };
+  return { kind, from, names: [name], content: text, apply };
 }
 
 /** `root` is undefined for the user's own config. */
 export function settingItem(from: string, root: string | undefined, key: string, value: unknown): ImportItem {
   const file = configFile(root);
-  return {
-    kind: "setting",
-    from,
-    names: [key],
-    content: value,
-    apply() {
-      const present = valueAt(readConfigFile(file), [key]);
-      if (present === undefined) setConfigValue(file, [key], value);
-      return present === undefined || isDeepStrictEqual(present, value)
-        ? undefined
-        : `${key} in ${file} differs from the one in ${from}, and was kept.`;
-    },
+  const apply = () => {
+    const present = valueAt(readConfigFile(file), [key]);
+    if (present === undefined) setConfigValue(file, [key], value);
+    if (present === undefined || isDeepStrictEqual(present, value)) return undefined;
+    return `${key} in ${file} differs from the one in ${from}, and was kept.`;
   };
+  return { kind: "setting", from, names: [key], content: value, apply };
 }
 
 /** Adds to a list in the repository's config. */
 export function listItem(from: string, root: string, key: string, items: string[]): ImportItem {
-  return {
-    kind: "setting",
-    from,
-    names: [key],
-    content: items,
-    async apply() {
-      await changeSetting({ root, setting: findSetting(key), words: [JSON.stringify(items)], list: "add" });
-      return undefined;
-    },
-  };
+  const apply = async () =>
+    void (await changeSetting({
+      root,
+      setting: findSetting(key),
+      words: [JSON.stringify(items)],
+      list: "add",
+    }));
+  return { kind: "setting", from, names: [key], content: items, apply };
 }
