@@ -9,7 +9,7 @@ import { plural } from "../text/text.js";
 import { type Billing, findBilling } from "./billing.js";
 import { claudeEnvironment } from "./program.js";
 import { findObstacle, type ProxyObstacle, routeEnv, servedSettingsObstacle } from "./proxy/route.js";
-import { type Env, envOf, settingsFilesEnv } from "./settings/files.js";
+import { envOf, settingsFilesEnv } from "./settings/files.js";
 import { askForReport, readClaudeSettings } from "./settings/read.js";
 
 /** Keeps names and secrets from the model in one session: by the proxy, or else by denying their files. */
@@ -38,7 +38,7 @@ export interface ShieldOptions {
   /** Absolute paths of the env and credential files within the agent's reach. */
   envFiles: string[];
   /** Variables from a `--settings` of the user's own. */
-  settingsEnv?: Env;
+  settingsEnv?: NodeJS.ProcessEnv;
   /** For a person's own conversation: refuses where the proxy cannot be used, even with no terms. */
   required?: boolean;
 }

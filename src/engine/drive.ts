@@ -4,7 +4,7 @@ import { asEndingCode } from "../evidence/outcome.js";
 import { Halt, halt } from "../runs/halt.js";
 import { holdSandbox, watchForStop } from "../runs/liveness.js";
 import type { Ending } from "../runs/schema.js";
-import { removeTemporary } from "../sandbox/confine/temporary.js";
+import { removeTemporary } from "../sandbox/confine/writable.js";
 import { CstError, hasCode, messageOf } from "../text/errors.js";
 import { type ActiveRun, notify } from "./active-run.js";
 import { conclude } from "./conclude.js";

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import type { AnswerCache } from "../platform/answer-cache.js";
-import { treeOf } from "../platform/commits.js";
 import type { Repository } from "../platform/repository.js";
-import { aheadBehind, type Branches, destinations, mergeSince, wasRewrittenInto } from "./branches.js";
+import { aheadBehind, type Branches, destinations, holdsChanges, wasRewrittenInto } from "./branches.js";
 import { newestOf } from "./history.js";
 import { ownWorkFor } from "./own-work.js";
 import type { Sandbox } from "./record.js";
@@ -52,17 +51,10 @@ async function compare(
     // All that is left may be a merge of commits that the base has dropped since.
     const onlyMerges =
       inherited.length > 0 && own.length > 0 && own.every(({ parents }) => parents.length > 1);
-    if (onlyMerges && (await addsNothing(root, tip, base.commit, newestOf(inherited))))
+    if (onlyMerges && (await holdsChanges(root, base, tip, newestOf(inherited))))
       return { ...status, mergedInto: base.name };
     if (behind > 0 && (await wasRewrittenInto(root, tip, base.commit, newestOf(inherited))))
       return { ...status, mergedInto: base.name };
   }
   return status;
-}
-
-/** Whether `tip` changes nothing in `base`, apart from what came with the commits `since`. */
-async function addsNothing(root: string, tip: string, base: string, since: string[]): Promise<boolean> {
-  // An older git cannot tell, which only makes a removal ask for --force.
-  const merged = await mergeSince(root, base, tip, since).catch(() => undefined);
-  return !!merged?.clean && merged.tree === (await treeOf(root, base));
 }

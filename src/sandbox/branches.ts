@@ -1,5 +1,5 @@
-import { changedFiles, containsCommit, looseCommit } from "../platform/commits.js";
-import { git, gitList, tryGit } from "../platform/git.js";
+import { changedFiles, containsCommit, looseCommit, treeOf } from "../platform/commits.js";
+import { git, gitFailed, gitList, tryGit } from "../platform/git.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
 import type { Sandbox } from "./record.js";
@@ -70,14 +70,8 @@ export async function mergeTrees(root: string, ours: string, theirs: string) {
   const { exitCode, stdout, stderr } = await tryGit(root, args);
   const [tree, ...conflicts] = stdout.split("\0").filter(Boolean);
   if (tree) return { tree, clean: exitCode === 0, conflicts };
-  throw exitCode === 129 || stderr.includes("--write-tree")
-    ? new CstError("git-too-old", "Merging a sandbox needs git 2.38 or later.", "Upgrade git.")
-    : new CstError(
-        "git-failed",
-        `git cannot merge: ${stderr.trim()}`,
-        "Fix what git names, then try again.",
-        1,
-      );
+  if (exitCode !== 129 && !stderr.includes("--write-tree")) throw gitFailed("git cannot merge", stderr);
+  throw new CstError("git-too-old", "Merging a sandbox needs git 2.38 or later.", "Upgrade git.");
 }
 
 /** Merges into `ours` what `theirs` has changed since the commits `since`, and nothing that came with those. */
@@ -118,16 +112,8 @@ export async function wasRewrittenInto(
   const paths = changed.stdout.split("\0").filter(Boolean).slice(0, MOST_PATHS);
   // Commits that cancel each other out would seem to be contained in anything.
   if (paths.length === 0) return false;
-  const log = await gitList(root, [
-    ...LOG_OF_PATHS,
-    "--reverse",
-    "--name-only",
-    "--no-renames",
-    "--format=/%H %T",
-    `${tip}..${base}`,
-    "--",
-    ...paths,
-  ]);
+  const format = ["--reverse", "--name-only", "--no-renames", "--format=/%H %T"];
+  const log = await gitList(root, [...LOG_OF_PATHS, ...format, `${tip}..${base}`, "--", ...paths]);
   // Later commits may have changed the same lines again, so each commit is tried from the first by which all paths
   // were touched.
   const untouched = new Set(paths);
@@ -140,11 +126,10 @@ export async function wasRewrittenInto(
   }
   // If the branch is built on commits that the base has dropped, no base commit may touch its paths: try the base's
   // tip.
-  if (start && candidates.length === 0)
-    candidates.push(`${base} ${await git(root, ["rev-parse", `${base}^{tree}`])}`);
+  if (start && candidates.length === 0) candidates.push(`${base} ${await treeOf(root, base)}`);
   for (const candidate of new Set([...candidates.slice(-1), ...candidates.slice(0, MOST_CANDIDATES)])) {
     const [id = "", tree = ""] = candidate.split(" ");
-    if (await holdsChanges(root, { id, tree }, tip, since)) return true;
+    if (await holdsChanges(root, { commit: id, tree }, tip, since)) return true;
   }
   return false;
 }
@@ -161,22 +146,16 @@ export async function wasRevertedIn(
 ): Promise<boolean> {
   const paths = (await changedFiles(root, start, tip)).slice(0, MOST_PATHS);
   if (paths.length === 0) return false;
+  const format = [`-${MOST_CANDIDATES}`, "--format=%H %T %b"];
   const [own, log] = await Promise.all([
     git(root, ["rev-list", `${start}..${tip}`]),
-    gitList(root, [
-      ...LOG_OF_PATHS,
-      `-${MOST_CANDIDATES}`,
-      "--format=%H %T %b",
-      `${tip}..${base}`,
-      "--",
-      ...paths,
-    ]),
+    gitList(root, [...LOG_OF_PATHS, ...format, `${tip}..${base}`, "--", ...paths]),
   ]);
   const undoing = await looseCommit(root, `${start}^{tree}`, [tip]);
   for (const entry of log) {
     const [id = "", tree = ""] = entry.split(" ");
     // Without its history, in which git would find the changes merged already.
-    const files = { id: await looseCommit(root, tree, []), tree };
+    const files = { commit: await looseCommit(root, tree, []), tree };
     if (await holdsChanges(root, files, tip, [start])) return false;
     // After a merge that resolved conflicts, the first such commit may be from before that merge.
     if (await holdsChanges(root, files, undoing, [tip]))
@@ -189,13 +168,13 @@ export async function wasRevertedIn(
 }
 
 /** Whether a commit already has all that `theirs` changed after the commits `since`. */
-async function holdsChanges(
+export async function holdsChanges(
   root: string,
-  { id, tree }: { id: string; tree: string },
+  { commit, tree }: Pick<Branch, "commit" | "tree">,
   theirs: string,
   since: readonly string[],
 ): Promise<boolean> {
   // An older git cannot tell, which only makes a removal ask for --force.
-  const merged = await mergeSince(root, id, theirs, since).catch(() => undefined);
+  const merged = await mergeSince(root, commit, theirs, since).catch(() => undefined);
   return !!merged?.clean && merged.tree === tree;
 }

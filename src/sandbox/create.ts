@@ -84,13 +84,7 @@ export async function ensureWorktree(
   const linked = existsSync(join(worktree, ".git"));
   if (sandbox.ready && linked) return false;
   if (sandbox.ready) {
-    if (existsSync(worktree)) {
-      throw new CstError(
-        "worktree-broken",
-        `${worktree} is no longer a git worktree.`,
-        `Your files are untouched. Relink it: git worktree repair ${worktree}`,
-      );
-    }
+    if (existsSync(worktree)) usableWorktree(sandbox, "broken");
     saveSandbox(repository, Object.assign(sandbox, { ready: false }));
   }
   if (!linked) await withLock(sandboxLockPath(repository), () => addWorktree(repository, sandbox, start));

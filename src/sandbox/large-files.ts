@@ -94,14 +94,6 @@ async function pathsOf(root: string, commit: string, id: string): Promise<string
 }
 
 async function commitAdding(root: string, range: string, id: string): Promise<string | undefined> {
-  const log = [
-    "log",
-    "-m",
-    "-s",
-    "--topo-order",
-    "--no-show-signature",
-    "--format=%H",
-    `--find-object=${id}`,
-  ];
-  return (await git(root, [...log, range, "--"])).split("\n").at(-1);
+  const log = ["log", "-m", "-s", "--topo-order", "--no-show-signature", "--format=%H"];
+  return (await git(root, [...log, `--find-object=${id}`, range, "--"])).split("\n").at(-1);
 }

@@ -14,6 +14,8 @@ export interface Change {
   after?: Entry;
 }
 
+type Side = "before" | "after";
+
 /** What a path should hold in a variant of a commit: a stored file, new text, or nothing. */
 export interface Edit {
   path: string;
@@ -47,12 +49,10 @@ export async function listFiles(root: string, commit: string): Promise<Map<strin
   );
 }
 
-/** The text of each entry, by its id, with line ends as `\n`. */
-export async function readBlobs(
-  root: string,
-  entries: readonly (Entry | undefined)[],
-): Promise<Map<string, string>> {
-  const ids = entries.flatMap((entry) => (entry && entry.mode !== SUBMODULE ? entry.id : []));
+/** Reads many files with few calls of git. Gives a look-up of each one's text, with line ends as `\n`. */
+export async function readBlobs(root: string, changes: readonly Change[], sides: Side[] = ["before"]) {
+  const entries = changes.flatMap((change) => sides.flatMap((side) => change[side] ?? []));
+  const ids = entries.filter(({ mode }) => mode !== SUBMODULE).map(({ id }) => id);
   const texts = new Map<string, string>();
   const divider = randomUUID();
   for (let from = 0; from < ids.length; from += BLOBS_PER_CALL) {
@@ -61,11 +61,15 @@ export async function readBlobs(
     const parts = `\n${output}`.split(`\n${divider}\n`).slice(1);
     for (const [at, id] of batch.entries()) texts.set(id, unixText(parts[at] ?? ""));
   }
-  return texts;
+  return (entry: Entry | undefined) => entry && texts.get(entry.id);
 }
 
-export async function readBlob(root: string, entry: Entry | undefined): Promise<string | undefined> {
-  return (await readBlobs(root, [entry])).get(entry?.id ?? "");
+export async function readBlob(
+  root: string,
+  change: Change | undefined,
+  side: Side,
+): Promise<string | undefined> {
+  return change && (await readBlobs(root, [change], [side]))(change[side]);
 }
 
 export function unixText(text: string): string {

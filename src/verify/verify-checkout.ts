@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { quote } from "shlex";
 import { detectChecks } from "../ecosystems/detect.js";
 import type { Verification } from "../evidence/evidence.js";
-import type { Row } from "../evidence/gate.js";
+import type { CheckResult } from "../evidence/gates/checks.js";
 import type { LargeFile } from "../evidence/gates/large-files.js";
-import { describeLeftOut, isInSubmodule, type LeftOut } from "../evidence/gates/left-out.js";
-import { openTestChanges, type TestChange } from "../evidence/gates/test-changes.js";
-import { type Objection, type Verdict, verdict } from "../evidence/verdict.js";
+import { describeLeftOut, isInSubmodule } from "../evidence/gates/left-out.js";
+import { openTestChanges } from "../evidence/gates/test-changes.js";
+import { type Objection, verdict } from "../evidence/verdict.js";
 import { haveSameFiles } from "../platform/commits.js";
 import { loadConfig } from "../platform/config/load.js";
 import { checkSettings } from "../platform/config/no-effect.js";
@@ -48,18 +48,7 @@ export interface VerifyOptions {
   onProgress?(text: string): void;
 }
 
-/** `testChanges` holds only those that are not accepted. */
-export interface CheckoutVerdict extends Verification {
-  outcome: Verdict["outcome"];
-  reason: string;
-  /** How to read and accept what awaits a decision. */
-  hint: string | null;
-  rows: Row[];
-  base: string;
-  baseName: string;
-  acceptedTestChanges: TestChange[];
-  leftOut: LeftOut[];
-}
+export type CheckoutVerdict = Awaited<ReturnType<typeof verifyIn>>;
 
 const CONFIG = ".cst/config.json";
 
@@ -95,7 +84,7 @@ interface Slot {
   logDir: string;
 }
 
-async function verifyIn(slot: Slot, options: VerifyOptions): Promise<CheckoutVerdict> {
+async function verifyIn(slot: Slot, options: VerifyOptions) {
   const { repository, scratch, tree, logDir } = slot;
   const { root } = repository;
   const head = await resolveCommit(root, "HEAD");
@@ -158,6 +147,7 @@ async function verifyIn(slot: Slot, options: VerifyOptions): Promise<CheckoutVer
   return {
     outcome,
     reason,
+    /** How to read and accept what awaits a decision. */
     hint: outcome === "blocked" ? howToAccept(objections, base.commit) : null,
     base: base.commit,
     baseName: base.name,
@@ -201,12 +191,9 @@ async function configAt({ repository: { root }, scratch }: Slot, base: string): 
 
 /** A check that cannot start on the base either is a set-up fault, not the work's. */
 async function refuseIfNeverStarted(verifier: Verifier, { checks }: Verification): Promise<void> {
-  if (
-    !checks.some(
-      ({ status, exitCode }) => status === "cannot-start" || (status === "failed" && exitCode === null),
-    )
-  )
-    return;
+  const neverStarted = ({ status, exitCode }: CheckResult) =>
+    status === "cannot-start" || (status === "failed" && exitCode === null);
+  if (!checks.some(neverStarted)) return;
   const stuck = (await verifier.baseline()).find(
     ({ status }, index) => status === "cannot-start" && checks[index]?.status === status,
   );

@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from "node:fs";
 import tls, { type SecureContext } from "node:tls";
 import { execaSync } from "execa";
 import { CstError, messageOf } from "../../text/errors.js";
-import type { Env } from "../settings/files.js";
 
 /** Where Debian, Fedora, SUSE and Alpine keep the certificates that the system trusts. */
 const BUNDLES = [
@@ -16,7 +15,7 @@ const BUNDLES = [
 const contexts = new Map<string, SecureContext>();
 
 /** The certificates that Claude Code would trust and present. A company puts its own in the system's store. */
-export function secureContextFor(env: Env): SecureContext {
+export function secureContextFor(env: NodeJS.ProcessEnv): SecureContext {
   const { CLAUDE_CODE_CLIENT_KEY_PASSPHRASE: passphrase, CLAUDE_CODE_CERT_STORE: stores } = env;
   const read = (path: string | undefined) => (path ? readFileSync(path, "utf8") : undefined);
   try {
@@ -50,7 +49,7 @@ export function secureContextFor(env: Env): SecureContext {
   }
 }
 
-function systemCertificates(env: Env): string[] {
+function systemCertificates(env: NodeJS.ProcessEnv): string[] {
   if (process.platform !== "darwin") {
     const bundle = [env.SSL_CERT_FILE, ...BUNDLES].find((path) => path && existsSync(path));
     return bundle ? [readFileSync(bundle, "utf8")] : [];

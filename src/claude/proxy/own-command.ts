@@ -3,7 +3,6 @@ import { quote } from "shlex";
 import { readText } from "../../platform/read-text.js";
 import { CstError } from "../../text/errors.js";
 import { isRecord, parseJson } from "../../text/json.js";
-import type { Env } from "../settings/files.js";
 
 /** These move the conversation to another process or machine, where the proxy is not in its way. */
 const BYPASSES_PROXY =
@@ -73,7 +72,7 @@ export function resumeLine(
  * wrong type. The environment then still points at the proxy, unless a settings file overrides it: that case is
  * refused.
  */
-export function refuseFragileRoute(settings: Record<string, unknown>, filesEnv: Env): void {
+export function refuseFragileRoute(settings: Record<string, unknown>, filesEnv: NodeJS.ProcessEnv): void {
   const conflicting = Object.keys(filesEnv).find((name) =>
     /^(ANTHROPIC_BASE_URL|NO_PROXY|CLAUDE_CODE_USE_.*)$/i.test(name),
   );

@@ -1,10 +1,9 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { readText } from "../../platform/read-text.js";
 import { isRecord, parseJson } from "../../text/json.js";
 import type { Billing } from "../billing.js";
 import { STAY_IN_FOREGROUND } from "../program.js";
-import { type Env, isOn } from "../settings/files.js";
+import { claudeFolder, isOn } from "../settings/files.js";
 
 /** Each of these sends requests somewhere other than to `ANTHROPIC_BASE_URL`. */
 const OTHER_ROUTES = [
@@ -33,8 +32,8 @@ export interface ProxyObstacle {
 /** Why Claude Code's requests cannot be made to pass through the proxy, if they cannot. */
 export function findObstacle(
   billing: Billing,
-  env: Env,
-  managed: Env,
+  env: NodeJS.ProcessEnv,
+  managed: NodeJS.ProcessEnv,
   consented: boolean,
 ): ProxyObstacle | undefined {
   const otherRoute = OTHER_ROUTES.find((name) => isOn(managed[name] ?? env[name]));
@@ -70,7 +69,7 @@ export function findObstacle(
 }
 
 /** What makes Claude Code talk to the proxy and nothing else. It must go in `--settings`, which beats the user's files. */
-export function routeEnv(url: string, env: Env, hasTerms: boolean): Record<string, string> {
+export function routeEnv(url: string, env: NodeJS.ProcessEnv, hasTerms: boolean): Record<string, string> {
   // Otherwise the user's HTTP proxy would get the request before it is aliased.
   const names = noProxyNames(env);
   const direct = names.includes("*") ? "*" : [...new Set([...names, "127.0.0.1"])].join(",");
@@ -89,17 +88,17 @@ export function routeEnv(url: string, env: Env, hasTerms: boolean): Record<strin
 }
 
 /** Claude Code takes the first of these for every request, whatever its scheme. */
-export function httpProxyOf(env: Env): string | undefined {
+export function httpProxyOf(env: NodeJS.ProcessEnv): string | undefined {
   return env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY;
 }
 
 /** The URL of the user's HTTP proxy, unless they have none or exempt this address from it. */
-export function httpProxyFor(target: URL, env: Env): string | undefined {
+export function httpProxyFor(target: URL, env: NodeJS.ProcessEnv): string | undefined {
   const named = bypassesProxy(target, env) ? undefined : httpProxyOf(env);
   return !named || named.includes("://") ? named : `http://${named}`;
 }
 
-function bypassesProxy({ hostname, port, protocol }: URL, env: Env): boolean {
+function bypassesProxy({ hostname, port, protocol }: URL, env: NodeJS.ProcessEnv): boolean {
   const hosts = [hostname, `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`];
   return noProxyNames(env).some(
     (name) =>
@@ -107,7 +106,7 @@ function bypassesProxy({ hostname, port, protocol }: URL, env: Env): boolean {
   );
 }
 
-function noProxyNames(env: Env): string[] {
+function noProxyNames(env: NodeJS.ProcessEnv): string[] {
   return (env.no_proxy || env.NO_PROXY || "").split(/[\s,]+/).filter(Boolean);
 }
 
@@ -115,8 +114,8 @@ function noProxyNames(env: Env): string[] {
  * Claude Code applies an organisation's server-managed settings only when it talks to Anthropic directly, so the
  * proxy would switch them off. If it has fetched any, cst redacts secrets without the proxy.
  */
-export function servedSettingsObstacle(env: Env): ProxyObstacle | undefined {
-  const copy = join(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "remote-settings.json");
+export function servedSettingsObstacle(env: NodeJS.ProcessEnv): ProxyObstacle | undefined {
+  const copy = join(claudeFolder(env), "remote-settings.json");
   const served = parseJson(readText(copy) ?? "");
   if (!isRecord(served) || Object.keys(served).length === 0) return undefined;
   // With a gateway of the user's own, they do not apply in any case.

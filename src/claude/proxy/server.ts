@@ -9,7 +9,6 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { MB } from "../../platform/read-text.js";
 import type { Mask } from "../../privacy/mask.js";
 import { messageOf } from "../../text/errors.js";
-import type { Env } from "../settings/files.js";
 import { ReplyResolver } from "./replies.js";
 import { RequestMasker } from "./requests.js";
 import { connectUpstream } from "./upstream.js";
@@ -23,7 +22,7 @@ const FIXED_HEADER =
   /^(authorization|x-api-key|anthropic-(version|beta)|content-type|accept|user-agent|x-app|x-stainless-.*)$/;
 
 /** A Messages API on loopback that masks each request, sends it where `env` says, and resolves the reply. */
-export async function startProxy(mask: Mask, env: Env) {
+export async function startProxy(mask: Mask, env: NodeJS.ProcessEnv) {
   const upstream = connectUpstream(env);
   const masker = new RequestMasker(mask);
   const prefix = `/${randomBytes(24).toString("hex")}`;

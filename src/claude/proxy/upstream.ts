@@ -3,7 +3,6 @@ import https from "node:https";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { CstError } from "../../text/errors.js";
-import type { Env } from "../settings/files.js";
 import { secureContextFor } from "./certificates.js";
 import { httpProxyFor } from "./route.js";
 
@@ -18,7 +17,7 @@ interface Outgoing {
 const MOST_REDIRECTS = 5;
 
 /** The API, reached as Claude Code would reach it: through the user's gateway, HTTP proxy and certificates. */
-export function connectUpstream(env: Env) {
+export function connectUpstream(env: NodeJS.ProcessEnv) {
   const base = parseUrl("ANTHROPIC_BASE_URL", env.ANTHROPIC_BASE_URL || "https://api.anthropic.com");
   const routes = new Map([[base.origin, routeTo(base, env)]]);
 
@@ -48,7 +47,7 @@ export function connectUpstream(env: Env) {
   };
 }
 
-function routeTo(url: URL, env: Env) {
+function routeTo(url: URL, env: NodeJS.ProcessEnv) {
   const secure = url.protocol === "https:";
   const named = httpProxyFor(url, env);
   const via = named && parseUrl("HTTPS_PROXY or HTTP_PROXY", named);

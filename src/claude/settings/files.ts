@@ -13,8 +13,8 @@ const MANAGED =
 /** The user's checkout, whose settings a run goes by. */
 export type Checkout = Pick<Repository, "root" | "commonDir">;
 
-export function claudeFolder(): string {
-  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+export function claudeFolder(env = process.env): string {
+  return env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 }
 
 /** Claude Code's own state, with the user's MCP servers. */
@@ -46,16 +46,17 @@ export function managedPlace(setting: string): string {
   );
 }
 
-export type Env = Record<string, string | undefined>;
-
 /** What the user's settings files set for Claude Code in `cwd`, over its environment. Each overrides those before it. */
-export function settingsFilesEnv({ commonDir }: Pick<Repository, "commonDir">, cwd: string): Env {
+export function settingsFilesEnv(
+  { commonDir }: Pick<Repository, "commonDir">,
+  cwd: string,
+): NodeJS.ProcessEnv {
   const files = [globalConfigFile(), ...Object.values(settingsFiles({ root: cwd, commonDir })).flat()];
   return Object.assign({}, ...files.map(envIn));
 }
 
 /** What an administrator has set, which overrides even `--settings`. */
-export function managedEnv(folder?: string): Env {
+export function managedEnv(folder?: string): NodeJS.ProcessEnv {
   return Object.assign({}, ...managedFiles(folder).map(envIn));
 }
 
@@ -80,6 +81,6 @@ export function jsonIn(file: string): unknown {
   return parseJson(readText(file, 256 * MB) ?? "");
 }
 
-function envIn(file: string): Env {
+function envIn(file: string): NodeJS.ProcessEnv {
   return envOf(jsonIn(file));
 }

@@ -4,17 +4,13 @@ import { searchFolders } from "../../platform/paths.js";
 import { CstError } from "../../text/errors.js";
 import { didYouMean } from "../../text/suggest.js";
 
-export interface CatalogEntry {
-  name: string;
-  source: "repository" | "user" | "built-in";
-  path: string;
-}
+export type CatalogEntry = ReturnType<typeof catalog>[number];
 
 const EXTENSIONS = { prompts: [".md"], compositions: [".yaml", ".yml"] };
 const OLD_NAME_OF_RALPH = "ralph-only";
 
 /** Every role or composition file, with the one that wins for a name before those that it hides. */
-export function catalog(root: string, folder: keyof typeof EXTENSIONS): CatalogEntry[] {
+export function catalog(root: string, folder: keyof typeof EXTENSIONS) {
   return searchFolders(root, folder).flatMap(({ source, path }) =>
     listFolder(path)
       .filter((file) => EXTENSIONS[folder].includes(extname(file).toLowerCase()))

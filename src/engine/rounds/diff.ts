@@ -8,6 +8,7 @@ import { readSpan } from "../../platform/read-span.js";
 import { MB } from "../../platform/read-text.js";
 import { objectSizes } from "../../sandbox/large-files.js";
 import { fenced } from "../../text/markdown.js";
+import { words } from "../../text/patterns.js";
 import type { ActiveRun } from "../active-run.js";
 import { fitList, fitPatches } from "./fit-change.js";
 
@@ -19,10 +20,8 @@ const MOST_FILES = 5000;
 const FILES_PER_CALL = 200;
 
 // The flags keep the user's settings from changing the format, and attributes from hiding a file.
-const DIFF =
-  "diff --no-color --no-ext-diff --no-textconv --no-relative --find-renames --submodule=short --ignore-submodules=none".split(
-    " ",
-  );
+const DIFF = words(`diff --no-color --no-ext-diff --no-textconv --no-relative --find-renames --submodule=short
+  --ignore-submodules=none`);
 
 interface ChangedFile {
   path: string;
@@ -42,14 +41,8 @@ interface ChangedFile {
 export async function describeChange(run: ActiveRun): Promise<string> {
   const files = await listChanged(run);
   const compared = comparable(files);
-  const patches = await Promise.all(
-    FILE_KINDS.map((kind) =>
-      patchesOf(
-        run,
-        files.filter((file) => file.kind === kind && compared.has(file)),
-      ),
-    ),
-  );
+  const ofKind = (kind: FileKind) => files.filter((file) => file.kind === kind && compared.has(file));
+  const patches = await Promise.all(FILE_KINDS.map((kind) => patchesOf(run, ofKind(kind))));
   const { text, complete } = fitPatches(patches);
   const diff = text && fenced(text, "diff");
   if (complete && compared.size === files.length) return diff;
@@ -89,10 +82,8 @@ async function listChanged({ repository: { root }, state }: ActiveRun): Promise<
     const ids = score === "D" || before === after ? [] : [before, after];
     found.push({ ids, status: score.charAt(0), paths });
   }
-  const sizes = await objectSizes(
-    root,
-    found.flatMap(({ ids }) => ids),
-  );
+  const blobs = found.flatMap(({ ids }) => ids);
+  const sizes = await objectSizes(root, blobs);
   return found
     .map(({ ids, status, paths }) => {
       const path = paths.at(-1) ?? "";

@@ -1,12 +1,22 @@
 import type { Evidence } from "../../evidence/evidence.js";
 import { firstOfEachGate } from "../../evidence/gate.js";
-import { progressLine, rowsOf } from "../../evidence/verdict.js";
-import { failureOf, lacksEvidence, testChangeReason, unacceptedChanges } from "../../runs/evidence.js";
+import { filesOf } from "../../evidence/gates/test-changes.js";
+import { progressLine, resultFor, rowsOf } from "../../evidence/verdict.js";
+import {
+  failureOf,
+  lacksEvidence,
+  openFindings,
+  testChangeReason,
+  unacceptedChanges,
+  verdictOn,
+} from "../../runs/evidence.js";
+import { halt } from "../../runs/halt.js";
+import type { Round } from "../../runs/schema.js";
+import { plural, someOf } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
 import { passOnQuestion } from "../agent/ask.js";
 import type { StepResult } from "../steps/kind.js";
 import { findLeftOut, findLeftOutAndLarge, refuseLeftOut } from "../work/left-out.js";
-import { betweenRounds, settleTestChanges } from "./decisions.js";
 import { develop, justify, tellOfLeftOut } from "./develop.js";
 import { writeJournal } from "./journal.js";
 import { review } from "./review.js";
@@ -45,7 +55,7 @@ async function play(run: ActiveRun, step: RoundsStep, number: number): Promise<s
   const largeFiles = found.length > 0 ? found : undefined;
   run.stage({ type: "round-updated", number, fields: { largeFiles } });
   announce(run, number, { largeFiles: found });
-  if (largeFiles) return "large-file";
+  if (largeFiles) return resultFor("largeFiles");
   // The developer gets one turn to mend what the commit could not carry.
   if (byAgent && !round().toldOf && (await tellOfLeftOut(run, step, round()))) {
     await commitRound(run, number);
@@ -91,4 +101,38 @@ function announce(run: ActiveRun, number: number, evidence: Partial<Evidence>): 
     const line = progressLine(row);
     if (line) run.emit(row.level === "pass" ? "pass" : "fail", line, number);
   }
+}
+
+/** Lets a person at the terminal steer after a round that did not pass. */
+async function betweenRounds(run: ActiveRun, number: number): Promise<void> {
+  const { state } = run;
+  for (;;) {
+    const round = roundOf(state, number);
+    if (round.result === "approved" || round.result === "question") return;
+    const choices = {
+      findings: openFindings(state, round.review),
+      testChanges: unacceptedChanges(state, round),
+    };
+    const choice = await run.offer((person, signal) => person.betweenRounds(choices, signal));
+    if (!choice || choice.action === "continue") return;
+    if (choice.action === "stop") throw halt("paused", "quit", `You stopped after round ${number}.`);
+    if (choice.action === "ignore")
+      run.record({ type: "findings-ignored", number, findings: choice.findings });
+    else run.record({ type: "test-changes-accepted", changes: choices.testChanges });
+    writeJournal(state);
+  }
+}
+
+/** No rule can tell an honest change to a test from a bent one, so a person decides. */
+async function settleTestChanges(run: ActiveRun, round: Round): Promise<void> {
+  const { state, plan } = run;
+  if (!verdictOn(state, round, plan.config).objections.some(({ code }) => code === "tests-changed")) return;
+  const changes = unacceptedChanges(state, round);
+  const reason = `${plural(changes.length, "test change")} for you to accept or refuse: ${someOf(filesOf(changes))}`;
+  const said = testChangeReason(state);
+  if (!(await run.ask(reason, (person, signal) => person.acceptTestChanges(changes, said, signal)))) {
+    const hint = `To refuse, say why: cst compose resume ${state.id} --message "<what to do instead>"`;
+    throw halt("blocked", "tests-changed", reason, { hint });
+  }
+  run.record({ type: "test-changes-accepted", changes });
 }

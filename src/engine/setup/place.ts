@@ -56,23 +56,16 @@ export async function claimPlace(
   };
   if (request.inPlace) {
     const id = freeId(titleOf(request));
-    return {
-      id,
-      base,
-      head: base.commit,
-      sandbox: { name: id, branch: base.ref, worktree: repository.root },
-    };
+    const sandbox = { name: id, branch: base.ref, worktree: repository.root };
+    return { id, base, head: base.commit, sandbox };
   }
   const where = ({ name, branch, worktree }: Sandbox) => ({ name, branch, worktree });
   if (request.sandbox) {
     const { commit: head } = await resolveBase(repository, `refs/heads/${request.sandbox.branch}`);
     return { id: freeId(request.sandbox.name), base, head, sandbox: where(request.sandbox) };
   }
-  const made = await reserveSandbox(repository, {
-    name: slugify(request.name ?? "", 60) || unique(titleOf(request)),
-    base,
-    isTaken,
-  });
+  const name = slugify(request.name ?? "", 60) || unique(titleOf(request));
+  const made = await reserveSandbox(repository, { name, base, isTaken });
   return { id: made.name, base, head: base.commit, sandbox: where(made), made };
 }
 

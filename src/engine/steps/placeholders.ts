@@ -18,12 +18,9 @@ export const PLACEHOLDERS = [
   "base_commit",
   "role",
 ] as const;
+type Placeholder = (typeof PLACEHOLDERS)[number];
 
-function placeholderValues(
-  plan: Plan,
-  state: Run,
-  taskFile: string,
-): Record<(typeof PLACEHOLDERS)[number], string> {
+function placeholderValues(plan: Plan, state: Run, taskFile: string): Record<Placeholder, string> {
   const { branch, worktree } = state.sandbox;
   return {
     task: plan.task,

@@ -2,7 +2,6 @@ import * as z from "zod";
 import { CATEGORIES, COMPLEXITIES, INTENTS } from "../../core/route.js";
 import { durationField, effortField, patternField, textField } from "./fields.js";
 import { forgeFields } from "./forge.js";
-import { privacyFields } from "./privacy.js";
 import { sandboxConfigSchema } from "./sandbox.js";
 import { SKILLS_DEFAULTS } from "./skills-defaults.js";
 
@@ -12,6 +11,10 @@ const roleConfigSchema = z.strictObject({
   tools: z.array(textField).default([]).describe("More tools for the role, such as WebFetch or mcp__linear"),
   mcpConfig: textField.optional().describe("A file of MCP servers for the role, such as .mcp.json"),
 });
+
+export const termField = textField
+  .max(200, "must be at most 200 characters")
+  .regex(/^.*[\p{L}\p{N}].*[\p{L}\p{N}].*$/u, "must be one line with at least two letters or digits");
 
 const rate = z.number().nonnegative();
 
@@ -78,7 +81,26 @@ export const configSchema = z.strictObject({
     })
     .prefault({}),
   ...forgeFields,
-  ...privacyFields,
+  privacy: z
+    .strictObject({
+      terms: z
+        .array(termField)
+        .default([])
+        .describe("Names that reach the model only as aliases; the repository's and the user's both apply"),
+      ignore: z
+        .array(patternField)
+        .default([])
+        .describe("Paths that `cst privacy scan` leaves out, as .gitignore patterns"),
+      allowSecrets: z
+        .array(patternField)
+        .default([])
+        .describe("Paths where a commit may add keys, such as test fixtures, as .gitignore patterns"),
+      proxySubscription: z
+        .boolean()
+        .default(false)
+        .describe("Lets a subscription login go through cst's local proxy; counts only in the user's config"),
+    })
+    .prefault({}),
   prices: z
     .record(z.string(), priceSchema)
     .default({})

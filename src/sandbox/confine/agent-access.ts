@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { quote } from "shlex";
-import { type Env, managedEnv, settingsFilesEnv } from "../../claude/settings/files.js";
+import { managedEnv, settingsFilesEnv } from "../../claude/settings/files.js";
 import type { AgentLogins } from "../../ecosystems/ecosystem.js";
 import { variablesFromAll } from "../../ecosystems/registry.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
@@ -38,7 +38,7 @@ const LOGIN =
 export function agentAccess(agent: Agent, save: (name: string, content: string) => string) {
   const { tree, repository, config, secretFiles = [] } = agent;
   const denyRead = (agent.denyRead ?? []).map((path) => realTarget(path));
-  const env: Env = {
+  const env: NodeJS.ProcessEnv = {
     ...process.env,
     ...settingsFilesEnv(repository, repository.root),
     ...settingsFilesEnv(repository, tree),
@@ -47,7 +47,7 @@ export function agentAccess(agent: Agent, save: (name: string, content: string) 
   const found = findCredentials({ tree, source: repository.root, config }, env);
   const settings = packageSettingsFiles().filter((path) => found.homePaths.includes(path));
   const referenced = referencedVariables(found.checkout);
-  const changes: Env = removalOf(found.variables.filter(isShellName));
+  const changes: NodeJS.ProcessEnv = removalOf(found.variables.filter(isShellName));
   for (const name of found.variables.filter(isShellName)) {
     const address = withoutUrlLogins(env[name] ?? "");
     if (isLoginVariable(name) && address !== env[name] && !isCredential(name, address))

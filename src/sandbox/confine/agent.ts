@@ -13,9 +13,8 @@ import { expandPath } from "../../platform/user-settings.js";
 import type { Policy } from "../guard/policy.js";
 import { hostSockets } from "../network/sockets.js";
 import { type Agent, agentAccess } from "./agent-access.js";
-import { writableFolders } from "./caches.js";
 import { exitIfUnconfined, hidePlaceholders, ownLfsStorage } from "./shell-prelude.js";
-import { makeTemporary, sharedTemporary } from "./temporary.js";
+import { makeTemporary, sharedTemporary, writableFolders } from "./writable.js";
 
 export interface AgentOptions extends Agent, Pick<Policy, "access" | "protect" | "writeOnly" | "auditLog"> {
   interactive: boolean;

@@ -1,4 +1,3 @@
-import type { Env } from "../../claude/settings/files.js";
 import type { Toolchain } from "../../ecosystems/ecosystem.js";
 import { variablesFromAll } from "../../ecosystems/registry.js";
 import { isInside } from "../../platform/real-path.js";
@@ -16,7 +15,7 @@ export interface CheckSearch extends CredentialSearch {
 export function checkAccess(
   search: CheckSearch,
   toolchains: Toolchain[],
-): { env: Env; hidden: string[]; checkout: string } {
+): { env: NodeJS.ProcessEnv; hidden: string[]; checkout: string } {
   const { tree, installing } = search;
   const found = findCredentials(search, process.env);
   const logins = loginFiles(found.homePaths, found.checkout, toolchains);

@@ -1,6 +1,5 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import type { Env } from "../../claude/settings/files.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { findRepository } from "../../platform/find-root.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
@@ -31,7 +30,10 @@ const GIT_SETTING = /^GIT_CONFIG_(KEY|VALUE)_(\d+)$/;
 const SHELL_EXPORT = /^[ \t]*export[ \t]+(\w+=.*)/gm;
 
 /** What must be kept from the commands that run in a tree with this environment. */
-export function findCredentials({ tree, source, config }: CredentialSearch, env: Env): Credentials {
+export function findCredentials(
+  { tree, source, config }: CredentialSearch,
+  env: NodeJS.ProcessEnv,
+): Credentials {
   const commonDir = findRepository(tree)?.commonDir ?? "";
   // A check tree is a repository of its own, but no checkout of the user's.
   const isCheckTree = source !== undefined && dirname(commonDir) === tree;
@@ -66,7 +68,7 @@ export function findCredentials({ tree, source, config }: CredentialSearch, env:
 }
 
 /** The changes that take these variables out of an environment. */
-export function removalOf(names: string[]): Env {
+export function removalOf(names: string[]): NodeJS.ProcessEnv {
   return Object.fromEntries(
     names.flatMap((name): [string, string | undefined][] => {
       const index = GIT_SETTING.exec(name)?.[2];

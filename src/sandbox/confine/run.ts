@@ -16,10 +16,10 @@ import { allowedSockets, hostSockets } from "../network/sockets.js";
 import { type StandIns, withStandIns } from "../network/stand-ins.js";
 import { sharesHost, TURN_VARIABLE, turnLock } from "../network/turns.js";
 import { bubblewrapArguments } from "./bubblewrap.js";
-import { writableFolders } from "./caches.js";
 import { type CheckSearch, checkAccess, removedVariables } from "./check-access.js";
 import { findSandboxProgram } from "./level.js";
 import { seatbeltArguments } from "./seatbelt.js";
+import { writableFolders } from "./writable.js";
 
 export interface ConfinedOptions extends CheckSearch {
   signal?: AbortSignal;

@@ -2,33 +2,30 @@ import { existsSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { httpProxyOf } from "../../claude/proxy/route.js";
 import { variablesFromAll } from "../../ecosystems/registry.js";
-import type { HostService, SandboxConfig } from "../../platform/config/sandbox.js";
+import type { HostService } from "../../platform/config/sandbox.js";
 import type { Supervised } from "../../platform/process.js";
 import { settingsIn } from "../../platform/user-settings.js";
+import type { ConfinedOptions } from "../confine/run.js";
 import { NAME_SERVERS, PROXY_PORT } from "./addresses.js";
 import { Bridge } from "./bridge.js";
 import { fetchPorts } from "./fetch-ports.js";
 import { listeningPorts } from "./host.js";
-import { withProxy, withRoute } from "./launch.js";
+import { type Launch, withProxy, withRoute } from "./launch.js";
 import { refusedPorts, watcherArguments } from "./refusals.js";
 
 const RESOLVER = "/etc/resolv.conf";
 
-export interface PrivateNetwork {
+export interface PrivateNetwork
+  extends Omit<Launch, "gateway">,
+    Pick<ConfinedOptions, "config" | "onRefused"> {
   kind: "routed" | "proxied";
-  bwrap: string;
-  /** The command's confinement. */
-  args: string[];
   /** The user's checkout. */
   checkout: string;
-  config: SandboxConfig;
   env: NodeJS.ProcessEnv;
   /** An empty folder for the bridge. */
   folder: string;
   /** The socket of each service's stand-in. */
   standIns: Map<HostService, string>;
-  /** Called with the ports of its own loopback on which the command's connections were refused. */
-  onRefused?(ports: number[]): void;
 }
 
 /** Gives `run` the wrapper and the variables for a command that has a loopback of its own and keeps the internet. */

@@ -35,10 +35,11 @@ export async function collectEvidence(context: VerifierContext, commit: string):
   const found: Record<string, unknown> = { commit, ...pushed };
   for (const [id, collect] of Object.entries(COLLECTORS)) found[id] = await collect(checked, context);
 
+  const byPath = new Map(changes.map((change) => [change.path, change]));
   const diff: CommitDiff = {
-    paths: changes.map(({ path }) => path),
+    paths: [...byPath.keys()],
     protectLists: [config.protect, protect],
-    read: (path, side) => readBlob(repository.root, changes.find((change) => change.path === path)?.[side]),
+    read: (path, side) => readBlob(repository.root, byPath.get(path), side),
   };
   for (const [id, gate] of Object.entries(COMMIT_GATES))
     if ("readDiff" in gate) found[id] = await gate.readDiff(diff);

@@ -5,7 +5,7 @@ import { unusedPath } from "../../platform/files.js";
 import type { Repository } from "../../platform/repository.js";
 import { isLive, ownRun } from "../../runs/liveness.js";
 import { runIds, runPath } from "../../runs/store.js";
-import { removeTemporary } from "../../sandbox/confine/temporary.js";
+import { removeTemporary } from "../../sandbox/confine/writable.js";
 import { loadSandboxes, type Sandbox, saveSandbox, treePath, userSide } from "../../sandbox/record.js";
 import { CstError } from "../../text/errors.js";
 import { pickByPrefix } from "../../text/pick-by-prefix.js";

@@ -11,7 +11,7 @@ import { openRepository } from "../../../src/platform/repository.js";
 import { agentSettings } from "../../../src/sandbox/confine/agent.js";
 import { denialHint } from "../../../src/sandbox/confine/denial.js";
 import { detectConfinement } from "../../../src/sandbox/confine/level.js";
-import { removeTemporary } from "../../../src/sandbox/confine/temporary.js";
+import { removeTemporary } from "../../../src/sandbox/confine/writable.js";
 import { readAudit } from "../../../src/sandbox/guard/audit.js";
 import { claudeFolder, testConfined, testWith } from "../../helpers/programs.js";
 import { createWorkspace, writeFiles } from "../../helpers/workspace.js";

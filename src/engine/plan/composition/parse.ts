@@ -102,35 +102,24 @@ function readStep(
     if (why)
       throw document.problem([...path, field], `this step cannot take "${field}"`, `${why} Take it out.`);
   const written = document.check(kind.format, fields, path);
-  checkPlaceholders(document, fields, path, templates);
+  for (const [field, language] of Object.entries(templates))
+    checkPlaceholders(document, [...path, field], String(fields[field] ?? ""), language);
   return stepSchema.parse(kind.toStored(written, flags));
 }
 
-function checkPlaceholders(
-  document: YamlDocument,
-  fields: Record<string, unknown>,
-  path: Path,
-  templates: Record<string, string>,
-): void {
-  for (const [key, language] of Object.entries(templates)) {
-    const template = fields[key];
-    const unknown = placeholdersIn(typeof template === "string" ? template : "").find(
-      (name) => !PLACEHOLDERS.some((known) => known === name),
-    );
-    const [stranded] = [...String(language === "shell" && template).matchAll(HERE_DOCUMENT)].flatMap(
-      ([, , body = ""]) => placeholdersIn(body),
-    );
-    if (unknown === undefined && stranded !== undefined)
-      throw document.problem(
-        [...path, key],
-        `{${stranded}} cannot stand in a here-document`,
-        `Write value={${stranded}} on a line before it, and $value in an unquoted one.`,
-      );
-    if (unknown === undefined) continue;
+function checkPlaceholders(document: YamlDocument, path: Path, template: string, language: string): void {
+  const unknown = placeholdersIn(template).find((name) => !PLACEHOLDERS.some((known) => known === name));
+  if (unknown !== undefined)
     throw document.problem(
-      [...path, key],
+      path,
       `{${unknown}} is not a placeholder`,
       `${didYouMean(unknown, PLACEHOLDERS)}Write {{${unknown}}} for the text itself. The placeholders are: ${PLACEHOLDERS.join(", ")}`,
     );
-  }
+  const [stranded] = [...template.matchAll(HERE_DOCUMENT)].flatMap(([, , body = ""]) => placeholdersIn(body));
+  if (language === "shell" && stranded !== undefined)
+    throw document.problem(
+      path,
+      `{${stranded}} cannot stand in a here-document`,
+      `Write value={${stranded}} on a line before it, and $value in an unquoted one.`,
+    );
 }

@@ -10,7 +10,7 @@ import { documentPath, WORK_FOLDER } from "../../../platform/paths.js";
 import { readText } from "../../../platform/read-text.js";
 import { halt } from "../../../runs/halt.js";
 import { asksForChanges } from "../../../runs/note.js";
-import type { Run, StepProgress } from "../../../runs/schema.js";
+import type { StepProgress } from "../../../runs/schema.js";
 import { bullets, sections } from "../../../text/markdown.js";
 import { clip, plural } from "../../../text/text.js";
 import type { ActiveRun } from "../../active-run.js";
@@ -18,7 +18,6 @@ import { askAgent, passOnQuestion } from "../../agent/ask.js";
 import type { Assignment } from "../../agent/assignment.js";
 import { converse } from "../../agent/converse.js";
 import { modelFor } from "../../agent/model.js";
-import type { Plan } from "../../plan/plan.js";
 import { roleIn, writesCode } from "../../plan/roles.js";
 import { planningSections } from "../../work/documents.js";
 import { type Placed, type PreviewContext, progressOf, type StepPreview, type StepResult } from "../kind.js";
@@ -40,12 +39,9 @@ export async function runStep(run: ActiveRun, step: Placed<RoleStep>): Promise<S
     // A run that was killed after the role's report goes on from that report.
     if (!progress().unhandled) {
       const { notes = [] } = progress();
-      const message = roleMessage(plan, state, step, {
-        attended,
-        prompt: textFor(run, step.prompt ?? ""),
-        documents: planningSections(run.snapshotPath(`step-${index}`)),
-        notes,
-      });
+      const documents = planningSections(run.snapshotPath(`step-${index}`));
+      const prompt = textFor(run, step.prompt ?? "");
+      const message = roleMessage({ plan, state, attended }, step, prompt, documents, notes);
       const assignment = { key: `step ${index}: ${notes.length}`, step, role, model, message };
       run.emit("step", `${role.name} (${model})`);
       if (attended) await converse(run, assignment);
@@ -78,10 +74,7 @@ export function preview(step: RoleStep, context: PreviewContext): StepPreview {
   const { plan, state } = context;
   const model = modelFor(plan, roleIn(plan, step.role), state.model ?? step.model);
   const attended = context.attended && step.interactive;
-  const message = roleMessage(plan, state, step, {
-    attended,
-    prompt: previewText(context, step.prompt ?? ""),
-  });
+  const message = roleMessage({ plan, state, attended }, step, previewText(context, step.prompt ?? ""));
   return { calls: [{ role: step.role, model, message }] };
 }
 
@@ -109,18 +102,12 @@ async function askForVerdict(run: ActiveRun, assignment: Assignment, step: RoleS
   };
 }
 
-interface MessageParts {
-  attended: boolean;
-  prompt: string;
-  documents?: Record<string, string | undefined>;
-  notes?: readonly string[];
-}
-
 function roleMessage(
-  plan: Plan,
-  state: Run,
+  { plan, state, attended }: PreviewContext,
   step: RoleStep,
-  { attended, prompt, documents, notes = [] }: MessageParts,
+  prompt: string,
+  documents: Record<string, string | undefined> = {},
+  notes: readonly string[] = [],
 ): string {
   const ending = attended
     ? "The user is at the terminal. When your part is finished, say so and tell them to type /exit."

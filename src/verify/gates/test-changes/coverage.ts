@@ -1,4 +1,5 @@
-import { type Edit, listFiles, readBlobs } from "../../changes.js";
+import { isDeepStrictEqual } from "node:util";
+import { type Change, type Edit, listFiles, readBlobs } from "../../changes.js";
 import type { CheckRun } from "../../runner.js";
 import type { ChangedTestFile } from "./inspect.js";
 import type { Roles, WorkInTree } from "./roles.js";
@@ -31,15 +32,11 @@ export async function thresholdsOff(
   testFiles: readonly ChangedTestFile[],
 ): Promise<Edit[] | undefined> {
   const configs = testFiles.filter(({ role }) => role === "config");
-  const blobs = await readBlobs(
-    repository.root,
-    configs.flatMap(({ before, after }) => [before, after]),
-  );
-  const settings = (id = "") =>
-    String(blobs.get(id)?.match(/.*(cov|omit|exclude|c8|nyc).*/gi)) + String(blobs.get(id)?.match(THRESHOLD));
-  if (configs.some(({ before, after }) => before && settings(before.id) !== settings(after?.id)))
-    return undefined;
-  if (configs.some(({ before, after }) => !before && settings(after?.id) !== "nullnull")) return undefined;
+  const textOf = await readBlobs(repository.root, configs, ["before", "after"]);
+  const settingsIn = (text = "") => [text.match(/.*(cov|omit|exclude|c8|nyc).*/gi), text.match(THRESHOLD)];
+  const changesSettings = ({ before, after }: Change) =>
+    !isDeepStrictEqual(settingsIn(textOf(before)), settingsIn(textOf(after)));
+  if (configs.some(changesSettings)) return undefined;
   return [...(await listFiles(repository.root, commit))].flatMap(([path, { mode }]) => {
     const role = roles.of(path);
     const text =

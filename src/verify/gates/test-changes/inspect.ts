@@ -82,31 +82,22 @@ export async function inspect(work: WorkInTree, changes: readonly Change[]): Pro
       : role === "manifest" || languageOf(path) || hasDoctests(path);
   const compared: File[] = [];
   for (const file of files) if (await needsOldText(file)) compared.push(file);
-  const blobs = await readBlobs(
-    repository.root,
-    compared.map(({ before }) => before),
-  );
-  for (const file of compared) file.old = blobs.get(file.before?.id ?? "") ?? "";
+  const textOf = await readBlobs(repository.root, compared);
+  for (const file of compared) file.old = textOf(file.before) ?? "";
 
   const examples: string[] = [];
   for (const { path, now } of files) if (hasDoctests(path)) examples.push(...(await doctests(path, now)));
   for (const file of files) {
     const { path, old, now, role } = file;
+    const report = (kind: TestChange["kind"], detail: string) =>
+      found.testChanges.push({ file: path, kind, detail });
     const swap = role !== "test" && runnerSwapsIn(path)?.find(path, old, now, roles.programs);
-    if (swap) found.testChanges.push({ file: path, kind: "config", detail: swap });
-    if (hasDoctests(path)) {
-      const lost = (await doctests(path, old)).find(
-        (example) => !examples.some((kept) => kept.startsWith(example)),
-      );
-      if (lost)
-        found.testChanges.push({
-          file: path,
-          kind: "edited",
-          detail: `changes or removes the doctest \`${firstLine(lost.replace("\0", ""))}\``,
-        });
-    }
+    if (swap) report("config", swap);
+    const oldExamples = hasDoctests(path) ? await doctests(path, old) : [];
+    const lost = oldExamples.find((example) => !examples.some((kept) => kept.startsWith(example)));
+    if (lost) report("edited", `changes or removes the doctest \`${firstLine(lost.replace("\0", ""))}\``);
     if (file.after?.mode === SYMLINK && tree.leadsOutside(path))
-      found.testChanges.push({ file: path, kind: "config", detail: "links to something outside the commit" });
+      report("config", "links to something outside the commit");
     if (role === "manifest") await inspectManifest(found, file);
     else if (role === "source") await inspectSource(found, file);
     else await addTestFile(found, file, role, file.before);
@@ -165,9 +156,8 @@ async function addTestFile(
 
 /** A script that tests by running, without declaring tests. A helper exports or defines things instead. */
 function isPlainTest(path: string, text: string): boolean {
-  if (/\.(test|spec)\.\w+$|(^|\/)test_\w+\.py$|_(test|spec)\.\w+$|\.(sh|bats|t|feature)$/.test(path))
-    return true;
-  return /^(assert|expect)\b/m.test(text);
+  const testName = /\.(test|spec)\.\w+$|(^|\/)test_\w+\.py$|_(test|spec)\.\w+$|\.(sh|bats|t|feature)$/;
+  return testName.test(path) || /^(assert|expect)\b/m.test(text);
 }
 
 /** The items of `now` that `old` does not account for. */
@@ -181,10 +171,9 @@ async function findStaleLockfile(
   changes: readonly Change[],
 ): Promise<string | undefined> {
   for (const isStale of fromAll(({ staleLockfile }) => staleLockfile)) {
-    for (const { path, before, after } of changes) {
-      if (!before || !after) continue;
-      const oldText = () => readBlob(repository.root, before);
-      const reason = await isStale(path, (name) => tree.read(name), oldText);
+    for (const change of changes.filter(({ before, after }) => before && after)) {
+      const oldText = () => readBlob(repository.root, change, "before");
+      const reason = await isStale(change.path, (name) => tree.read(name), oldText);
       if (reason) return reason;
     }
   }

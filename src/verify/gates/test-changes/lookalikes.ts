@@ -26,13 +26,10 @@ export async function findLookalikes(work: WorkInTree, changes: readonly Change[
     if (candidates.length < MOST_SEARCHED && !(await declaresTests(path, tree.read(path))))
       candidates.push(change);
   }
-  const blobs = await readBlobs(
-    repository.root,
-    candidates.map(({ before }) => before),
-  );
+  const textOf = await readBlobs(repository.root, candidates);
   const found = new Set<string>();
   for (const { path, before } of candidates) {
-    if (await declaresTests(path, blobs.get(before?.id ?? ""))) continue;
+    if (await declaresTests(path, textOf(before))) continue;
     if (await isImportedBySource(tree.path, before ? base : "HEAD", path)) found.add(path);
   }
   return found;

@@ -34,7 +34,7 @@ export async function findRoles(work: WorkInTree, changes: readonly Change[]): P
   async function readBase(path: string) {
     const change = changed.get(path);
     if (!texts.has(path))
-      texts.set(path, change ? await readBlob(repository.root, change.before) : tree.read(path));
+      texts.set(path, change ? await readBlob(repository.root, change, "before") : tree.read(path));
     return texts.get(path);
   }
   const folders = [...new Set(changes.flatMap(({ path }) => ancestors(path)))];

@@ -5,7 +5,7 @@ import { archiver } from "../../../handoff/archive.js";
 import { parseHandoff } from "../../../handoff/format/read.js";
 import { handoffBytes } from "../../../handoff/read.js";
 import { replaceHandoff } from "../../../handoff/store.js";
-import { termField } from "../../../platform/config/privacy.js";
+import { termField } from "../../../platform/config/schema.js";
 import { listFolder } from "../../../platform/folders.js";
 import { readText } from "../../../platform/read-text.js";
 import type { Repository } from "../../../platform/repository.js";

@@ -1,16 +1,37 @@
-import { mkdirSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Toolchain } from "../../ecosystems/ecosystem.js";
 import type { ConfinementLevel } from "../../evidence/evidence.js";
+import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { digest } from "../../platform/digest.js";
 import { removeFolder } from "../../platform/folders.js";
 import { realTarget, statsOf } from "../../platform/real-path.js";
-import { CstError } from "../../text/errors.js";
+import { expandPath } from "../../platform/user-settings.js";
+import { CstError, orNothing } from "../../text/errors.js";
 
 /** Above this length a socket's path might not fit, and Claude Code falls back to a $TMPDIR that is shared. */
 const LONGEST_TMPDIR = 44;
 
 const INNER = `claude-${process.getuid?.()}`;
+
+/**
+ * The folders outside a tree that its commands may write: toolchain caches and the user's `allowWrite`.
+ * They are created, because allowing a missing folder does nothing.
+ */
+export function writableFolders(tree: string, toolchains: Toolchain[], config: SandboxConfig): string[] {
+  const folders = [...toolchains.flatMap(({ caches }) => caches()), ...config.allowWrite]
+    .map((path) => expandPath(path, tree))
+    .filter(create)
+    .map((path) => realpathSync(path));
+  return [...new Set(folders)];
+}
+
+function create(folder: string): boolean {
+  // This fails for a file, which is allowed as it is, and for a folder that the user could not write anyway.
+  orNothing(() => mkdirSync(folder, { recursive: true }));
+  return existsSync(folder);
+}
 
 /**
  * Makes the temporary folder of the run whose files are in `owner`. Claude Code is given `root`, and the
