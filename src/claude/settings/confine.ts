@@ -21,6 +21,8 @@ interface OsSandbox {
   filesystem: Record<"allowWrite" | "denyWrite" | "allowRead" | "denyRead", string[]>;
   /** Files that commands see with a stand-in for the first group of each match of `secret`. */
   masked: { path: string; secret: RegExp }[];
+  /** Files that commands cannot read. Unlike those in `denyRead`, they are not listed in every request. */
+  unlisted: string[];
   hosts: string[];
 }
 
@@ -68,14 +70,19 @@ export function confiningSettings(confinement: Confinement): ClaudeSettings {
   };
 }
 
-function sandboxSection({ filesystem, masked, hosts }: OsSandbox): ClaudeSettings {
+function sandboxSection({ filesystem, masked, unlisted, hosts }: OsSandbox): ClaudeSettings {
   const mask = { mode: "mask", injectHosts: [], onExtractNoMatch: "deny" };
   return {
     enabled: true,
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
     filesystem,
-    credentials: { files: masked.map(({ path, secret }) => ({ path, extract: secret.source, ...mask })) },
+    credentials: {
+      files: [
+        ...masked.map(({ path, secret }) => ({ path, extract: secret.source, ...mask })),
+        ...unlisted.map((path) => ({ path, mode: "deny" })),
+      ],
+    },
     // tsx and Python's multiprocessing talk to themselves over Unix sockets.
     network: { allowedDomains: hosts, allowAllUnixSockets: true, allowLocalBinding: true },
   };

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { learnFiles, learnFolder } from "../../privacy/secrets/known.js";
+import { learnFiles, learnFolder, learnOtherProjects } from "../../privacy/secrets/known.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import type { Run } from "../../runs/schema.js";
 import { providedPaths } from "../../sandbox/dependencies/record.js";
@@ -22,6 +22,7 @@ export class RunPrivacy {
     ]);
     this.envFiles = [...new Set([...learnFiles(copied).files, ...learnFolder(worktree).files])];
     if (!inPlace) learnFolder(checkout);
+    learnOtherProjects(checkout);
   }
 }
 

@@ -1,9 +1,8 @@
-import { basename } from "node:path";
 import ignore from "ignore";
 import type { AddedSecret } from "../../evidence/gates/secrets.js";
 import type { Config } from "../../platform/config/schema.js";
 import type { Repository } from "../../platform/repository.js";
-import { isEnvFile, secretsIn } from "./env-files.js";
+import { isDotenvFile, secretsIn } from "./env-files.js";
 import { OFTEN_HARMLESS } from "./formats.js";
 import { knownSecrets, learnFolder, valuesInCommit } from "./known.js";
 import { eachHunk, type Hunk } from "./patches.js";
@@ -23,7 +22,6 @@ type Candidate = AddedSecret & { value: string };
 
 const SAMPLE_HOST =
   /^@([\w-]+|127\.0\.0\.1|([\w.-]+\.)?(example(\.\w+)?|test|local|localhost|invalid))(?![\w.-])/i;
-const DOTENV = /^\.env(rc)?($|[._-])|\.env$|^\.(dev\.vars|flaskenv)/i;
 const LOG = ["log", "--format=commit %H", "--topo-order", "--diff-merges=off", "--no-show-signature"];
 
 /** The keys, env files and credentials of the user's own that the commits after `base` add. */
@@ -74,7 +72,7 @@ function keysIn(hunk: Hunk, find: SecretFinder): Candidate[] {
 
 /** Any real value in a new env file, and any credential added to one that was tracked already. */
 function envValuesIn(hunk: Hunk): Candidate[] {
-  if (!DOTENV.test(basename(hunk.file)) || !isEnvFile(hunk.file)) return [];
+  if (!isDotenvFile(hunk.file)) return [];
   return hunk.lines.flatMap((line, index) =>
     (line.startsWith("+") ? secretsIn(hunk.file, line.slice(1).trim()) : [])
       .filter(({ value, credential }) => (hunk.isNewFile || credential) && !isSample(value))

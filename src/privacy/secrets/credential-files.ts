@@ -67,19 +67,21 @@ const PACKAGE_SETTINGS = places(`${ecosystems.settingsFiles}
 
 const LOGIN_NAME =
   /\.(key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfstate(\.backup)?|kubeconfig)$|^id_(rsa|dsa|ecdsa|ed25519)$|^[._]?(netrc|pgpass|pypirc|htpasswd|git-credentials|kubeconfig|vault[_-]?pass\w*|(\w+[._-])?(token|secret|password|credential)s?)(\.txt)?$/i;
-const SETTINGS_NAME =
+export const SETTINGS_NAME =
   /\.(json|ya?ml|toml|ini|cfg|cnf|conf|config|properties|tfvars|xml|pem|xcconfig)$|^\.\w+rc$|^config$|secret|credential|(settings|config|local)\.(py|php|rb|exs|sh|[cm]?[jt]s)$/i;
 const SECRET_FOLDER = /^\.?(secrets?|credentials|creds)$/i;
 /** A folder of that name may also be a compiled module, such as lib/credentials. */
 const SOURCE = /\.([cm]?[jt]sx?|map|pyc?|rb|go|rs|java|class|o|md)$/;
 /** What tools fetch or cache. Their sample keys are nobody's secret, and there are too many files to read. */
-const GENERATED =
+export const GENERATED =
   /^(node_modules|bower_components|vendor|site-packages|__pycache__|Pods|DerivedData|_build|deps|obj|coverage|\.(git|cst|venv|tox|nox|yarn|pnpm-store|gradle|turbo|dart_tool|\w*[_-]?cache))$/;
+/** What tools leave at the top of such a folder, whatever its name. */
+export const GENERATED_MARKS = ["pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"];
 /** A build may copy an env file, among the test keys and bundles that nobody needs hidden. */
-const BUILD_OUTPUT = /(^|\/)(target|dist|build|\.(next|nuxt|output|svelte-kit))\//;
+export const BUILD_OUTPUT = /(^|\/)(target|dist|build|\.(next|nuxt|output|svelte-kit))\//;
 /** How far one ignored folder is searched, nearest files first. */
 const MAX_ENTRIES = 2000;
-const MAX_SETTINGS_FILES = 50;
+export const MAX_SETTINGS_FILES = 50;
 
 const SETTING =
   /(?<![\w.-])([\w.-]+)(?:["']?[ \t]*[=:][ \t]*|>|"[ \t]+(?="))("[^"\n]*"|'[^'\n]*'|[^\s<"',]+)/g;
@@ -166,7 +168,7 @@ export function isCredentialFile(path: string): boolean {
 }
 
 /** Whether a text file sets a password or a token, or holds a recognised key. */
-function holdsCredential(path: string): boolean {
+export function holdsCredential(path: string): boolean {
   // What the user cannot read, their agent cannot either.
   const text = orNothing(() => (isFile(path) && statSync(path).size <= MB ? readFileSync(path, "utf8") : ""));
   return showsCredential(text ?? "");
@@ -185,7 +187,7 @@ export function showsCredential(whole: string): boolean {
   );
 }
 
-function isNamedCredential(path: string): boolean {
+export function isNamedCredential(path: string): boolean {
   const folders = dirname(path).split("/");
   return (
     isEnvFile(path) ||
@@ -235,14 +237,14 @@ function filesBelow(folder: string, limit: number): string[] {
 }
 
 function isGenerated(folder: string): boolean {
-  return ["pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"].some((mark) => existsSync(join(folder, mark)));
+  return GENERATED_MARKS.some((mark) => existsSync(join(folder, mark)));
 }
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile();
 }
 
-function entriesOf(folder: string): Dirent[] {
+export function entriesOf(folder: string): Dirent[] {
   // A database container's volume often belongs to another user.
   return orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }

@@ -17,6 +17,7 @@ export interface SecretFiles {
 }
 
 const ENV_FILE = /(^|[._-])env(rc)?($|[._-])|^\.(dev\.vars|flaskenv)/i;
+const DOTENV = /^\.env(rc)?($|[._-])|\.env$|^\.(dev\.vars|flaskenv)/i;
 const SAMPLE_FILE = /(^|[._-])(example|sample|template|tmpl|tpl|dist|schema)($|\.)|\.pub$/i;
 const SOURCE_FILE = /\.([cm]?[jt]sx?|pyc?|rb|go|rs|java|class|o|md|log)$/i;
 
@@ -29,6 +30,11 @@ const ASSIGNMENT = /^[ \t#]*(?:export[ \t]+)?([\w.-]+)[ \t]*[=:][ \t]*(.*)$/gm;
 export function isEnvFile(path: string): boolean {
   const name = basename(path);
   return ENV_FILE.test(name) && !SAMPLE_FILE.test(name) && !SOURCE_FILE.test(name);
+}
+
+/** An env file by one of the usual names, unlike `setup-env.sh` or `env.yml`. */
+export function isDotenvFile(path: string): boolean {
+  return DOTENV.test(basename(path)) && isEnvFile(path);
 }
 
 /** The values in those of `paths` that are env files, and the credentials in the others. */

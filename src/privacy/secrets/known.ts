@@ -4,13 +4,18 @@ import { GREP, gitSync } from "../../platform/git.js";
 import { orNothing } from "../../text/errors.js";
 import { checkoutCredentialFiles, homeCredentialFiles, isCredentialFile } from "./credential-files.js";
 import { readSecretFiles, type SecretFiles } from "./env-files.js";
+import { otherProjectsCredentialFiles } from "./other-projects.js";
+import { formsOf } from "./replace.js";
 import type { KnownSecret } from "./secret.js";
-import { looksRandom } from "./value-shape.js";
+import { isSample, looksLikePassword, looksRandom } from "./value-shape.js";
+import { beginningOf } from "./values.js";
 import { credentialVariables } from "./variables.js";
 
 // One list for the whole process, so that a secret found by any module is redacted from all output.
 let known: readonly KnownSecret[] = [];
 const listed = new Set<string>();
+/** The files that values were learned from. */
+const sources = new Set<string>();
 let knowsMachine = false;
 /** The git directories of the repositories whose secrets are listed. */
 const repositories = new Set<string>();
@@ -28,7 +33,7 @@ export function knownSecrets(): readonly KnownSecret[] {
   if (knowsMachine) return known;
   knowsMachine = true;
   learn(credentialVariables(process.env));
-  learn(readSecretFiles(homeCredentialFiles()).secrets.filter(({ credential }) => credential));
+  learn(readSources(homeCredentialFiles()).secrets.filter(({ credential }) => credential));
   // The folder that cst was started in may be gone by now, as a sandbox is after its merge.
   const repository = orNothing(() => findRepository(process.cwd()));
   if (repository && !repositories.has(repository.commonDir)) learnFolder(repository.root);
@@ -42,9 +47,36 @@ export function learnFolder(folder: string): SecretFiles {
     repositories.add(repository.commonDir);
     published.clear();
     // A remote's address may hold a token.
-    learn(readSecretFiles([join(repository.commonDir, "config")]).secrets);
+    learn(readSources([join(repository.commonDir, "config")]).secrets);
   }
   return learnAll(checkoutCredentialFiles(folder));
+}
+
+/** Learns the credentials of the user's other projects, and gives the files that hold them. */
+export function learnOtherProjects(checkout: string): string[] {
+  const repository = findRepository(checkout);
+  const files = repository ? otherProjectsCredentialFiles(repository) : [];
+  const { secrets } = readSources(files.filter((path) => !sources.has(path)));
+  learn(
+    secrets
+      .filter(({ value, credential, ordinary }) => credential && !ordinary && !isSample(value))
+      // Another project's development password, such as `inventory`, may be an everyday word in this one.
+      .map((secret) => ({ ...secret, ordinary: !looksLikePassword(secret.value) })),
+  );
+  return files;
+}
+
+/** For the guard, which cannot be given the credentials: the files that they come from, and how each one begins. */
+export function beginningsByFile(): Record<string, number[]> {
+  const hidden = knownSecrets().filter(
+    ({ value, credential, ordinary }) => credential && !ordinary && !isPublic(value),
+  );
+  const values = new Set(hidden.map(({ value }) => value));
+  const beginnings = (path: string) =>
+    readSecretFiles([path])
+      .secrets.filter(({ value }) => values.has(value))
+      .flatMap(({ value }) => formsOf(value).map(beginningOf));
+  return Object.fromEntries([...sources].map((path) => [path, [...new Set(beginnings(path))]]));
 }
 
 /** Learns those of `paths` that are env or credential files. */
@@ -69,8 +101,14 @@ export function isPublic(value: string): boolean {
 }
 
 function learnAll(paths: readonly string[]): SecretFiles {
-  const found = readSecretFiles(paths);
+  const found = readSources(paths);
   learn(found.secrets.filter(({ credential, value }) => credential || !PLAIN_SETTING.test(value)));
+  return found;
+}
+
+function readSources(paths: readonly string[]): SecretFiles {
+  const found = readSecretFiles(paths);
+  for (const path of found.files) sources.add(path);
   return found;
 }
 

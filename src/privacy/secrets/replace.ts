@@ -37,7 +37,7 @@ export function secretFinder(
 }
 
 /** A value as it is, and as JSON, a URL, markup or base64 would have it. */
-function formsOf(value: string): string[] {
+export function formsOf(value: string): string[] {
   const bytes = Buffer.from(value);
   return [
     value,

@@ -2,7 +2,7 @@ import type { FoundSecret } from "./secret.js";
 
 /** No shorter value is looked for: it would turn up by chance. */
 const SHORTEST = 6;
-const FILTER_BITS = 16;
+const FILTER_BITS = 18;
 
 /**
  * Finds any number of exact values in one pass. A regular expression of them all would try each in turn,
@@ -42,6 +42,16 @@ export class ValueIndex {
     }
     return found;
   }
+}
+
+/** A short hash of how a value begins. It says where the value may stand in a text, and does not give it away. */
+export function beginningOf(value: string): number {
+  return hashAt(value, 0);
+}
+
+/** The `beginningOf` every value that a text could hold. */
+export function beginningsIn(text: string): Set<number> {
+  return new Set(Array.from({ length: text.length - SHORTEST + 1 }, (_, start) => hashAt(text, start)));
 }
 
 function hashAt(text: string, start: number): number {

@@ -10,6 +10,7 @@ import { isShellName } from "../../platform/user-settings.js";
 import { packageSettingsFiles, showsCredential } from "../../privacy/secrets/credential-files.js";
 import { isCredential } from "../../privacy/secrets/variables.js";
 import { findCredentials, removalOf } from "./credentials.js";
+import { hiddenInOtherProjects } from "./other-projects.js";
 import {
   isGitSettings,
   isLoginVariable,
@@ -95,6 +96,8 @@ export function agentAccess(agent: Agent, save: (name: string, content: string) 
     },
     /** Files and folders that the agent may not read. */
     hidden: [...new Set([...denyRead, ...hidden])],
+    /** The same in the user's other projects. They are many, and their names are nothing to tell the model. */
+    hiddenElsewhere: hiddenInOtherProjects({ tree, config }, found),
     /** Files that the guard refuses too, but that tools must be able to open. */
     guarded,
     /** Those of `guarded` that the OS sandbox shows with a stand-in for each login. */

@@ -10,6 +10,7 @@ import { writeScratch } from "../../platform/files.js";
 import { gitDirOf } from "../../platform/find-root.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import { expandPath } from "../../platform/user-settings.js";
+import { beginningsByFile } from "../../privacy/secrets/known.js";
 import type { Policy } from "../guard/policy.js";
 import { hostSockets } from "../network/sockets.js";
 import { type Agent, agentAccess } from "./agent-access.js";
@@ -41,6 +42,7 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     return path;
   };
   const credentials = agentAccess({ ...options, tree }, save);
+  const hidden = [...credentials.hidden, ...credentials.hiddenElsewhere];
   const osSandbox = level === "os" && access === "write";
 
   const policy: Policy = {
@@ -52,11 +54,12 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
     temporary: access === "write" ? [temporary.shell] : [],
     protect: options.protect,
     writeOnly: options.writeOnly,
-    denyRead: [...credentials.hidden, ...credentials.guarded],
-    leftToOs: credentials.hidden.filter((path) => osSandbox && !isInside(tree, path)),
+    denyRead: [...hidden, ...credentials.guarded],
+    leftToOs: hidden.filter((path) => osSandbox && !isInside(tree, path)),
     noOsSandbox: !osSandbox,
     onlyChecks: access === "read" || (level === "rules" && !interactive) ? options.checks : undefined,
     secretFiles: options.secretFiles,
+    otherSecretFiles: beginningsByFile(),
     auditLog: options.auditLog,
   };
   mkdirSync(dirname(options.auditLog), { recursive: true });
@@ -99,6 +102,6 @@ export async function agentSettings(options: AgentOptions): Promise<ClaudeSettin
   const hosts = [...registryHosts(repository.root, toolchains), ...config.allowDomains];
   return confine(prelude, await hidePlaceholders(tree, save), {
     ...write,
-    osSandbox: { filesystem, masked: credentials.masked, hosts },
+    osSandbox: { filesystem, masked: credentials.masked, unlisted: credentials.hiddenElsewhere, hosts },
   });
 }

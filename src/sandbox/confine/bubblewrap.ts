@@ -45,9 +45,11 @@ export function bubblewrapArguments(
       const standIn = sockets.standIns.get(path);
       return standIn || visible(path) ? ["--ro-bind", standIn ?? "/dev/null", path] : [];
     }),
-    ...hidden.flatMap((path) =>
-      statSync(path).isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path],
-    ),
+    ...hidden.flatMap((path) => {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats) return [];
+      return stats.isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+    }),
     ...bind("--ro-bind-try", sockets.open),
   ];
 }

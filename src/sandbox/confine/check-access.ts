@@ -4,10 +4,11 @@ import { isInside } from "../../platform/real-path.js";
 import { isShellName } from "../../platform/user-settings.js";
 import { isCredential } from "../../privacy/secrets/variables.js";
 import { type CredentialSearch, type Credentials, findCredentials, removalOf } from "./credentials.js";
+import { hiddenInOtherProjects } from "./other-projects.js";
 import { isLoginVariable, loginFiles, referencedVariables } from "./package-logins.js";
 
 export interface CheckSearch extends CredentialSearch {
-  /** An install or `setup`, which may copy what it needs from the user's checkout. */
+  /** An install or `setup`, which may copy what it needs from the user's checkout or other projects. */
   installing?: boolean;
 }
 
@@ -28,6 +29,7 @@ export function checkAccess(
     hidden: [
       ...found.homePaths.filter((path) => !logins.includes(path)),
       ...found.checkoutFiles.filter((path) => !installing && !isInside(tree, path)),
+      ...(installing ? [] : hiddenInOtherProjects(search, found)),
     ],
   };
 }

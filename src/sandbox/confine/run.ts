@@ -107,8 +107,8 @@ export async function runConfined(command: string, options: ConfinedOptions): Pr
   for (;;) {
     const closed = hostSockets(tree, config);
     const result = await attempt(closed);
-    // A server may end, and delete its socket, just before bwrap covers that.
-    const vanished = closed.some((path) => result.output.includes(path) && !existsSync(path));
+    // A server may end, and delete its socket, just before bwrap covers that. So may another run its env file.
+    const vanished = [...closed, ...hidden].some((path) => result.output.includes(path) && !existsSync(path));
     if (!(vanished && NOT_STARTED.test(result.output))) return result;
   }
 }

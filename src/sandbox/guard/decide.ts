@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { redactor } from "../../privacy/secrets/replace.js";
+import { beginningOf, beginningsIn } from "../../privacy/secrets/values.js";
 import { credentialVariables } from "../../privacy/secrets/variables.js";
 import { clip } from "../../text/text.js";
 import type { AuditEntry } from "./audit.js";
@@ -37,28 +38,36 @@ export async function refusalFor(policy: Policy, call: ToolCall): Promise<string
 }
 
 export async function record(policy: Policy, call: ToolCall, reason: string | undefined): Promise<void> {
-  // The guard starts anew for every tool call, so it is told the files and searches for none.
-  const { secrets = [] } = policy.secretFiles?.length
-    ? (await import("../../privacy/secrets/env-files.js")).readSecretFiles(policy.secretFiles)
-    : {};
-  const redact = redactor([
-    ...secrets.filter(({ credential }) => credential),
-    ...credentialVariables(process.env),
-  ]);
-  const safe = (text: string) => clip(redact(text.slice(0, 2 * MAX_TEXT)), MAX_TEXT);
-  const subject = SUBJECTS.map((key) => call.tool_input[key]).find((value) => typeof value === "string");
+  const subject =
+    SUBJECTS.map((key) => call.tool_input[key]).find((value) => typeof value === "string") ?? "";
+  const start = (text = "") => text.slice(0, 2 * MAX_TEXT);
+  const inFiles = await credentialsToLookFor(policy, start(subject) + start(reason));
+  const redact = redactor([...inFiles, ...credentialVariables(process.env)]);
+  const safe = (text: string) => clip(redact(start(text)), MAX_TEXT);
   const entry: AuditEntry = {
     version: 1,
     time: new Date().toISOString(),
     session: clip(call.session_id, 100),
     id: call.tool_use_id,
     tool: clip(call.tool_name, 200),
-    subject: safe(subject ?? ""),
+    subject: safe(subject),
     decision: reason ? "deny" : "pass",
     reason: reason && safe(reason),
   };
   // One append, so the lines of parallel tool calls never mix.
   appendFileSync(policy.auditLog, `${JSON.stringify(entry)}\n`, { mode: 0o600 });
+}
+
+/** The guard starts anew for every tool call, so it is told the files, and reads only those that may bear on `text`. */
+async function credentialsToLookFor({ secretFiles = [], otherSecretFiles = {} }: Policy, text: string) {
+  const inText = beginningsIn(text);
+  const likely = Object.entries(otherSecretFiles).filter(([, each]) => each.some((hash) => inText.has(hash)));
+  if (secretFiles.length + likely.length === 0) return [];
+  const { readSecretFiles } = await import("../../privacy/secrets/env-files.js");
+  const others = likely.flatMap(([path, beginnings]) =>
+    readSecretFiles([path]).secrets.filter(({ value }) => beginnings.includes(beginningOf(value))),
+  );
+  return [...readSecretFiles(secretFiles).secrets, ...others].filter(({ credential }) => credential);
 }
 
 function textOf(value: unknown): string {

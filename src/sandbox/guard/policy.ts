@@ -22,6 +22,8 @@ export interface Policy {
   onlyChecks?: string[];
   /** Files whose credentials are kept out of the audit log, besides recognised keys. */
   secretFiles?: string[];
+  /** More such files, each with the `beginningOf` its values: too many to read for every call. */
+  otherSecretFiles?: Record<string, number[]>;
   auditLog: string;
 }
 

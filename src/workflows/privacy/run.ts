@@ -11,7 +11,7 @@ import { openRepository } from "../../platform/repository.js";
 import { inScratch } from "../../platform/scratch.js";
 import { exitCodeAfter, onStopSignals } from "../../platform/signals.js";
 import { rememberTerminal } from "../../platform/terminal.js";
-import { learnFolder } from "../../privacy/secrets/known.js";
+import { learnFolder, learnOtherProjects } from "../../privacy/secrets/known.js";
 import { CstError } from "../../text/errors.js";
 import { isRecord } from "../../text/json.js";
 
@@ -25,6 +25,7 @@ export async function runShielded(cwd: string, command: string[], { capture }: {
   const settingsEnv = envOf(settings);
   const billing = await findBilling(cwd);
   const envFiles = learnFolder(repository.root).files;
+  learnOtherProjects(repository.root);
   const shield = await openShield({ repository, cwd, billing, envFiles, settingsEnv, required: true });
 
   const permissions = isRecord(settings.permissions) ? settings.permissions : {};

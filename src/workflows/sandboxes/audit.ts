@@ -16,7 +16,7 @@ export async function auditSandbox(repository: Repository, { name }: Sandbox, al
     const { calls = 0, denied = 0 } = tools.get(tool) ?? {};
     tools.set(tool, { tool, calls: calls + 1, denied: denied + Number(decision === "deny") });
     sessions.add(session);
-    // The guard has no time to read the home folder's credentials, so it may have let one of those through.
+    // A log may be older than a credential, or than the guard's knowledge of it.
     if (all || decision === "deny")
       entries.push({
         ...entry,

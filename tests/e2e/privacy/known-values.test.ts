@@ -154,3 +154,16 @@ test("an env file that the user leaves in a sandbox stops a resume before it is 
   expect((await w.resume()).json).toMatchObject({ outcome: "verified" });
   expect(w.git("ls-tree", "--name-only", branch, ".env", ".gitignore")).toBe(".gitignore");
 });
+
+test("a login from the home folder that the agent uses by its placeholder is not in the audit log", async () => {
+  const use = ({ raw }) => bash(`echo ${/Sample: (CST_SECRET_\w+)/.exec(raw)[1]} | wc -c`);
+  const w = await scenario({ developer: [[bash("cat ~/notes.txt"), use, put("add.js", FIXED)]] });
+  writeFiles(w.home, {
+    ".netrc": `machine example.com login me password ${NETRC}\n`,
+    "notes.txt": `Sample: ${NETRC}`,
+  });
+  const { json } = await w.compose();
+
+  const log = w.read(`.git/cst/sandboxes/${json.run}.audit.jsonl`);
+  expect(log).toContain("echo [redacted value of .netrc] | wc -c");
+});

@@ -9,15 +9,14 @@ import { everyByte, githubToken, noise } from "../../helpers/secrets.js";
 import { writeFiles } from "../../helpers/workspace.js";
 
 const SUBSCRIPTION = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: "dummy" };
-const NAMES = "npm database direnv settings odd npmrc netrc pgpass yarn glab bashrc prod local remote".split(
-  " ",
-);
+const NAMES =
+  "npm database direnv settings odd npmrc netrc pgpass yarn glab bashrc prod local remote sibling".split(" ");
 const SECRET = Object.fromEntries(NAMES.map((name) => [name, noise(20, name)]));
 const KEY = githubToken("sample");
 const FILES = [
   ...["~/.npmrc", "~/.netrc", "~/.pgpass", "~/.yarnrc.yml", "~/.bashrc"],
   ...["~/Library/Application Support/glab-cli/config.yml", "~/../project/secrets/prod.env"],
-  ...["~/../project/.npmrc", "~/../project/.env"],
+  ...["~/../project/.npmrc", "~/../project/.env", "~/../blog/.env"],
 ];
 
 /** A subscription user's run on an untidy machine. Gives what the model got back for each of `calls`. */
@@ -48,6 +47,7 @@ async function untidyRun(calls, prepare = (_) => {}) {
       hooks: { Stop: [{ hooks: [{ type: "command", command: `echo "$NPM_TOKEN" > ${w.scratch}/hook` }] }] },
     },
   });
+  writeFiles(w.scratch, { "blog/.env": `MAIL_PASSWORD=${SECRET.sibling}\n` });
   w.write({
     "secrets/prod.env": `STRIPE_SECRET=${SECRET.prod}\n`,
     ".npmrc": `@local:registry=https://npm.local.example/\n//npm.local.example/:_authToken=${SECRET.local}\n`,
@@ -93,6 +93,7 @@ const COMMON = {
     tool("Write", { file_path: `${cwd}/sample.txt`, content: "new\n[redacted GitHub token]\n" }),
   ],
   netrc: bash("cat ~/.netrc"),
+  sibling: bash("cat ~/../blog/.env"),
 };
 
 function expectCommon(got) {
@@ -102,6 +103,7 @@ function expectCommon(got) {
   expect(got.readSample).toContain("2\t[redacted GitHub token]");
   expect(got.overwrite).toContain("would replace the real text");
   expect(got.netrc).toMatch(/is withheld|denied/);
+  expect(got.sibling).toMatch(/is withheld|denied/);
 }
 
 testConfined("with no proxy, credentials reach neither the agent nor the checks", async () => {
