@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -8,7 +9,8 @@ export default defineConfig({
     setupFiles: "tests/helpers/setup.ts",
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: "100%",
+    // Tests often wait, for a terminal, a timeout or a retry. One more worker keeps the cores busy meanwhile.
+    maxWorkers: availableParallelism() + 1,
     reporters: ["default", ...(process.env.CST_TEST_NO_SKIPS ? ["./tests/helpers/no-skips.ts"] : [])],
   },
 });

@@ -5,7 +5,7 @@ import { withLease } from "../platform/lease.js";
 import { isLocked, withLock } from "../platform/lock.js";
 import type { Repository } from "../platform/repository.js";
 import { CstError } from "../text/errors.js";
-import { runPath } from "./store.js";
+import { runPath } from "./paths.js";
 
 /** Long enough to outlast another command that only looks at the lock. */
 const GLANCE_MS = 200;

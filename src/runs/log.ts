@@ -5,7 +5,7 @@ import { LineSplitter } from "../platform/lines.js";
 import type { Repository } from "../platform/repository.js";
 import { parseJson } from "../text/json.js";
 import { isLive } from "./liveness.js";
-import { runPath } from "./store.js";
+import { runPath } from "./paths.js";
 
 const eventSchema = z.object({
   at: z.string(),

@@ -19,6 +19,7 @@ import { keepsTicketFromOutput, withoutModelWords } from "./private-ticket.js";
 import { asPlain, costOf, type Ending, type Plain, type Run } from "./schema.js";
 
 export type Receipt = ReturnType<typeof wholeReceipt>;
+export type RunSummary = ReturnType<typeof summarise>;
 
 const KILLED: Ending = { outcome: "paused", code: "killed", reason: "cst was killed before the run ended." };
 const RUNNING = { outcome: "running", code: "running", reason: "The run is working." } as const;
@@ -29,9 +30,31 @@ export function receiptOf(repository: Repository, run: Run): Receipt {
   return keepsTicketFromOutput(run) ? withoutModelWords(receipt) : receipt;
 }
 
+/** The part of a receipt that a table of runs shows. It needs no redacting, and so no search for secrets. */
+export function summaryOf(repository: Repository, run: Run): RunSummary {
+  return summarise(run, endingOf(repository, run));
+}
+
+function endingOf(repository: Repository, run: Run): Ending | undefined {
+  return run.ending ?? (isLive(repository, run.id) ? undefined : KILLED);
+}
+
+function summarise(run: Run, ending: Ending | undefined) {
+  const { outcome, code } = ending ?? RUNNING;
+  return {
+    run: run.id,
+    outcome,
+    code,
+    task: run.title,
+    rounds: run.rounds.filter(({ author }) => author === "agent").length,
+    costUsd: costOf(run.calls),
+    createdAt: run.createdAt,
+  };
+}
+
 function wholeReceipt(repository: Repository, run: Plain<Run>) {
-  const ending = run.ending ?? (isLive(repository, run.id) ? undefined : KILLED);
-  const { outcome, code, reason } = ending ?? RUNNING;
+  const ending = endingOf(repository, run);
+  const { outcome, reason } = ending ?? RUNNING;
   // Evidence about an earlier commit would say nothing about the branch as it is.
   const round = run.rounds.findLast(({ verification }) => verification?.commit === run.head);
   const verification = round?.verification;
@@ -48,11 +71,8 @@ function wholeReceipt(repository: Repository, run: Plain<Run>) {
   // With no commit, that no check was run is not worth a row.
   if (checks.length > 0 || run.head !== run.base.commit) evidence.checks = checks;
   return {
-    run: run.id,
-    outcome,
+    ...summarise(run, ending),
     reason: redactSecrets(reason),
-    code,
-    task: run.title,
     composition: run.composition,
     branch: run.sandbox.branch,
     worktree: run.sandbox.worktree,
@@ -63,7 +83,6 @@ function wholeReceipt(repository: Repository, run: Plain<Run>) {
     privateTicket: run.ticket?.withheld ?? false,
     pullRequest: run.pullRequest ?? null,
     change: run.change ?? null,
-    rounds: run.rounds.filter(({ author }) => author === "agent").length,
     summary:
       run.rounds.findLast(({ report }) => report)?.report?.summary ??
       run.steps.findLast(({ summary }) => summary)?.summary ??
@@ -98,13 +117,11 @@ function wholeReceipt(repository: Repository, run: Plain<Run>) {
     models: Object.fromEntries(run.calls.map(({ role, model }) => [role, model])),
     sessions: [...new Set(run.calls.map(({ session }) => session))],
     replacements: { names: replaced("names"), secrets: replaced("secrets") },
-    costUsd: costOf(run.calls),
     costEstimated: run.calls.some(({ estimated }) => estimated),
     unpricedModels: [...new Set(run.calls.flatMap(({ unpricedModels = [] }) => unpricedModels))],
     extraUsage: run.calls.some(({ extraUsage }) => extraUsage),
     payer: payerOf(run),
     durationMs: run.workedMs,
-    createdAt: run.createdAt,
     resetsAt: ending?.resetsAt ?? null,
     hint: succeeded(outcome) ? null : (ending?.hint ?? null),
     next: nextCommand(run, ending),

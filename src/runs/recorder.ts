@@ -1,8 +1,8 @@
 import type { Repository } from "../platform/repository.js";
 import { writeState } from "../platform/state.js";
 import { apply, type RunChange } from "./changes.js";
+import { runPath } from "./paths.js";
 import type { Run } from "./schema.js";
-import { runPath } from "./store.js";
 
 /** The one place that changes a run and writes its run.json. Only the holder of the run's lock may have one. */
 export class RunRecorder {

@@ -5,21 +5,8 @@ import type { Repository } from "../platform/repository.js";
 import { readState } from "../platform/state.js";
 import { CstError } from "../text/errors.js";
 import { pickByPrefix } from "../text/pick-by-prefix.js";
+import { runPath } from "./paths.js";
 import { type Run, runSchema } from "./schema.js";
-
-/** A path in a run's folder. */
-export function runPath(repository: Repository, id: string, ...parts: string[]): string {
-  return join(repository.stateDir, "runs", id, ...parts);
-}
-
-/** Where the documents are kept as they were before a step or a round. */
-export function snapshotPath(
-  repository: Repository,
-  id: string,
-  moment: `${"step" | "round"}-${number}`,
-): string {
-  return runPath(repository, id, "before", moment);
-}
 
 export function runIds(repository: Repository): string[] {
   return listFolder(join(repository.stateDir, "runs"));

@@ -1,7 +1,7 @@
 import { openRepository } from "../../platform/repository.js";
 import { findRun, listRuns } from "../../runs/store.js";
 import { formatUsd } from "../../text/text.js";
-import { currentReceipts } from "../../workflows/sandboxes/current-receipts.js";
+import { currentReceipts, currentSummaries } from "../../workflows/sandboxes/current-receipts.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { printTable } from "../table.js";
@@ -19,7 +19,8 @@ export async function list(context: Context) {
   const { runs, problems } = listRuns(repository);
   for (const problem of problems) context.warn(problem);
   const none = 'No runs yet. Start one: cst compose "<task>"';
-  printTable(context, await currentReceipts(repository, runs), none, [
+  const rows = await (context.json ? currentReceipts : currentSummaries)(repository, runs);
+  printTable(context, rows, none, [
     { title: "run", text: (receipt) => receipt.run, shrink: true },
     {
       ...OUTCOME_COLUMN,

@@ -9,7 +9,7 @@ import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
 import { readState, writeState } from "../../platform/state.js";
 import { redactStrings } from "../../privacy/secrets/redact.js";
-import { runPath } from "../../runs/store.js";
+import { runPath } from "../../runs/paths.js";
 import { recallSkills } from "../../skills/recall.js";
 import { CstError } from "../../text/errors.js";
 import { type Step, stepSchema, traitsOf, verifies } from "../steps/registry.js";

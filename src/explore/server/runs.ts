@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { loadRun, runIds, runPath } from "../../runs/store.js";
+import { runPath } from "../../runs/paths.js";
+import { loadRun, runIds } from "../../runs/store.js";
 import { CstError, messageOf } from "../../text/errors.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { projectOf } from "../ledger/projects.js";

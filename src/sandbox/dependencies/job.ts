@@ -9,7 +9,6 @@ import { isInside, realTarget } from "../../platform/real-path.js";
 import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { CstError } from "../../text/errors.js";
 import { denialHint } from "../confine/denial.js";
-import { runConfinedWithHint } from "../confine/run.js";
 import { irreplaceable } from "../generated.js";
 import { describeFiles, keepFiles } from "../rescue.js";
 import { Provided } from "./record.js";
@@ -46,6 +45,8 @@ export function openJob(options: ProvideOptions) {
   }
 
   async function run(command: string, hint: string): Promise<void> {
+    // Loaded here, since most sandboxes are made without running anything.
+    const { runConfinedWithHint } = await import("../confine/run.js");
     const result = await runConfinedWithHint(command, { ...options, source, tree, installing: true });
     expectSuccess(`\`${command}\``, result, [hint, result.withheld].filter(Boolean).join("\n"));
   }

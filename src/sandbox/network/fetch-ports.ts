@@ -13,18 +13,17 @@ const MIRROR_VARIABLE = new RegExp(`^${PREFIX}|_mirror$`, "i");
 const PROXY_VARIABLE = new RegExp(`^${PREFIX}?((https?|all|ftp)[-_])?proxy$`, "i");
 
 /**
- * The ports on which the user has a registry or a proxy on this machine itself, of those that are `listening`.
+ * The ports on which the user has a registry or a proxy on this machine itself.
  * The settings come from the user's side: an agent could point the tree's own at their database.
  */
-export async function fetchPorts(checkout: string, listening: Set<number>) {
+export async function fetchPorts(checkout: string) {
   const endpoints = [
     ...registryUrls(checkout, TOOLCHAINS).map(endpointOf),
     ...mirrors(),
     ...proxies(checkout),
   ];
   const ports: number[] = [];
-  for (const { host, port } of endpoints)
-    if (listening.has(port) && (await isThisMachine(host))) ports.push(port);
+  for (const { host, port } of endpoints) if (await isThisMachine(host)) ports.push(port);
   return ports;
 }
 

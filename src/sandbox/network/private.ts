@@ -34,12 +34,9 @@ export async function inPrivateNetwork(
   run: (wrapper: string[], env: Record<string, string>) => Promise<Supervised>,
 ): Promise<Supervised> {
   const { kind, bwrap, checkout, config, env, folder, standIns, onRefused } = network;
-  const listening = listeningPorts();
-  const hostPorts = [
-    // A port on which nothing listens stays free for the tests' own server.
-    ...[...listening].filter((port) => config.hostServices.includes(port)),
-    ...(await fetchPorts(checkout, listening)),
-  ];
+  const allowed = [...config.hostServices, ...(await fetchPorts(checkout))];
+  // A port on which nothing listens stays free for the tests' own server. The kernel is slow to list them.
+  const hostPorts = allowed.length > 0 ? [...listeningPorts()].filter((port) => allowed.includes(port)) : [];
   const standInPorts = [...standIns.keys()].filter((service) => typeof service === "number");
   const gateway = { bridge: join(folder, "bridge"), ports: [...new Set([...hostPorts, ...standInPorts])] };
   const nameServers = settingsIn([RESOLVER], /^nameserver\s+(\S+)/gm).slice(0, NAME_SERVERS.length);

@@ -83,7 +83,7 @@ export class NeedsFinder {
     const { root } = repository;
     const { hostServices, doWithout } = config.sandbox;
     const ports = (await networkKind(config.sandbox)) === "host" ? [] : [...listeningPorts()];
-    const registries = await fetchPorts(root, new Set(ports));
+    const registries = await fetchPorts(root);
     const sockets =
       "program" in (await findSandboxProgram()) ? hostSockets(this.runner.tree.path, config.sandbox) : [];
     const paths = doWithout.map((item) => expandPath(String(item), root)).filter((path) => existsSync(path));

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Config } from "../../platform/config/schema.js";
 import { ensureWorkFolder } from "../../platform/documents.js";
 import type { Repository } from "../../platform/repository.js";
-import { runPath } from "../../runs/store.js";
+import { runPath } from "../../runs/paths.js";
 import { resolveBase } from "../../sandbox/base.js";
 import { discardUnused, ensureWorktree, reserveSandbox } from "../../sandbox/create.js";
 import { needsDependencies, provideDependencies } from "../../sandbox/dependencies/provide.js";

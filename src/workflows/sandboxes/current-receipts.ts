@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { containsCommit } from "../../platform/commits.js";
 import type { Repository } from "../../platform/repository.js";
-import { type Receipt, receiptOf } from "../../runs/receipt.js";
+import { type Receipt, type RunSummary, receiptOf, summaryOf } from "../../runs/receipt.js";
 import type { Run } from "../../runs/schema.js";
 import { type Branches, readBranches, wasRevertedIn, wasRewrittenInto } from "../../sandbox/branches.js";
 import { lastRemoval } from "../../sandbox/record.js";
@@ -12,13 +12,26 @@ const GIT_CALLS_AT_ONCE = 8;
  * Receipts as they stand now. "verified" is about one commit: it lapses when the branch leaves that commit, or
  * is deleted without its work having been merged.
  */
-export async function currentReceipts(repository: Repository, runs: readonly Run[]): Promise<Receipt[]> {
+export function currentReceipts(repository: Repository, runs: readonly Run[]): Promise<Receipt[]> {
+  return asOfNow(repository, runs, receiptOf);
+}
+
+/** As `currentReceipts`, and quicker. */
+export function currentSummaries(repository: Repository, runs: readonly Run[]): Promise<RunSummary[]> {
+  return asOfNow(repository, runs, summaryOf);
+}
+
+function asOfNow<T extends RunSummary>(
+  repository: Repository,
+  runs: readonly Run[],
+  describe: (repository: Repository, run: Run) => T,
+): Promise<T[]> {
   let branches: Promise<Branches> | undefined;
   return pLimit(GIT_CALLS_AT_ONCE).map(runs, async (run) => {
-    const receipt = receiptOf(repository, run);
+    const receipt = describe(repository, run);
     if (receipt.outcome !== "verified") return receipt;
     branches ??= readBranches(repository);
-    const tip = (await branches).get(receipt.branch)?.commit;
+    const tip = (await branches).get(run.sandbox.branch)?.commit;
     if (tip === run.head || (!tip && (await isMerged(repository, await branches, run)))) return receipt;
     const was = `${run.head.slice(0, 7)} was verified, but`;
     const lapse = tip
@@ -30,7 +43,7 @@ export async function currentReceipts(repository: Repository, runs: readonly Run
       : {
           code: "branch-gone" as const,
           reason: `${was} its branch is gone and ${run.base.ref} does not have the work.`,
-          next: `git branch ${receipt.branch} ${run.head.slice(0, 12)}`,
+          next: `git branch ${run.sandbox.branch} ${run.head.slice(0, 12)}`,
         };
     return { ...receipt, outcome: "done" as const, ...lapse };
   });

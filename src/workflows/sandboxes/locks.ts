@@ -6,12 +6,12 @@ import { withLease } from "../../platform/lease.js";
 import { acquireLock, isLocked, type Lock, withLock } from "../../platform/lock.js";
 import type { Repository } from "../../platform/repository.js";
 import { holdSandbox, isLive, ownRun } from "../../runs/liveness.js";
-import { runPath } from "../../runs/store.js";
+import { runPath } from "../../runs/paths.js";
 import { reloadSandbox } from "../../sandbox/find.js";
 import type { Sandbox } from "../../sandbox/record.js";
 import { refuseCopiedRepository, relinkIfMoved } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
-import { type IndexedRun, indexRuns } from "./run-index.js";
+import type { IndexedRun } from "./run-index.js";
 
 /** Long enough for the processes of a killed owner to end. */
 const WAIT_MS = 3000;
@@ -56,8 +56,10 @@ export async function ownSandbox<T>(
   repository: Repository,
   name: string,
   work: (sandbox: Sandbox) => Promise<T>,
-  known: readonly IndexedRun[] = indexRuns(repository).runs,
+  known?: readonly IndexedRun[],
 ): Promise<T> {
+  // Loaded here, since `cst sandbox exec` and `create` take their locks without reading any run.
+  const runs = known ?? (await import("./run-index.js")).indexRuns(repository).runs;
   const owner = await takeOwnerLock(repository, name);
   try {
     if (isShared(repository, name)) throw busy(name);
@@ -70,7 +72,7 @@ export async function ownSandbox<T>(
         return withLease(owner.fd, () => work(sandbox));
       });
     // Taking a killed run's lock waits until the processes that it left have ended.
-    return await unendedRuns(repository, sandbox, known).reduce(
+    return await unendedRuns(repository, sandbox, runs).reduce(
       (inner, id) => () => ownRun(repository, id, inner),
       alone,
     )();

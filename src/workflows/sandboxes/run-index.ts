@@ -3,8 +3,9 @@ import { OUTCOMES, succeeded } from "../../evidence/outcome.js";
 import { AnswerCache } from "../../platform/answer-cache.js";
 import { statsOf } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
+import { runPath } from "../../runs/paths.js";
 import { costOf, type Run } from "../../runs/schema.js";
-import { loadRun, readRuns, runPath } from "../../runs/store.js";
+import { loadRun, readRuns } from "../../runs/store.js";
 import type { Sandbox } from "../../sandbox/record.js";
 
 const entrySchema = z.object({
