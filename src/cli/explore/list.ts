@@ -1,8 +1,8 @@
 import { shortModelName } from "../../claude/prices.js";
 import { folderName } from "../../explore/api/format.js";
 import { formatCost } from "../../explore/api/wording.js";
-import { RunTitles } from "../../explore/catalog/run-titles.js";
 import { rowOf, sessionTitleOf } from "../../explore/catalog/sessions.js";
+import { RunTitles } from "../../explore/catalog/titles.js";
 import { plural } from "../../text/text.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";

@@ -1,7 +1,7 @@
 import { shortModelName } from "../../claude/prices.js";
 import { formatTokens, within } from "../../explore/api/format.js";
-import type { Overview } from "../../explore/api/session.js";
 import { describeWaste, formatCost, formatSpan, WASTE_NAMES } from "../../explore/api/wording.js";
+import type { Overview } from "../../explore/session/overview.js";
 import { Calendar } from "../../explore/usage/calendar.js";
 import { asParagraphs, dotted, plural } from "../../text/text.js";
 import { printable, style } from "../style.js";

@@ -1,6 +1,6 @@
 import { folderName } from "../../explore/api/format.js";
-import { RunTitles } from "../../explore/catalog/run-titles.js";
 import { rowOf, sessionTitleOf } from "../../explore/catalog/sessions.js";
+import { RunTitles } from "../../explore/catalog/titles.js";
 import type { Hit } from "../../explore/search/hits.js";
 import { searchSessions } from "../../explore/search/search.js";
 import { plural } from "../../text/text.js";

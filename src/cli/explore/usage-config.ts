@@ -1,8 +1,8 @@
-import type { PriceOverrides } from "../../claude/prices.js";
+import type { Pricing } from "../../explore/ledger/load.js";
 import { checkoutAround } from "../../explore/ledger/projects.js";
 import { loadCachedConfig } from "../../platform/config/cached.js";
 
-/** The settings that accounting uses, found without starting git. */
-export async function usageConfig(cwd: string): Promise<{ prices?: PriceOverrides }> {
+/** Found without starting git. */
+export async function usageConfig(cwd: string): Promise<Pricing> {
   return (await loadCachedConfig(checkoutAround(cwd)?.root)) ?? {};
 }

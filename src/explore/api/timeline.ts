@@ -49,20 +49,12 @@ export interface TimelineQuery {
   at?: string;
 }
 
-export interface TimelinePage<Row = Item> {
-  thread: string;
-  items: Row[];
-  start: number;
-  total: number;
-  focus?: number;
-}
-
 /** The server pages a session's index with this, and a report its embedded items. */
 export function pageOf<Row extends Outline>(
   rows: readonly Row[],
   query: TimelineQuery,
   holdsText: (row: Row) => boolean,
-): TimelinePage<Row> {
+) {
   const focus = query.at ? Number(query.at) : undefined;
   const kept = rows.filter((row) => row.n === focus || (isShown(row, query) && (!query.q || holdsText(row))));
   const place = kept.findIndex(({ n }) => n === focus);
@@ -71,13 +63,8 @@ export function pageOf<Row extends Outline>(
     query.page === "last" && place < 0
       ? Math.max(0, kept.length - PAGE_SIZE)
       : Math.floor(Math.max(0, Math.min(wanted, kept.length - 1)) / PAGE_SIZE) * PAGE_SIZE;
-  return {
-    thread: query.thread ?? MAIN,
-    items: kept.slice(start, start + PAGE_SIZE),
-    start,
-    total: kept.length,
-    focus,
-  };
+  const items = kept.slice(start, start + PAGE_SIZE);
+  return { thread: query.thread ?? MAIN, items, start, total: kept.length, focus };
 }
 
 function isShown({ kind, failed, change }: Outline, query: TimelineQuery): boolean {

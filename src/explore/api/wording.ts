@@ -1,8 +1,9 @@
 import prettyMs from "pretty-ms";
 import type { Tokens } from "../../claude/prices.js";
 import { formatUsd, plural } from "../../text/text.js";
+import type { Overview } from "../session/overview.js";
+import type { Waste } from "../session/waste.js";
 import { formatTokens, within } from "./format.js";
-import type { Overview, Waste } from "./session.js";
 
 export type Counts = Tokens & { requests: number };
 
@@ -41,13 +42,8 @@ export function describeUnpriced({ models }: Overview["totals"]): string[] {
 }
 
 /** What a reader must know before trusting a session's figures. */
-export function caveatsOf({
-  exists,
-  totals,
-  skipped,
-  claudeCodeCostUsd = 0,
-  gapUsd = 0,
-}: Overview): string[] {
+export function caveatsOf(session: Overview): string[] {
+  const { exists, totals, skipped, claudeCodeCostUsd = 0, gapUsd = 0 } = session;
   const lines = [
     skipped.malformed > 0 && plural(skipped.malformed, "malformed line"),
     skipped.cutOff > 0 && plural(skipped.cutOff, "cut-off line"),

@@ -1,27 +1,19 @@
 import { CstError } from "../../text/errors.js";
 import { pickByPrefix } from "../../text/pick-by-prefix.js";
-import type { SessionRow } from "../api/session.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { readTitle } from "../session/title.js";
 import { listSessions, type SessionSummary } from "../usage/sessions.js";
-import type { RunTitles } from "./run-titles.js";
+import type { RunTitles } from "./titles.js";
+import { readTitle } from "./titles.js";
 
 /** The session that `query` names; without one, the latest that still has its transcript. */
 export function findSession(ledger: Ledger, query: string | undefined): SessionSummary {
   const sessions = listSessions(ledger);
-  const ids = sessions.map(({ id }) => id);
+  const ids = sessions.map(({ id }) => id.toLowerCase());
+  const typed = query?.trim().toLowerCase();
   const id =
-    query === undefined
+    typed === undefined
       ? undefined
-      : pickByPrefix(
-          query
-            .trim()
-            .toLowerCase()
-            .replace(/\.jsonl$/, ""),
-          ids.map((id) => id.toLowerCase()),
-          "session",
-          "cst explore list",
-        );
+      : pickByPrefix(typed.replace(/\.jsonl$/, ""), ids, "session", "cst explore list");
   const session = sessions.find((session) => (id ? session.id.toLowerCase() === id : session.exists));
   if (session) return session;
   throw new CstError(
@@ -46,7 +38,10 @@ export function sessionTitleOf(session: SessionSummary, runs: RunTitles): string
   return (path ? readTitle(path, inRun) : inRun) || (session.exists ? "(no prompt)" : "(transcript deleted)");
 }
 
-export function rowOf(session: SessionSummary, title: string): SessionRow {
+export type SessionRow = ReturnType<typeof rowOf>;
+
+/** A session as a list shows it. */
+export function rowOf(session: SessionSummary, title: string) {
   const { id, project, first, last, models, exists } = session;
   const { requests, costUsd, unpricedRequests } = session.totals;
   return { id, title, project, first, last, models, requests, costUsd, unpricedRequests, exists };

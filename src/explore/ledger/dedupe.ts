@@ -1,3 +1,4 @@
+import { costAt, type PriceOverrides, priceOf } from "../../claude/prices.js";
 import type { Ledger, LedgerFile, LedgerSession } from "./ledger.js";
 import { projectOf } from "./projects.js";
 import * as Row from "./rows.js";
@@ -8,14 +9,8 @@ export function dedupe(files: LedgerFile[]): Pick<Ledger, "rows" | "models" | "s
   const ordered = files.toSorted(byClaim);
   const sessions = new Map<string, LedgerSession & { index: number }>();
   const sessionOf = (id: string, { entry }: LedgerFile) => {
-    const session = sessions.get(id) ?? {
-      id,
-      index: sessions.size,
-      project: "",
-      cwd: "",
-      files: [],
-      parent: undefined,
-    };
+    const index = sessions.size;
+    const session = sessions.get(id) ?? { id, index, project: "", cwd: "", files: [], parent: undefined };
     if (!session.cwd) {
       session.cwd = entry.cwd ?? "";
       session.project = entry.cwd
@@ -94,4 +89,16 @@ class Pool {
     }
     return lender;
   }
+}
+
+/** Each request is priced on its own, since its size and speed can change the rate. */
+export function costsOf({ rows, models }: Pick<Ledger, "rows" | "models">, overrides?: PriceOverrides) {
+  const prices = models.map((model) => priceOf(model, overrides));
+  const costs = new Float64Array(Row.rowCount(rows));
+  for (let index = 0; index < costs.length; index++) {
+    const price = prices[Row.modelAt(rows, index)];
+    const charges = Row.chargesAt(rows, index);
+    costs[index] = price ? costAt(price, charges, charges) : Number.NaN;
+  }
+  return costs;
 }

@@ -65,10 +65,7 @@ export function findTranscripts(root: string): { files: TranscriptFile[]; unread
 }
 
 /** What a file holds and whose it is. `named` is the session that its lines name. */
-export function identifyTranscript(
-  name: string,
-  named: string | undefined,
-): { kind: TranscriptKind; session: string } {
+export function identifyTranscript(name: string, named?: string): { kind: TranscriptKind; session: string } {
   const parts = name.split(sep);
   const stem = basename(name).replace(TRANSCRIPT, "");
   const folder = parts.indexOf("subagents", 2);

@@ -2,6 +2,8 @@ import { renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { peekFolder } from "../../platform/folders.js";
 import { userPath } from "../../platform/paths.js";
+import { orNothing } from "../../text/errors.js";
+import { realPath } from "./discover.js";
 import { FINISHED, filterRows, flagsAt, idAt, newRows, type Rows, rowCount, taggedKey } from "./rows.js";
 import { nameOfRoot, readSealed, type Sealed, writeSealed } from "./sealed.js";
 import type { FileTally } from "./tally.js";
@@ -75,11 +77,8 @@ export class History {
     const old = month.current.get(entry.name);
     if (old) {
       const rows = resumed ? newRows() : lostRows(old.rows, entry.rows);
-      month.entries.splice(
-        month.entries.indexOf(old),
-        1,
-        ...(rows.length > 0 ? [{ ...old, rows, replaced: true as const }] : []),
-      );
+      const kept = rows.length > 0 ? [{ ...old, rows, replaced: true as const }] : [];
+      month.entries.splice(month.entries.indexOf(old), 1, ...kept);
     }
     month.entries.push(entry);
     month.current.set(entry.name, entry);
@@ -140,17 +139,16 @@ export class History {
   }
 
   #stat(month: string): { stamp: string; written: number } {
-    try {
-      const { ino, size, mtimeMs } = statSync(this.#path(month));
-      return { stamp: `${ino} ${size} ${mtimeMs}`, written: mtimeMs };
-    } catch {
-      return { stamp: "", written: 0 };
-    }
+    const stats = orNothing(() => statSync(this.#path(month)));
+    return {
+      stamp: stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : "",
+      written: stats?.mtimeMs ?? 0,
+    };
   }
 }
 
 /** The Claude Code folders that have a history, besides these. */
-export function otherRoots(roots: string[]): string[] {
+function otherRoots(roots: string[]): string[] {
   const own = roots.map(nameOfRoot);
   return namesIn(userPath("history"))
     .filter((folder) => !own.includes(folder))
@@ -194,4 +192,30 @@ function lostRows(old: Rows, fresh: Rows): Rows {
     const flags = flagsAt(old, at);
     return (finished.get(taggedKey(idAt(old, at), flags)) ?? -1) < (flags & FINISHED);
   });
+}
+
+/**
+ * The histories kept under paths that these Claude Code folders had before they were moved. Such a path is
+ * gone or has become a link, and its history shares a transcript with a later one.
+ */
+export function historiesBeforeMoves(present: History[]): History[] {
+  const orphans = new Set(
+    otherRoots(present.map(({ root }) => root))
+      .filter((root) => realPath(root) !== root)
+      .map((root) => new History(root)),
+  );
+  if (orphans.size === 0) return [];
+  for (const orphan of orphans) orphan.load(0);
+  const identity = ({ name, firstTime }: HistoryEntry) => `${firstTime} ${name}`;
+  // This grows as it is walked, for a folder that was moved more than once.
+  const related = [...present];
+  for (const { entries } of related) {
+    const known = new Set(entries.map(identity));
+    for (const orphan of orphans) {
+      if (!orphan.entries.some((entry) => known.has(identity(entry)))) continue;
+      orphans.delete(orphan);
+      related.push(orphan);
+    }
+  }
+  return related.slice(present.length);
 }

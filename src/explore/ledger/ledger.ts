@@ -1,5 +1,6 @@
-import type { TranscriptKind, Unreadable } from "./discover.js";
+import type { TranscriptKind } from "./discover.js";
 import type { HistoryEntry } from "./history.js";
+import type { Problems } from "./problems.js";
 import type { Rows } from "./rows.js";
 
 /** Every request once. Read it through `summarise`, `listSessions` and `requestsOf`. */
@@ -33,18 +34,4 @@ export interface LedgerFile {
   /** Absent when only the history has the file. */
   stats?: { size: number; mtimeMs: number };
   entry: HistoryEntry;
-}
-
-/** What was skipped. `describeProblems` puts it into words. */
-export interface Problems {
-  malformedLines: number;
-  cutOffLines: number;
-  unknownRecords: number;
-  unknownTypes: string[];
-  emptyFiles: number;
-  /** The files that have malformed or cut-off lines. */
-  damagedFiles: string[];
-  unreadable: Unreadable[];
-  /** Sentences about history that could not be read or saved. */
-  history: string[];
 }

@@ -2,15 +2,17 @@ import { sep } from "node:path";
 import type { PriceOverrides } from "../../claude/prices.js";
 import { userPath } from "../../platform/paths.js";
 import { messageOf } from "../../text/errors.js";
-import { costsOf } from "./costs.js";
-import { dedupe } from "./dedupe.js";
+import { costsOf, dedupe } from "./dedupe.js";
 import { identifyTranscript, transcriptRoots } from "./discover.js";
 import type { History } from "./history.js";
+import { historiesBeforeMoves } from "./history.js";
 import type { Ledger, LedgerFile } from "./ledger.js";
-import { historiesBeforeMoves } from "./moved.js";
 import { problemsOf } from "./problems.js";
 import { checkoutAround, findRepositories } from "./projects.js";
 import { TranscriptFolder } from "./source.js";
+
+/** The settings that accounting uses. */
+export type Pricing = { prices?: PriceOverrides };
 
 export interface LoadOptions {
   /** Claude Code's folders; `transcriptRoots()` when absent. */
@@ -26,17 +28,9 @@ export interface LoadOptions {
 }
 
 /** Reads what is new in the transcripts, adds it to the history, and gives every request once, priced. */
-export async function loadLedger(
-  config: { prices?: PriceOverrides } = {},
-  options: LoadOptions = {},
-): Promise<Ledger> {
-  const {
-    roots = transcriptRoots(),
-    cwd = process.cwd(),
-    history = true,
-    since = 0,
-    waitMs = 30_000,
-  } = options;
+export async function loadLedger(config: Pricing = {}, options: LoadOptions = {}): Promise<Ledger> {
+  const { roots = transcriptRoots(), cwd = process.cwd() } = options;
+  const { history = true, since = 0, waitMs = 30_000 } = options;
   const sources = roots.map((root) => new TranscriptFolder(root, since));
   const here = checkoutAround(cwd)?.repository;
   const isBehind = sources.some((source) => source.isBehind) || (await locate(sources, here));
@@ -57,11 +51,7 @@ export async function loadLedger(
 }
 
 /** Catches up and saves under the lock. Totals never depend on saving: a failure comes back as a sentence. */
-async function update(
-  sources: TranscriptFolder[],
-  here: string | undefined,
-  waitMs: number,
-): Promise<string[]> {
+async function update(sources: TranscriptFolder[], here: string | undefined, waitMs: number) {
   const failures: string[] = [];
   const fail = (error: unknown) => void failures.push(messageOf(error));
   const lock = await import("../../platform/lock.js")
@@ -106,12 +96,7 @@ function knownRepositories(sources: TranscriptFolder[], here: string | undefined
 function filesOf({ root, entries }: History, live?: TranscriptFolder["live"]): LedgerFile[] {
   return entries.map((entry) => {
     const { kind, session } = identifyTranscript(entry.name, entry.sessionId);
-    return {
-      path: `${root}${sep}projects${sep}${entry.name}`,
-      kind,
-      session,
-      stats: live?.get(entry)?.stats,
-      entry,
-    };
+    const path = `${root}${sep}projects${sep}${entry.name}`;
+    return { path, kind, session, stats: live?.get(entry)?.stats, entry };
   });
 }

@@ -19,10 +19,7 @@ export function projectOf(cwd: string, repository: string | undefined): string {
  * Git's common directory for each folder that has one. A deleted worktree is looked for in the repositories
  * of the other folders and in `known`. Git's files are read directly: there may be thousands of folders.
  */
-export async function findRepositories(
-  folders: Iterable<string>,
-  known: Iterable<string>,
-): Promise<Map<string, string>> {
+export async function findRepositories(folders: Iterable<string>, known: Iterable<string>) {
   const found = new Map<string, string>();
   const lost: string[] = [];
   for (const folder of folders) {
@@ -88,12 +85,8 @@ function worktreesOf(repository: string): string[] {
 
 async function bySandboxFolder(repositories: string[]): Promise<Map<string, string>> {
   const { treePath } = await import("../../sandbox/record.js");
-  return new Map(
-    repositories.map((commonDir) => [
-      basename(treePath({ commonDir, root: "", stateDir: "" }, "worktrees", "")),
-      commonDir,
-    ]),
-  );
+  const folderOf = (commonDir: string) => treePath({ commonDir, root: "", stateDir: "" }, "worktrees", "");
+  return new Map(repositories.map((commonDir) => [basename(folderOf(commonDir)), commonDir]));
 }
 
 /** The folder and those above it; none for a path from another kind of system. */

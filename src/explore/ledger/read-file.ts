@@ -20,11 +20,7 @@ const RETURN = 13;
 let shared = Buffer.alloc(0);
 
 /** Reads a transcript, going on from `earlier` if the file still begins as it did then. */
-export function readTranscript(
-  path: string,
-  earlier?: FileTally,
-  limits = LIMITS,
-): { reading: FileTally; resumed: boolean } {
+export function readTranscript(path: string, earlier?: FileTally, limits = LIMITS) {
   const fd = openSync(path, "r");
   try {
     const resumed = earlier?.hasSideCalls === false && earlier.digest === digestOf(fd, earlier.offset);

@@ -47,7 +47,7 @@ export async function writeSealed(
   version: number,
   value: unknown,
   numbers: Float64Array[] = [],
-): Promise<void> {
+) {
   const { writeAtomic } = await import("../../platform/files.js");
   const raw = Buffer.concat(
     numbers.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength)),
@@ -57,10 +57,8 @@ export async function writeSealed(
     Buffer.from(raw.toString("base64"), "latin1"),
     Buffer.from('"\n'),
   ];
-  writeAtomic(
-    path,
-    Buffer.concat([Buffer.from(`${JSON.stringify({ version, checksum: checksum(...body) })}\n`), ...body]),
-  );
+  const seal = Buffer.from(`${JSON.stringify({ version, checksum: checksum(...body) })}\n`);
+  writeAtomic(path, Buffer.concat([seal, ...body]));
 }
 
 /** The name under which cst keeps what it knows of one Claude Code folder. */

@@ -1,7 +1,6 @@
 import { budgetPrice, type PriceOverrides } from "../../claude/prices.js";
 import { groupRequests, sumTotals, type Totals } from "../usage/totals.js";
-import { costsOf } from "./costs.js";
-import { dedupe } from "./dedupe.js";
+import { costsOf, dedupe } from "./dedupe.js";
 import { findTranscripts, identifyTranscript, transcriptRoots } from "./discover.js";
 import { readTranscript } from "./read-file.js";
 import { flagsAt, modelAt, ownerAt, SIDE_CALL, SUBAGENT, timeAt } from "./rows.js";

@@ -74,11 +74,8 @@ function promptsAgree(row: RowAt, copy: RowAt): boolean {
 
 function namesOf(row: RowAt) {
   const byPrompt = `${idAt(row.rows, row.at)},${promptAt(row.rows, row.at)}`;
-  return {
-    byTag: `${idAt(row.rows, row.at)}#${tagOf(row)}`,
-    byPrompt,
-    byMoment: `${byPrompt}@${timeAt(row.rows, row.at)}`,
-  };
+  const byTag = `${idAt(row.rows, row.at)}#${tagOf(row)}`;
+  return { byTag, byPrompt, byMoment: `${byPrompt}@${timeAt(row.rows, row.at)}` };
 }
 
 function has(row: RowAt, flag: number): boolean {

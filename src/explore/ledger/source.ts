@@ -1,6 +1,8 @@
-import { loadMarks, type Mark, saveMarks } from "./cache.js";
+import { userPath } from "../../platform/paths.js";
 import { findTranscripts, type TranscriptFile, type Unreadable } from "./discover.js";
 import { History, type HistoryEntry, monthOf } from "./history.js";
+import { nameOfRoot, readSealed, writeSealed } from "./sealed.js";
+import type { FileTally } from "./tally.js";
 import { runJobs } from "./threads.js";
 
 /** One Claude Code folder: its transcripts, and the history that is kept up to date with them. */
@@ -65,17 +67,11 @@ export class TranscriptFolder {
     await this.history.save();
     if (!this.#marksChanged) return;
     const present = new Set(this.files.map(({ name }) => name));
-    await saveMarks(
-      this.root,
-      [...this.#marks].filter(([name]) => present.has(name)),
-    );
+    const marks = [...this.#marks].filter(([name]) => present.has(name));
+    await writeSealed(cachePath(this.root), VERSION, marks);
   }
 
-  #store(
-    { name, stats, path }: TranscriptFile,
-    reading: Omit<HistoryEntry, "name" | "born">,
-    resumed: boolean,
-  ): void {
+  #store({ name, stats, path }: TranscriptFile, reading: FileTally, resumed: boolean): void {
     const month = monthOf(reading);
     const old = this.history.find(month, name);
     const entry = Object.assign(reading, {
@@ -89,4 +85,20 @@ export class TranscriptFolder {
     this.#marks.set(name, [stats.ino, stats.size, stats.mtimeMs, month, entry.offset, entry.digest]);
     this.#marksChanged = true;
   }
+}
+
+/** The state of a transcript when it was last read, and which entry of the history that gave. */
+type Mark = [ino: number, size: number, mtimeMs: number, month: string, offset: number, digest: string];
+
+/** Raise this when the reader learns to count something new: every transcript is then read again. */
+const VERSION = 2;
+
+/** By transcript name. Without a sound cache there are none, and everything is read again. */
+function loadMarks(root: string): Map<string, Mark> {
+  const file = readSealed<[string, Mark][]>(cachePath(root), VERSION);
+  return new Map(file.state === "sound" ? file.value : []);
+}
+
+function cachePath(root: string): string {
+  return userPath("cache", "ledger", `${nameOfRoot(root)}.jsonl`);
 }

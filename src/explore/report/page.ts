@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { html, raw } from "hono/html";
 import { packagePath } from "../../platform/paths.js";
-import type { ContextCurve, Overview } from "../api/session.js";
 import type { Item } from "../api/timeline.js";
+import type { ContextCurve } from "../session/context.js";
+import type { Overview } from "../session/overview.js";
 import type { RunReport } from "./run.js";
 
 /** What a report carries in place of a server. */

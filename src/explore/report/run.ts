@@ -1,7 +1,7 @@
 import { addSpend, noSpend, type Spend } from "../../claude/prices.js";
 import type { Repository } from "../../platform/repository.js";
-import { type Receipt, receiptOf } from "../../runs/receipt.js";
-import { type CallRecord, costOf, type Round, type Run, type StepProgress } from "../../runs/schema.js";
+import { receiptOf } from "../../runs/receipt.js";
+import { type CallRecord, costOf, type Round, type Run } from "../../runs/schema.js";
 
 export interface Effort extends Spend {
   /** The time spent in model calls. */
@@ -10,51 +10,32 @@ export interface Effort extends Spend {
   tools: Record<string, number>;
 }
 
-type Call = Effort & Pick<CallRecord, "role" | "model" | "session" | "round">;
-
 /** What `cst compose report --json` prints. */
-export interface RunReport {
-  run: string;
-  receipt: Receipt;
-  totals: Effort;
-  steps: (Effort &
-    Pick<StepProgress, "name" | "status"> & {
-      rounds: (Effort & Pick<Round, "number" | "result">)[];
-      calls: Call[];
-    })[];
-}
+export type RunReport = ReturnType<typeof reportRun>;
 
 /** A run's spending by step, round and call, as the run recorded it. It needs no transcript. */
-export function reportRun(repository: Repository, run: Run): RunReport {
-  return {
-    run: run.id,
-    receipt: receiptOf(repository, run),
-    totals: effortOf(run.calls),
-    steps: run.steps.map(({ name, status }, index) => {
-      const calls = run.calls.filter(({ step }) => step === index);
-      // A rewind drops rounds, but what they cost was still spent.
-      const rounds = new Map(
-        calls.flatMap(({ round }) => (round === undefined ? [] : [[round, undefined as Round["result"]]])),
-      );
-      for (const { step, number, result } of run.rounds) if (step === index) rounds.set(number, result);
-      return {
-        name,
-        status,
-        ...effortOf(calls),
-        rounds: [...rounds]
-          .sort(([a], [b]) => a - b)
-          .map(([number, result]) => ({
-            number,
-            result,
-            ...effortOf(calls.filter(({ round }) => round === number)),
-          })),
-        calls: calls.map((call) => {
-          const { role, model, session, round } = call;
-          return { role, model, session, round, ...effortOf([call]) };
-        }),
-      };
-    }),
-  };
+export function reportRun(repository: Repository, run: Run) {
+  const steps = run.steps.map(({ name, status }, index) => {
+    const calls = run.calls.filter(({ step }) => step === index);
+    // A rewind drops rounds, but what they cost was still spent.
+    const results = new Map<number, Round["result"]>();
+    for (const { round } of calls) if (round !== undefined) results.set(round, undefined);
+    for (const { step, number, result } of run.rounds) if (step === index) results.set(number, result);
+    const rounds = [...results]
+      .sort(([a], [b]) => a - b)
+      .map(([number, result]) => ({
+        number,
+        result,
+        ...effortOf(calls.filter(({ round }) => round === number)),
+      }));
+    return { name, status, ...effortOf(calls), rounds, calls: calls.map(reportCall) };
+  });
+  return { run: run.id, receipt: receiptOf(repository, run), totals: effortOf(run.calls), steps };
+}
+
+function reportCall(call: CallRecord) {
+  const { role, model, session, round } = call;
+  return { role, model, session, round, ...effortOf([call]) };
 }
 
 function effortOf(calls: readonly CallRecord[]): Effort {

@@ -1,8 +1,7 @@
 import { messageOf } from "../../text/errors.js";
 import { asText } from "../fields.js";
-import { anchorOf, type Part, threadIdOf } from "../session/parts.js";
-import { searchPatternFor } from "./pattern.js";
-import { type Match, scanFile } from "./scan.js";
+import { anchorOf, threadIdOf } from "../session/parts.js";
+import { type Match, scanFile, searchPatternFor } from "./scan.js";
 
 export interface SearchQuery {
   query: string;
@@ -13,16 +12,7 @@ export interface SearchQuery {
   kind?: string;
 }
 
-export interface Hit {
-  kind: Part["kind"];
-  /** The tool, for a call. */
-  tool?: string;
-  time: string;
-  before: string;
-  match: string;
-  after: string;
-  anchor: string;
-}
+export type Hit = ReturnType<typeof hitOf>;
 
 export interface SessionHits {
   matches: number;
@@ -33,6 +23,7 @@ export interface SessionHits {
 
 const BEFORE = 40;
 const AFTER = 120;
+const HALF_CHARACTER = /^[\udc00-\udfff]|[\ud800-\udbff]$/g;
 
 /** Searches one session's files. A line that several of them repeat counts once. */
 export async function hitsIn(paths: string[], search: SearchQuery): Promise<SessionHits> {
@@ -58,18 +49,14 @@ export async function hitsIn(paths: string[], search: SearchQuery): Promise<Sess
   return result;
 }
 
-function hitOf(path: string, { record, offset, index, part, text: whole, found }: Match): Hit {
+function hitOf(path: string, { record, offset, index, part, text: whole, found }: Match) {
   const [start, end] = [found.index, found.index + found[0].length];
   // A copy, since a slice would keep the whole text alive.
   const slice = (from: number, to: number) =>
-    structuredClone(
-      whole
-        .slice(from, to)
-        .replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "")
-        .replace(/\s+/g, " "),
-    );
+    structuredClone(whole.slice(from, to).replace(HALF_CHARACTER, "").replace(/\s+/g, " "));
   return {
     kind: part.kind,
+    /** The tool, for a call. */
     tool: part.kind === "tool" ? part.name : undefined,
     time: asText(record.timestamp),
     before: (start > BEFORE ? "…" : "") + slice(Math.max(0, start - BEFORE), start).trimStart(),

@@ -6,14 +6,7 @@ import { CstError } from "../../text/errors.js";
 import { plural } from "../../text/text.js";
 import { conversationFiles } from "../catalog/sessions.js";
 import type { SessionSummary } from "../usage/sessions.js";
-import { type Hit, hitsIn, type SearchQuery, type SessionHits } from "./hits.js";
-
-export interface SearchResults {
-  found: { session: SessionSummary; matches: number; hits: Hit[] }[];
-  /** Whether the limit left sessions unsearched. */
-  more: boolean;
-  warnings: string[];
-}
+import { hitsIn, type SearchQuery, type SessionHits } from "./hits.js";
 
 const LONGEST_QUERY = 1000;
 const BYTES_PER_THREAD = 32e6;
@@ -25,7 +18,7 @@ export async function searchSessions(
   request: SearchQuery,
   limit: number,
   signal?: AbortSignal,
-): Promise<SearchResults> {
+) {
   if (request.query.trim() === "" || request.query.length > LONGEST_QUERY) {
     throw new CstError(
       "query-invalid",
@@ -60,6 +53,7 @@ export async function searchSessions(
   const malformed = results.reduce((total, result) => total + result.malformed, 0);
   return {
     found: found.slice(0, limit),
+    /** Whether the limit left sessions unsearched. */
     more: found.length > limit || next < sessions.length,
     warnings: [
       ...results.flatMap(({ unreadable }) => unreadable),
@@ -71,13 +65,8 @@ export async function searchSessions(
 /** None when starting them would take longer than it saves. */
 function startWorkers(sessions: SessionSummary[], workerData: SearchQuery): Worker[] {
   const bytes = sessions.flatMap(({ files }) => files).reduce((total, { size }) => total + size, 0);
-  const length = Math.min(
-    Math.floor(bytes / BYTES_PER_THREAD),
-    availableParallelism(),
-    MOST_THREADS,
-    sessions.length,
-  );
-  return length < 2
-    ? []
-    : Array.from({ length }, () => new Worker(packagePath("dist", "search-worker.cjs"), { workerData }));
+  const worthwhile = Math.floor(bytes / BYTES_PER_THREAD);
+  const length = Math.min(worthwhile, availableParallelism(), MOST_THREADS, sessions.length);
+  if (length < 2) return [];
+  return Array.from({ length }, () => new Worker(packagePath("dist", "search-worker.cjs"), { workerData }));
 }

@@ -1,5 +1,5 @@
 import { CstError } from "../../text/errors.js";
-import type { SessionRow } from "../api/session.js";
+import type { SessionRow } from "../catalog/sessions.js";
 import { findSession, inOrder } from "../catalog/sessions.js";
 import { describeProblems } from "../ledger/problems.js";
 import { searchSessions } from "../search/search.js";
@@ -71,12 +71,8 @@ export function createApi(memory: ServerMemory) {
 
     async search({ q = "", project, sort, limit }: Query, signal: AbortSignal) {
       const sessions = inOrder(listSessions(await memory.ledger(), { project }), sort);
-      const { found, ...rest } = await searchSessions(
-        sessions,
-        { query: q, hits: 3 },
-        Number(limit) || 20,
-        signal,
-      );
+      const request = { query: q, hits: 3 };
+      const { found, ...rest } = await searchSessions(sessions, request, Number(limit) || 20, signal);
       return { ...rest, found: found.map((entry) => ({ ...entry, session: memory.row(entry.session) })) };
     },
 
@@ -98,9 +94,7 @@ export function createApi(memory: ServerMemory) {
       throw new CstError("entry-missing", "This entry is not in the transcript.", "Reload the page.");
     },
 
-    async runs({ project }: Query) {
-      return runsForPage(await memory.ledger(), project);
-    },
+    runs: async ({ project }: Query) => runsForPage(await memory.ledger(), project),
 
     run: async ({ id, project }: Query) => findRunReport(await memory.ledger(), id, project),
   };

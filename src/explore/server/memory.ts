@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import type { PriceOverrides } from "../../claude/prices.js";
-import type { SessionRow } from "../api/session.js";
-import { RunTitles } from "../catalog/run-titles.js";
+import type { SessionRow } from "../catalog/sessions.js";
 import { findSession, rowOf, sessionTitleOf } from "../catalog/sessions.js";
+import { RunTitles } from "../catalog/titles.js";
 import type { Ledger } from "../ledger/ledger.js";
+import type { Pricing } from "../ledger/load.js";
 import { loadLedger } from "../ledger/load.js";
 import { type OpenSession, openSession } from "../session/overview.js";
 import type { SessionSummary } from "../usage/sessions.js";
@@ -13,20 +13,18 @@ const FRESH_MS = 500;
 const LONGEST_FRESH_MS = 3000;
 const OPEN_SESSIONS = 6;
 
+/** An open session, and the queue in which its updates take turns. */
+type Slot = { turn: ReturnType<typeof pLimit>; revision?: string; session?: OpenSession };
+
 /** What the server remembers between requests: the ledger, titles, and the sessions last opened. */
 export class ServerMemory {
   #ledger?: Promise<Ledger>;
   #staleAt = 0;
   #runs = new RunTitles();
   readonly #titles = new Map<string, { revision: string; title: string }>();
-  readonly #open = new LRUCache<
-    string,
-    { turn: ReturnType<typeof pLimit>; revision?: string; session?: OpenSession }
-  >({
-    max: OPEN_SESSIONS,
-  });
+  readonly #open = new LRUCache<string, Slot>({ max: OPEN_SESSIONS });
 
-  constructor(readonly config: { prices?: PriceOverrides }) {}
+  constructor(readonly config: Pricing) {}
 
   /** The ledger, cached briefly: the longer it takes to load, the longer it is kept. */
   ledger(): Promise<Ledger> {

@@ -7,6 +7,7 @@ import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { CstError, hasCode, messageOf } from "../../text/errors.js";
+import type { Pricing } from "../ledger/load.js";
 import { pageHtml } from "../report/page.js";
 import { type Api, createApi } from "./api.js";
 import { ServerMemory } from "./memory.js";
@@ -18,7 +19,7 @@ const USUAL_PORT = 3456;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** Serves the interface on loopback. Without a port, the usual one if it is free, else any. */
-export async function serveExplorer(config: ServerMemory["config"], port?: number) {
+export async function serveExplorer(config: Pricing, port?: number) {
   const token = randomBytes(24).toString("base64url");
   const memory = new ServerMemory(config);
   const server = createServer(getRequestListener(createApp(createApi(memory), token).fetch));
@@ -35,15 +36,8 @@ export async function serveExplorer(config: ServerMemory["config"], port?: numbe
     await listen(server, 0);
   }
   const bound = (server.address() as AddressInfo).port;
-  return {
-    url: `http://${ADDRESS}:${bound}/?token=${token}`,
-    port: bound,
-    token,
-    close() {
-      server.close();
-      server.closeAllConnections();
-    },
-  };
+  const close = () => server.close().closeAllConnections();
+  return { url: `http://${ADDRESS}:${bound}/?token=${token}`, port: bound, token, close };
 }
 
 async function listen(server: Server, port: number): Promise<void> {
@@ -66,10 +60,8 @@ function createApp(api: Api, token: string) {
       // The page itself holds no data. This is how a bookmark opens.
       if (c.req.path === "/") return c.html(page, 401);
       const message = "This page does not have the token of the running server.";
-      return c.json(
-        { error: { message, hint: "Open the link that cst explore printed, then reload this page." } },
-        401,
-      );
+      const hint = "Open the link that cst explore printed, then reload this page.";
+      return c.json({ error: { message, hint } }, 401);
     })
     .get("/", (c) => c.html(page))
     .get("/api/:name", async (c) => {
@@ -78,12 +70,10 @@ function createApp(api: Api, token: string) {
       const answer: object = await api[name as keyof Api](c.req.query(), c.req.raw.signal);
       return c.json(answer);
     })
-    .onError((error, c) =>
-      error instanceof CstError
-        ? c.json(
-            { error: { message: error.message, hint: error.hint } },
-            error.code.endsWith("-missing") ? 404 : 400,
-          )
-        : c.json({ error: { message: messageOf(error), hint: "Reload the page." } }, 500),
-    );
+    .onError((error, c) => {
+      if (!(error instanceof CstError))
+        return c.json({ error: { message: messageOf(error), hint: "Reload the page." } }, 500);
+      const { message, hint, code } = error;
+      return c.json({ error: { message, hint } }, code.endsWith("-missing") ? 404 : 400);
+    });
 }

@@ -1,7 +1,7 @@
 import { CstError } from "../../text/errors.js";
-import { MAIN, pageOf, type TimelinePage, type TimelineQuery } from "../api/timeline.js";
-import { searchPatternFor } from "../search/pattern.js";
-import { scanFile } from "../search/scan.js";
+import { MAIN, pageOf, type TimelineQuery } from "../api/timeline.js";
+import type { Match } from "../search/scan.js";
+import { scanFile, searchPatternFor } from "../search/scan.js";
 import { PREVIEW, readItem } from "../session/items.js";
 import { anchorOf } from "../session/parts.js";
 import type { SessionIndex } from "../session/session-index.js";
@@ -17,29 +17,17 @@ export function threadOf({ threads }: SessionIndex, id: string | undefined): Tra
   );
 }
 
-export async function timelineOf(
-  thread: TranscriptThread,
-  query: TimelineQuery,
-  signal: AbortSignal,
-): Promise<TimelinePage> {
+export async function timelineOf(thread: TranscriptThread, query: TimelineQuery, signal: AbortSignal) {
   const found = new Set<string>();
-  if (query.q)
-    await scanFile(
-      thread.path,
-      searchPatternFor(query.q),
-      ({ offset, index }) => found.add(`${offset}.${index}`),
-      signal,
-    );
+  const note = ({ offset, index }: Match) => found.add(`${offset}.${index}`);
+  if (query.q) await scanFile(thread.path, searchPatternFor(query.q), note, signal);
   const holds = (place?: PartPosition) => found.has(`${place?.offset}.${place?.part}`);
   const page = pageOf(thread.entries, query, (entry) => holds(entry) || holds(entry.result));
   return { ...page, thread: thread.id, items: page.items.map((entry) => readItem(thread, entry, PREVIEW)) };
 }
 
 /** Where a search hit is in the timeline. */
-export function locateHit(
-  { threads }: SessionIndex,
-  anchor: string | undefined,
-): { thread?: string; at?: number } {
+export function locateHit({ threads }: SessionIndex, anchor?: string): { thread?: string; at?: number } {
   for (const { id, path, entries } of threads.values()) {
     const isHit = (place?: PartPosition) =>
       place && anchor?.includes(`.${place.offset}.`) && anchorOf(path, place) === anchor;

@@ -1,10 +1,10 @@
-import type { FileUse, SessionTask, ToolUse } from "../api/session.js";
 import type { Request } from "../usage/requests.js";
 import type { ThreadEntry } from "./thread.js";
 
 /** A longer silence is a pause. */
 const IDLE_MS = 5 * 60_000;
-const KINDS: SessionTask["kind"][] = ["talk", "research", "run", "edit"];
+/** A task is of the last of these that it did. */
+const KINDS = ["talk", "research", "run", "edit"];
 
 /** The times at which something was said or a result came, in order. */
 export function eventTimesOf(entries: readonly ThreadEntry[]): Float64Array {
@@ -20,26 +20,15 @@ export function activeGapsOf(eventTimes: Float64Array): Float64Array {
   });
 }
 
-/** One task for each prompt. Calls and requests, of subagents too, go to the latest prompt before them. */
+/** One task for each of a person's prompts. Calls and requests, of subagents too, go to the latest prompt before them. */
 export function tasksOf(
   prompts: readonly ThreadEntry[],
   calls: readonly ThreadEntry[],
   requests: readonly Request[],
   eventTimes: Float64Array,
-): SessionTask[] {
-  const tasks = prompts.map(
-    ({ n, at, label = "" }): SessionTask => ({
-      n,
-      at,
-      prompt: label,
-      kind: "talk",
-      activeMs: 0,
-      toolCalls: 0,
-      toolErrors: 0,
-      costUsd: 0,
-      unpricedRequests: 0,
-    }),
-  );
+) {
+  const nothing = { kind: "talk", activeMs: 0, toolCalls: 0, toolErrors: 0, costUsd: 0, unpricedRequests: 0 };
+  const tasks = prompts.map(({ n, at, label = "" }) => ({ n, at, prompt: label, ...nothing }));
   const byTime = tasks.toSorted((a, b) => a.at - b.at);
   const taskAt = (time: number) => byTime[Math.max(0, firstAbove(byTime, time, ({ at }) => at) - 1)];
   for (const { time, costUsd } of requests) {
@@ -65,8 +54,9 @@ export function tasksOf(
   return tasks;
 }
 
-export function toolsOf(calls: readonly ThreadEntry[]): ToolUse[] {
-  const tools = new Map<string, ToolUse>();
+/** Calls by tool. `tokens` is an estimate of the size of its results. */
+export function toolsOf(calls: readonly ThreadEntry[]) {
+  const tools = new Map<string, { name: string; calls: number; errors: number; tokens: number }>();
   for (const { group: name = "", failed, result } of calls) {
     const tool = tools.get(name) ?? { name, calls: 0, errors: 0, tokens: 0 };
     tools.set(name, tool);
@@ -78,8 +68,11 @@ export function toolsOf(calls: readonly ThreadEntry[]): ToolUse[] {
 }
 
 /** The files that a tool read or changed, the most edited first. A failed call touched nothing. */
-export function filesTouched(calls: readonly ThreadEntry[]): FileUse[] {
-  const files = new Map<string, FileUse>();
+export function filesTouched(calls: readonly ThreadEntry[]) {
+  const files = new Map<
+    string,
+    { path: string; reads: number; edits: number; added: number; removed: number }
+  >();
   for (const { file: path, failed, change } of calls) {
     if (!path || failed) continue;
     const file = files.get(path) ?? { path, reads: 0, edits: 0, added: 0, removed: 0 };

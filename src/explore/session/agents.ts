@@ -1,11 +1,23 @@
 import { readFileSync } from "node:fs";
 import { orNothing } from "../../text/errors.js";
-import type { Agent } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
 import { asText, type Fields, label } from "../fields.js";
 import { threadIdOf } from "./parts.js";
 import { recordOf } from "./read-lines.js";
 import type { Delegation, TranscriptThread } from "./thread.js";
+
+export interface Agent {
+  id: string;
+  parent: string;
+  /** 0 when the main thread started it. */
+  depth: number;
+  type: string;
+  description: string;
+  requests: number;
+  toolCalls: number;
+  costUsd: number;
+  unpricedRequests: number;
+}
 
 type Call = Delegation & { parent: string };
 
@@ -13,7 +25,7 @@ type Call = Delegation & { parent: string };
 export function agentsOf(
   threads: readonly TranscriptThread[],
   costs: ReadonlyMap<number, number | undefined>,
-): Agent[] {
+) {
   const calls = threads.flatMap(({ id, delegations }) =>
     delegations.map((call): Call => ({ ...call, parent: id })),
   );

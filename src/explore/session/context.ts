@@ -1,4 +1,3 @@
-import type { ContextCurve, ContextUse } from "../api/session.js";
 import { firstAbove } from "./activity.js";
 import type { TranscriptThread, Turn } from "./thread.js";
 
@@ -12,7 +11,10 @@ const SOURCES = {
   notice: "Local commands",
 };
 
-export function contextCurveOf({ entries, turns }: TranscriptThread): ContextCurve {
+export type ContextCurve = ReturnType<typeof contextCurveOf>;
+
+/** The size of each request's prompt, the entry that answers it, and the requests that follow a compaction. */
+export function contextCurveOf({ entries, turns }: TranscriptThread) {
   const measured = turns.filter(({ size }) => size > 0);
   return {
     sizes: measured.map(({ size }) => size),
@@ -22,7 +24,7 @@ export function contextCurveOf({ entries, turns }: TranscriptThread): ContextCur
 }
 
 /** A thread's largest measured context, and an estimate of what went into it. */
-export function contextOf({ entries, turns }: Pick<TranscriptThread, "entries" | "turns">): ContextUse {
+export function contextOf({ entries, turns }: Pick<TranscriptThread, "entries" | "turns">) {
   const sources = new Map<string, number>();
   const add = (name: string, tokens: number) => sources.set(name, (sources.get(name) ?? 0) + tokens);
   const measured = turns.filter(({ size }) => size > 0);

@@ -27,6 +27,7 @@ const CLEAN_MARGIN = 16_384;
 /** An entry with its text, read from the transcript. */
 export function readItem(thread: TranscriptThread, entry: ThreadEntry, detail: Detail): Item {
   const { n, kind, at, failed, change, agent, rewound } = entry;
+  const outline = { n, kind, at, failed, change, agent, rewound };
   const part = readPart(thread, entry);
   const result = entry.result && readPart(thread, entry.result);
   const images = (result ?? part).images ?? [];
@@ -34,13 +35,7 @@ export function readItem(thread: TranscriptThread, entry: ThreadEntry, detail: D
   const excerpt = (whole: string) => excerptOf(whole, isProse ? detail.prose : detail.output, detail);
   const diff = diffOf(part, result?.outcome).join("\n");
   return {
-    n,
-    kind,
-    at,
-    failed,
-    change,
-    agent,
-    rewound,
+    ...outline,
     name: part.name ?? entry.group ?? "",
     subject: kind === "tool" ? (entry.label ?? "") : "",
     body: excerpt(kind !== "tool" ? part.text : diff ? "" : callText(part)),

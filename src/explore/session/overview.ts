@@ -1,8 +1,7 @@
 import { costAt, type PriceOverrides, priceOf } from "../../claude/prices.js";
-import type { Overview, Waste } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
-import { RunTitles } from "../catalog/run-titles.js";
 import { conversationFiles, rowOf, sessionTitleOf } from "../catalog/sessions.js";
+import { RunTitles } from "../catalog/titles.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { requestsOf } from "../usage/requests.js";
 import type { SessionSummary } from "../usage/sessions.js";
@@ -11,7 +10,10 @@ import { agentsOf } from "./agents.js";
 import { contextOf } from "./context.js";
 import { SessionIndex } from "./session-index.js";
 import type { TranscriptThread } from "./thread.js";
+import type { Waste } from "./waste.js";
 import { type Pricer, wasteOf } from "./waste.js";
+
+export type Overview = ReturnType<typeof overviewOf>;
 
 export interface OpenSession {
   index: SessionIndex;
@@ -33,7 +35,8 @@ export async function openSession(
   return { index, overview: overviewOf(ledger, session, index, pricerFor(prices)) };
 }
 
-function overviewOf(ledger: Ledger, session: SessionSummary, index: SessionIndex, price: Pricer): Overview {
+/** What `cst explore show --json` prints. Counts leave out what a fork copied from its parent. */
+function overviewOf(ledger: Ledger, session: SessionSummary, index: SessionIndex, price: Pricer) {
   const requests = requestsOf(ledger, session.id);
   const costs = new Map(requests.map(({ key, costUsd }) => [key, costUsd]));
   const threads = [...index.threads.values()];
@@ -62,6 +65,7 @@ function overviewOf(ledger: Ledger, session: SessionSummary, index: SessionIndex
     files: filesTouched(calls),
     agents: agentsOf(threads, costs),
     context: contextOf(main ?? { entries: [], turns: [] }),
+    /** The costliest items, and the estimate for all. */
     waste: costliest(waste),
     wasteUsd: waste.reduce((total, { costUsd }) => total + costUsd, 0),
     skipped: index.skipped,
@@ -84,13 +88,8 @@ function costliest(waste: Waste[]): Waste[] {
   for (const item of waste.toSorted(byCost)) {
     const key = item.kind === "reread" ? item.what : item;
     const sum = merged.get(key) ?? { ...item, tokens: 0, costUsd: 0, times: 0 };
-    const { tokens, costUsd, times = 0 } = sum;
-    merged.set(key, {
-      ...sum,
-      tokens: tokens + item.tokens,
-      costUsd: costUsd + item.costUsd,
-      times: times + 1,
-    });
+    const [tokens, costUsd] = [sum.tokens + item.tokens, sum.costUsd + item.costUsd];
+    merged.set(key, { ...sum, tokens, costUsd, times: (sum.times ?? 0) + 1 });
   }
   return [...merged.values()].sort(byCost).slice(0, MOST_WASTE);
 }

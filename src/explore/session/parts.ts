@@ -87,16 +87,10 @@ function assistantParts(record: Fields): Part[] {
   const name = asText(message.model);
   return blocksOf(message.content).flatMap((block): Part[] => {
     const type = asText(block.type);
-    if (type.endsWith("tool_use"))
-      return [
-        {
-          kind: "tool",
-          text: "",
-          name: asText(block.name),
-          callId: asText(block.id),
-          input: fields(block.input),
-        },
-      ];
+    if (type.endsWith("tool_use")) {
+      const call = { name: asText(block.name), callId: asText(block.id), input: fields(block.input) };
+      return [{ kind: "tool", text: "", ...call }];
+    }
     if (type.endsWith("_tool_result")) return [resultPart(block, record)];
     const said = asText(block.text) || asText(block.thinking);
     if (said.trim() === "") return [];
@@ -122,10 +116,8 @@ function attachmentParts(record: Fields): Part[] {
   const attachment = fields(record.attachment);
   // What a person types while Claude is working arrives as an attachment.
   if (attachment.type === "queued_command") return userParts({ message: { content: attachment.prompt } });
-  const said =
-    list(record.rendered)
-      .map((entry) => asText(fields(entry).content))
-      .join("\n") || [attachment.content].flat().map(asText).join("\n");
+  const rendered = list(record.rendered).map((entry) => asText(fields(entry).content));
+  const said = rendered.join("\n") || [attachment.content].flat().map(asText).join("\n");
   return said.trim() ? [{ kind: "context", name: asText(attachment.type), text: said }] : [];
 }
 

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { readSpan } from "../../platform/read-span.js";
 import { messageOf } from "../../text/errors.js";
-import type { Skipped } from "../api/session.js";
 import { MAIN } from "../api/timeline.js";
 import { asText, type Fields, mirroredLine } from "../fields.js";
 import { partsOf, threadIdOf } from "./parts.js";
@@ -31,7 +30,7 @@ export class SessionIndex {
   #unknown = 0;
   #unreadable: string[] = [];
 
-  get skipped(): Skipped {
+  get skipped() {
     const cutOff = [...this.#progress.values()].filter((file) => file.cutOff).length;
     return { malformed: this.#malformed, cutOff, unknown: this.#unknown, unreadable: this.#unreadable };
   }

@@ -5,16 +5,7 @@ import { usagesIn } from "../ledger/line-usage.js";
 import { requestKey, taggedKey } from "../ledger/rows.js";
 import { type Part, promptLabel } from "./parts.js";
 import type { ByteSpan } from "./read-lines.js";
-import {
-  AGENT_TOOLS,
-  appliedDiff,
-  diffOf,
-  diffSize,
-  EDITING_TOOLS,
-  fileOf,
-  groupOf,
-  subjectOf,
-} from "./tools.js";
+import * as tools from "./tools.js";
 
 /** Where a part lies, and its estimated size in the model's context. */
 export interface PartPosition extends ByteSpan {
@@ -101,18 +92,15 @@ export class TranscriptThread {
 
   #describeCall(entry: ThreadEntry, part: Part): void {
     const { name = "", input = {}, callId = "" } = part;
-    entry.group = groupOf(name, input);
-    entry.label = label(subjectOf(input));
-    entry.file = fileOf(input) || undefined;
+    entry.group = tools.groupOf(name, input);
+    entry.label = label(tools.subjectOf(input));
+    entry.file = tools.fileOf(input) || undefined;
     if (name === "Read") entry.range = `${count(input.offset)}+${count(input.limit)}`;
-    if (EDITING_TOOLS.includes(name)) entry.change = diffSize(diffOf(part));
-    if (AGENT_TOOLS.includes(name))
-      this.delegations.push({
-        entry,
-        callId,
-        type: label(asText(input.subagent_type)),
-        prompt: promptLabel(asText(input.prompt)),
-      });
+    if (tools.EDITING_TOOLS.includes(name)) entry.change = tools.diffSize(tools.diffOf(part));
+    if (tools.AGENT_TOOLS.includes(name)) {
+      const [type, prompt] = [label(asText(input.subagent_type)), promptLabel(asText(input.prompt))];
+      this.delegations.push({ entry, callId, type, prompt });
+    }
     this.#waiting.set(callId, entry);
   }
 
@@ -126,8 +114,8 @@ export class TranscriptThread {
     }
     entry.result = place;
     entry.failed = failed;
-    const applied = appliedDiff(outcome);
-    if (entry.change && applied.length > 0) entry.change = diffSize(applied);
+    const applied = tools.appliedDiff(outcome);
+    if (entry.change && applied.length > 0) entry.change = tools.diffSize(applied);
     if (asText(outcome.agentId)) entry.agent = asText(outcome.agentId);
   }
 

@@ -62,10 +62,7 @@ export function callText({ name = "", input = {} }: Part): string {
 }
 
 /** The unified diff of an edit: as Claude Code applied it, else as it was asked for. */
-export function diffOf(
-  { name = "", input = {} }: Pick<Part, "name" | "input">,
-  outcome: Fields = {},
-): string[] {
+export function diffOf({ name = "", input = {} }: Part, outcome: Fields = {}): string[] {
   if (!EDITING_TOOLS.includes(name)) return [];
   const applied = appliedDiff(outcome);
   if (applied.length > 0) return applied;

@@ -1,9 +1,19 @@
 import { noSpend, type Tokens } from "../../claude/prices.js";
 import { formatTokens } from "../api/format.js";
-import type { Waste } from "../api/session.js";
 import { formatSpan } from "../api/wording.js";
 import { firstAfter } from "./context.js";
-import type { ThreadEntry, TranscriptThread, Turn } from "./thread.js";
+import type { TranscriptThread, Turn } from "./thread.js";
+
+export interface Waste {
+  kind: "reread" | "large-result" | "cache-miss";
+  what: string;
+  tokens: number;
+  costUsd: number;
+  /** Where it happened; of several reads of one file, the costliest. */
+  thread: string;
+  n: number;
+  times?: number;
+}
 
 const LARGE_RESULT = 5000;
 const SMALLEST_REREAD = 100;
@@ -29,14 +39,8 @@ export function wasteOf(thread: TranscriptThread, since: number, price: Pricer):
       if (file && range) reads.set(file, (reads.get(file) ?? new Set<string>()).add(signature));
       if (entry.at < since || !(again || tokens >= LARGE_RESULT)) continue;
       const what = again ? file : `${group?.split(":")[0]} ${entry.label ?? ""}`.trim();
-      waste.push({
-        kind: again ? "reread" : "large-result",
-        what,
-        tokens,
-        costUsd: contextCost(n, tokens),
-        thread: thread.id,
-        n,
-      });
+      const kind = again ? "reread" : "large-result";
+      waste.push({ kind, what, tokens, costUsd: contextCost(n, tokens), thread: thread.id, n });
     }
     for (const [index, turn] of turns.entries()) {
       const miss = cacheMiss(turns[index - 1], turn, price);
@@ -47,10 +51,7 @@ export function wasteOf(thread: TranscriptThread, since: number, price: Pricer):
 }
 
 /** A thread cut at its compactions, after each of which the context starts afresh. */
-function betweenCompactions({
-  entries,
-  turns,
-}: TranscriptThread): { entries: ThreadEntry[]; turns: Turn[] }[] {
+function betweenCompactions({ entries, turns }: TranscriptThread) {
   const cuts = [0, ...entries.filter(({ kind }) => kind === "compaction").map(({ n }) => n + 1)];
   return cuts.map((from, index) => {
     const to = cuts[index + 1] ?? Number.POSITIVE_INFINITY;
@@ -87,11 +88,8 @@ function cacheMiss(before: Turn | undefined, turn: Turn, price: Pricer) {
         ? `after a pause of ${formatSpan(idleMs)}`
         : "after the start of the prompt changed";
   const read = price(turn.model, { ...NO_TOKENS, cacheRead: 1 }) ?? 0;
-  return {
-    what: `${formatTokens(tokens)} tokens sent again ${cause}`,
-    tokens,
-    costUsd: tokens * (writePrice(turn, price) - read),
-  };
+  const what = `${formatTokens(tokens)} tokens sent again ${cause}`;
+  return { what, tokens, costUsd: tokens * (writePrice(turn, price) - read) };
 }
 
 function writePrice({ model, cacheWrite1h, cacheWrite5m }: Turn, price: Pricer): number {

@@ -20,18 +20,10 @@ export interface Filter {
   session?: string;
 }
 
-export interface Selection {
-  calendar: Calendar;
-  hasTime(time: number): boolean;
-  hasProject(project: string): boolean;
-  /** Whether the request at this offset in the ledger's rows passes every filter. */
-  has(at: number): boolean;
-}
-
 /** The dates of a filter. It throws for bad ones, so it can be called before any transcript is read. */
-export function periodOf({ timezone, since, until }: Filter): Pick<Selection, "calendar" | "hasTime"> {
+export function periodOf({ timezone, since, until }: Filter) {
   const calendar = new Calendar(timezone);
-  if (since === undefined && until === undefined) return { calendar, hasTime: () => true };
+  if (since === undefined && until === undefined) return { calendar, hasTime: (_: number) => true };
   const first = since === undefined ? Number.NEGATIVE_INFINITY : calendar.parseDay(since);
   const last = until === undefined ? Number.POSITIVE_INFINITY : calendar.parseDay(until);
   if (first > last) {
@@ -41,10 +33,11 @@ export function periodOf({ timezone, since, until }: Filter): Pick<Selection, "c
       "Swap the two dates.",
     );
   }
-  return { calendar, hasTime: (time) => calendar.dayOf(time) >= first && calendar.dayOf(time) <= last };
+  const hasTime = (time: number) => calendar.dayOf(time) >= first && calendar.dayOf(time) <= last;
+  return { calendar, hasTime };
 }
 
-export function select({ rows, sessions, repositories }: Ledger, filter: Filter): Selection {
+export function select({ rows, sessions, repositories }: Ledger, filter: Filter) {
   const { calendar, hasTime } = periodOf(filter);
   const known = () => [
     ...sessions.map(({ project }) => project),
@@ -53,22 +46,15 @@ export function select({ rows, sessions, repositories }: Ledger, filter: Filter)
   const projects =
     filter.project === undefined ? undefined : matchProjects(filter.project, [...new Set(known())]);
   const hasProject = (project: string) => projects?.includes(project) ?? true;
+  const ids = sessions.map(({ id }) => id);
   const session =
     filter.session === undefined
       ? undefined
-      : pickByPrefix(
-          filter.session,
-          sessions.map(({ id }) => id),
-          "session",
-          "cst explore list",
-        );
+      : pickByPrefix(filter.session, ids, "session", "cst explore list");
   const wanted = sessions.map(({ id, project }) => hasProject(project) && id === (session ?? id));
-  return {
-    calendar,
-    hasTime,
-    hasProject,
-    has: (at) => wanted[ownerAt(rows, at)] === true && hasTime(timeAt(rows, at)),
-  };
+  /** Whether the request in this row of the ledger passes every filter. */
+  const has = (at: number) => wanted[ownerAt(rows, at)] === true && hasTime(timeAt(rows, at));
+  return { calendar, hasTime, hasProject, has };
 }
 
 /** The projects that the closest kind of match gives. */

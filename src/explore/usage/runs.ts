@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod";
-import type { Outcome } from "../../evidence/outcome.js";
 import { runSchema } from "../../runs/schema.js";
 import { hasCode, messageOf } from "../../text/errors.js";
 import { parseJson } from "../../text/json.js";
@@ -9,27 +8,10 @@ import type { Ledger } from "../ledger/ledger.js";
 import { projectOf } from "../ledger/projects.js";
 import { ownerAt } from "../ledger/rows.js";
 import { type Filter, select } from "./filter.js";
-import { groupRequests, roundUsd, type SplitTotals, splitByModel } from "./totals.js";
+import { groupRequests, roundUsd, splitByModel } from "./totals.js";
 
-export interface RunRow extends SplitTotals {
-  /** The run's id. */
-  key: string;
-  title: string;
-  project: string;
-  createdAt: string;
-  /** `unfinished` while the run works, and after it was killed. */
-  outcome: Outcome | "unfinished";
-  sessions: string[];
-}
-
-export interface RunUsage {
-  /** The cost per verified task spreads the cost of every run, failed ones too, over the verified ones. */
-  totals: SplitTotals & { runs: number; verified: number; costPerVerifiedUsd: number | null };
-  /** Oldest first. */
-  rows: RunRow[];
-  /** A sentence for each run that could not be read. */
-  warnings: string[];
-}
+export type RunUsage = ReturnType<typeof summariseRuns>;
+export type RunRow = RunUsage["rows"][number];
 
 const recordSchema = runSchema.pick({
   version: true,
@@ -40,8 +22,8 @@ const recordSchema = runSchema.pick({
   ending: true,
 });
 
-/** The runs of every repository that the ledger knows. A session without a transcript counts as its run recorded it. */
-export function summariseRuns(ledger: Ledger, filter: Filter = {}): RunUsage {
+/** The runs of every known repository, oldest first. A session without a transcript counts as its run recorded it. */
+export function summariseRuns(ledger: Ledger, filter: Filter = {}) {
   const { has, hasTime, hasProject } = select(ledger, filter);
   const logged = new Set<string | undefined>();
   const groups = groupRequests(ledger, (at) => {
@@ -54,7 +36,7 @@ export function summariseRuns(ledger: Ledger, filter: Filter = {}): RunUsage {
     .map((repository) => ({ repository, project: projectOf("", repository) }))
     .filter(({ project }) => hasProject(project))
     .flatMap(({ repository, project }) =>
-      readRuns(repository, warnings).flatMap(({ id, title, createdAt, calls, ending }): RunRow[] => {
+      readRuns(repository, warnings).flatMap(({ id, title, createdAt, calls, ending }) => {
         const sessions = [...new Set(calls.map(({ session }) => session))];
         const unlogged = calls.filter(
           ({ session, startedAt }) =>
@@ -65,13 +47,15 @@ export function summariseRuns(ledger: Ledger, filter: Filter = {}): RunUsage {
           ...unlogged.map(({ model, spend }) => ({ model, ...spend })),
         ];
         if (parts.length === 0 && (filter.session || !hasTime(Date.parse(createdAt)))) return [];
-        const outcome = ending?.outcome ?? "unfinished";
+        // A run has no ending while it works, nor after it was killed.
+        const outcome = ending?.outcome ?? ("unfinished" as const);
         return [{ key: id, title, project, createdAt, outcome, sessions, ...splitByModel(parts) }];
       }),
     )
     .sort((a, b) => (a.createdAt < b.createdAt ? -1 : 1));
   const totals = splitByModel(rows.flatMap(({ models }) => models));
   const verified = rows.filter(({ outcome }) => outcome === "verified").length;
+  // This spreads the cost of every run, failed ones too, over the verified ones.
   const costPerVerifiedUsd = verified > 0 ? roundUsd(totals.costUsd / verified) : null;
   return { totals: { ...totals, runs: rows.length, verified, costPerVerifiedUsd }, rows, warnings };
 }

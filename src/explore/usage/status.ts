@@ -1,13 +1,11 @@
-import type { PriceOverrides } from "../../claude/prices.js";
 import { fields, textOf } from "../fields.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { isPlausibleTime } from "../ledger/line-usage.js";
+import type { Pricing } from "../ledger/load.js";
 import { loadLedger } from "../ledger/load.js";
-import { BLOCK_MS, sortedTimes } from "./blocks.js";
 import { DAY_MS } from "./calendar.js";
 import { periodOf } from "./filter.js";
-import { isoTime, summarise, type UsageRow } from "./summarise.js";
-import type { SplitTotals } from "./totals.js";
+import { BLOCK_MS, isoTime, sortedTimes, summarise } from "./summarise.js";
 
 export interface Limit {
   usedPercent: number;
@@ -37,10 +35,7 @@ export function sessionStatus(input: Record<string, unknown>): SessionStatus {
 }
 
 /** Today's spend and the open block's. It reads only recent transcripts, and waits for no other process. */
-export async function recentSpend(
-  config: { prices?: PriceOverrides },
-  timezone?: string,
-): Promise<{ today: SplitTotals; block?: UsageRow }> {
+export async function recentSpend(config: Pricing, timezone?: string) {
   const today = { timezone, since: "today", until: "today" };
   periodOf(today);
   const since = Date.now() - RECENT_MS;

@@ -5,6 +5,7 @@ import { RunsPage } from "./pages/runs.js";
 import { SessionPage } from "./pages/session.js";
 import { SessionsPage } from "./pages/sessions.js";
 import { SpendingPage } from "./pages/spending.js";
+import { Facts } from "./parts/layout.js";
 import { linkTo, type Route, useRoute } from "./route.js";
 import { toggleTheme } from "./theme.js";
 
@@ -31,6 +32,7 @@ export function App() {
   const route = useRoute();
   const page = embedded ? ("run" in embedded ? "run" : "session") : route.page || "spending";
   const help = useRef<HTMLDialogElement>(null);
+  const keyCap = (key: string) => <kbd key={key}>{key}</kbd>;
   useEffect(() => scrollTo(0, 0), [page, route.query.id]);
   return (
     <>
@@ -80,18 +82,7 @@ export function App() {
       </main>
       <dialog ref={help} aria-label="Keyboard shortcuts">
         <h2>Keyboard</h2>
-        <dl class="facts">
-          {Object.entries(KEYS).map(([keys, action]) => (
-            <div key={keys}>
-              <dt>
-                {keys.split(" ").map((key) => (
-                  <kbd key={key}>{key}</kbd>
-                ))}
-              </dt>
-              <dd>{action}</dd>
-            </div>
-          ))}
-        </dl>
+        <Facts items={Object.entries(KEYS).map(([keys, action]) => [keys.split(" ").map(keyCap), action])} />
         <button type="button" onClick={() => help.current?.close()}>
           Close
         </button>

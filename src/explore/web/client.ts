@@ -41,18 +41,9 @@ export async function ask<Name extends keyof Api>(
 }
 
 /** Asks again whenever the query or the revision changes. The last answer stays until the next has come. */
-export function useAnswer<Name extends keyof Api>(
-  name: Name,
-  query: Query,
-  revision?: unknown,
-): Loading<Answer<Name>> {
+export function useAnswer<Name extends keyof Api>(name: Name, query: Query, revision?: unknown) {
   const question = name + searchOf(query);
-  const [state, setState] = useState<{
-    question?: string;
-    data?: Answer<Name>;
-    error?: string;
-    settledAt?: number;
-  }>({});
+  const [state, setState] = useState<Omit<Loading<Answer<Name>>, "pending"> & { question?: string }>({});
   useEffect(() => {
     const controller = new AbortController();
     const settle = (outcome: typeof state) =>
@@ -67,11 +58,7 @@ export function useAnswer<Name extends keyof Api>(
 }
 
 /** An answer that is asked for again and again while the page is in view. A failure keeps the last one. */
-export function usePolled<Name extends keyof Api>(
-  name: Name,
-  query: Query,
-  everyMs: number,
-): Loading<Answer<Name>> {
+export function usePolled<Name extends keyof Api>(name: Name, query: Query, everyMs: number) {
   const [turn, setTurn] = useState(0);
   const answer = useAnswer(name, query, turn);
   const [last, setLast] = useState(answer.data);

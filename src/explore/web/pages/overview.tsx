@@ -1,15 +1,24 @@
 import { formatUsd } from "../../../text/text.js";
 import { formatTokens, within } from "../../api/format.js";
-import type { Overview } from "../../api/session.js";
 import { MAIN } from "../../api/timeline.js";
-import { describeWaste, formatCost, formatSpan, WASTE_NAMES } from "../../api/wording.js";
+import { describeWaste, formatSpan, WASTE_NAMES } from "../../api/wording.js";
+import type { Overview } from "../../session/overview.js";
+import type { Waste } from "../../session/waste.js";
 import { ContextChart } from "../parts/context-chart.js";
 import { Card, LinesChanged } from "../parts/layout.js";
-import { number, RowLink, share, Table, type TableColumn } from "../parts/table.js";
-import { ModelTable } from "../parts/tables.js";
+import {
+  COST_COLUMN,
+  linked,
+  muted,
+  number,
+  RowLink,
+  share,
+  Table,
+  type TableColumn,
+} from "../parts/table.js";
+import { ModelCard } from "../parts/tables.js";
 import { entryLink } from "../route.js";
 
-const COST: TableColumn<{ costUsd: number }> = number("Cost", formatCost);
 const TOOLS: TableColumn<{ toolCalls: number }> = number("Tools", ({ toolCalls }) => toolCalls, true);
 
 export function SessionOverview({ session }: { session: Overview }) {
@@ -20,7 +29,7 @@ export function SessionOverview({ session }: { session: Overview }) {
         title="Context size"
         note={`Tokens sent with each request${context.compactions.length > 0 ? "; a line marks a compaction" : ""}`}
       >
-        <ContextChart id={id} revision={session} height={190} />
+        <ContextChart session={session} height={190} />
       </Card>
       <div class="columns">
         <Card title="What filled the context" note="estimated">
@@ -44,16 +53,8 @@ export function SessionOverview({ session }: { session: Overview }) {
             empty="No repeated reads, large results or cache misses"
             columns={[
               { title: "Kind", class: "warn", cell: ({ kind }) => WASTE_NAMES[kind] },
-              {
-                title: "What",
-                class: "main",
-                cell: (item) => (
-                  <RowLink href={entryLink(id, item.thread, item.n)} title={describeWaste(item, cwd)}>
-                    {describeWaste(item, cwd)}
-                  </RowLink>
-                ),
-              },
-              COST,
+              linked<Waste>("What", (item) => [describeWaste(item, cwd), entryLink(id, item.thread, item.n)]),
+              COST_COLUMN,
             ]}
           />
         </Card>
@@ -62,20 +63,12 @@ export function SessionOverview({ session }: { session: Overview }) {
         <Table
           rows={tasks}
           columns={[
-            {
-              title: "Prompt",
-              class: "main",
-              cell: ({ n, prompt }) => (
-                <RowLink href={entryLink(id, MAIN, n)} title={prompt}>
-                  {prompt}
-                </RowLink>
-              ),
-            },
-            { title: "Kind", class: "muted wide-only", cell: ({ kind }) => kind },
+            linked<Overview["tasks"][number]>("Prompt", ({ n, prompt }) => [prompt, entryLink(id, MAIN, n)]),
+            muted("Kind", ({ kind }) => kind, "wide-only"),
             number("Active", ({ activeMs }) => formatSpan(activeMs), true),
             TOOLS,
             share(tasks, ({ costUsd }) => costUsd),
-            COST,
+            COST_COLUMN,
           ]}
         />
       </Card>
@@ -129,17 +122,15 @@ export function SessionOverview({ session }: { session: Overview }) {
                   </span>
                 ),
               },
-              { title: "Type", class: "muted short", cell: ({ type }) => type },
+              muted("Type", ({ type }) => type, "short"),
               number("Requests", ({ requests }) => requests, true),
               TOOLS,
-              COST,
+              COST_COLUMN,
             ]}
           />
         </Card>
       )}
-      <Card title="Cost by model">
-        <ModelTable totals={session.totals} />
-      </Card>
+      <ModelCard title="Cost by model" totals={session.totals} />
     </>
   );
 }

@@ -2,10 +2,11 @@ import { formatUsd } from "../../../text/text.js";
 import { folderName } from "../../api/format.js";
 import { formatCost } from "../../api/wording.js";
 import type { Query } from "../../server/api.js";
+import type { RunRow } from "../../usage/runs.js";
 import { usePolled } from "../client.js";
 import { ProjectPicker } from "../parts/controls.js";
 import { Badge, Card, Heading, Loaded, Notes, Stats, When } from "../parts/layout.js";
-import { number, RowLink, Table } from "../parts/table.js";
+import { COST_COLUMN, linked, muted, Table } from "../parts/table.js";
 import { linkTo } from "../route.js";
 
 const REFRESH_MS = 5000;
@@ -40,26 +41,13 @@ export function RunsPage({ query }: { query: Query }) {
                 empty={'No runs yet. Start one: cst compose "<task>"'}
                 columns={[
                   { title: "Outcome", cell: ({ outcome }) => <Badge name={outcome} /> },
-                  {
-                    title: "Task",
-                    class: "main",
-                    cell: ({ key, project, title }) => (
-                      <RowLink href={linkTo("run", { id: key, in: project })} title={title}>
-                        {title}
-                      </RowLink>
-                    ),
-                  },
-                  {
-                    title: "Project",
-                    class: "muted short wide-only",
-                    cell: ({ project }) => folderName(project),
-                  },
-                  {
-                    title: "Started",
-                    class: "muted wide-only",
-                    cell: ({ createdAt }) => <When time={createdAt} />,
-                  },
-                  number("Cost", formatCost),
+                  linked<RunRow>("Task", ({ key, project, title }) => [
+                    title,
+                    linkTo("run", { id: key, in: project }),
+                  ]),
+                  muted("Project", ({ project }) => folderName(project), "short wide-only"),
+                  muted("Started", ({ createdAt }) => <When time={createdAt} />, "wide-only"),
+                  COST_COLUMN,
                 ]}
               />
             </Card>

@@ -1,13 +1,13 @@
 import { useEffect } from "preact/hooks";
 import { plural } from "../../../text/text.js";
 import { folderName, formatTokens } from "../../api/format.js";
-import type { Overview } from "../../api/session.js";
 import { caveatsOf, formatCost, formatSpan } from "../../api/wording.js";
 import type { Query } from "../../server/api.js";
+import type { Overview } from "../../session/overview.js";
 import { useAnswer, usePolled } from "../client.js";
-import { Badge, Card, Heading, Loaded, Notes, Stats, When } from "../parts/layout.js";
+import { Badge, Heading, Loaded, Notes, Stats, When } from "../parts/layout.js";
 import { RowLink } from "../parts/table.js";
-import { ModelTable } from "../parts/tables.js";
+import { ModelCard } from "../parts/tables.js";
 import { linkTo, linkWith } from "../route.js";
 import { Timeline } from "../timeline/timeline.js";
 import { SessionOverview } from "./overview.js";
@@ -58,9 +58,7 @@ function Session({ query, revision, live }: { query: Query; revision: string; li
             </nav>
           )}
           {!session.exists ? (
-            <Card title="Cost by model">
-              <ModelTable totals={session.totals} />
-            </Card>
+            <ModelCard title="Cost by model" totals={session.totals} />
           ) : onTimeline ? (
             <Timeline session={session} query={query} />
           ) : (
@@ -100,17 +98,14 @@ function About({ session }: { session: Overview }) {
 
 function Totals({ session }: { session: Overview }) {
   const { context, files } = session;
+  const count = (what: "edits" | "reads") => files.filter((file) => file[what] > 0).length.toLocaleString();
   return (
     <Stats
       items={[
         ["Cost", formatCost(session), plural(session.requests, "request")],
         ["Active time", formatSpan(session.activeMs), `of ${formatSpan(session.wallMs)} in all`],
         ["Tool calls", session.toolCalls.toLocaleString(), plural(session.toolErrors, "error")],
-        [
-          "Files changed",
-          files.filter(({ edits }) => edits > 0).length.toLocaleString(),
-          `${files.filter(({ reads }) => reads > 0).length.toLocaleString()} read`,
-        ],
+        ["Files changed", count("edits"), `${count("reads")} read`],
         ["Peak context", formatTokens(context.peak), plural(context.compactions.length, "compaction")],
       ]}
     />

@@ -3,12 +3,13 @@ import { formatUsd, plural } from "../../../text/text.js";
 import { folderName, formatTokens } from "../../api/format.js";
 import { describeUnpriced, formatCost } from "../../api/wording.js";
 import type { Query } from "../../server/api.js";
+import type { UsageRow } from "../../usage/summarise.js";
 import { type Answer, useAnswer } from "../client.js";
 import { Choice, ProjectPicker } from "../parts/controls.js";
 import { Card, Heading, Loaded, Notes, Stats } from "../parts/layout.js";
 import { SpendingChart } from "../parts/spending-chart.js";
-import { number, RowLink, share, Table } from "../parts/table.js";
-import { ModelTable, SessionTable } from "../parts/tables.js";
+import { COST_COLUMN, linked, share, Table } from "../parts/table.js";
+import { ModelCard, SessionTable } from "../parts/tables.js";
 import { linkTo } from "../route.js";
 
 export function SpendingPage({ query }: { query: Query }) {
@@ -70,17 +71,13 @@ function Figures({ spending }: { spending: Answer<"spending"> }) {
           <Table
             rows={projects}
             columns={[
-              {
-                title: "Project",
-                class: "main",
-                cell: ({ key }) => (
-                  <RowLink href={linkTo("sessions", { project: key })} title={key}>
-                    {folderName(key)}
-                  </RowLink>
-                ),
-              },
+              linked<UsageRow>("Project", ({ key }) => [
+                folderName(key),
+                linkTo("sessions", { project: key }),
+                key,
+              ]),
               share(projects, ({ costUsd }) => costUsd),
-              number("Cost", formatCost),
+              COST_COLUMN,
             ]}
           />
         </Card>
@@ -88,9 +85,7 @@ function Figures({ spending }: { spending: Answer<"spending"> }) {
           <SessionTable rows={sessions} brief />
         </Card>
       </div>
-      <Card title="Models">
-        <ModelTable totals={totals} />
-      </Card>
+      <ModelCard title="Models" totals={totals} />
     </>
   );
 }

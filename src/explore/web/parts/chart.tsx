@@ -71,19 +71,8 @@ export function Chart({ label, height, source, draw, tip, onPick }: Props) {
 /** An x axis of whole numbers, labelled by `step`, and a y axis labelled by `amount`. */
 export function axes(step: (index: number) => string, amount: (value: number) => string): uPlot.Axis[] {
   const shared = { stroke: colour("muted"), font: `11px ${colour("sans")}`, ticks: { show: false } };
-  const incrs = [
-    1,
-    2,
-    3,
-    5,
-    7,
-    10,
-    14,
-    20,
-    30,
-    50,
-    ...[1e2, 1e3, 1e4, 1e5].flatMap((n) => [n, 2 * n, 5 * n]),
-  ];
+  const large = [1e2, 1e3, 1e4, 1e5].flatMap((n) => [n, 2 * n, 5 * n]);
+  const incrs = [1, 2, 3, 5, 7, 10, 14, 20, 30, 50, ...large];
   return [
     { ...shared, size: 26, space: 72, incrs, grid: { show: false }, values: (_, splits) => splits.map(step) },
     {

@@ -1,5 +1,6 @@
 import type uPlot from "uplot";
 import { formatTokens } from "../../api/format.js";
+import type { Overview } from "../../session/overview.js";
 import { useAnswer } from "../client.js";
 import { entryLink } from "../route.js";
 import { colour } from "../theme.js";
@@ -7,19 +8,12 @@ import { axes, Chart, FROM_ZERO } from "./chart.js";
 
 const MOST_POINTS = 500;
 
+type Props = { session: Overview; thread?: string; height: number };
+
 /** The size of the context at each request. A click goes to that place in the timeline. */
-export function ContextChart({
-  id,
-  thread,
-  revision,
-  height,
-}: {
-  id: string;
-  thread?: string;
-  revision: unknown;
-  height: number;
-}) {
-  const { data } = useAnswer("curve", { id, thread }, revision);
+export function ContextChart({ session, thread, height }: Props) {
+  const { id } = session;
+  const { data } = useAnswer("curve", { id, thread }, session);
   if (!data) return <div style={{ height: `${height}px` }} />;
   const { sizes, entries, compactions } = data;
   if (sizes.length < 2) return <p class="empty">Too few requests for a chart</p>;
@@ -30,13 +24,10 @@ export function ContextChart({
     // More marks than this would hide the curve.
     if (compactions.length > bbox.width / 20) return;
     ctx.fillStyle = colour("warn");
-    for (const index of compactions)
-      ctx.fillRect(
-        plot.valToPos(Math.min(index + 0.5, sizes.length), "x", true),
-        bbox.top,
-        devicePixelRatio,
-        bbox.height,
-      );
+    for (const index of compactions) {
+      const left = plot.valToPos(Math.min(index + 0.5, sizes.length), "x", true);
+      ctx.fillRect(left, bbox.top, devicePixelRatio, bbox.height);
+    }
   };
   return (
     <Chart

@@ -7,15 +7,10 @@ const TYPING_MS = 200;
 /** Merged into a link that changes a filter, to go back to the first page. */
 const TOP = { page: undefined, at: undefined };
 
-export function Choice({
-  name,
-  value,
-  options,
-}: {
-  name: string;
-  value: string;
-  options: Record<string, string>;
-}) {
+/** `name` is the part of the address that it sets, and `options` has a title for each value. */
+type ChoiceProps = { name: string; value: string; options: Record<string, string> };
+
+export function Choice({ name, value, options }: ChoiceProps) {
   return (
     <nav class="choice" aria-label={name}>
       {Object.entries(options).map(([option, title]) => (
@@ -31,35 +26,9 @@ export function Choice({
   );
 }
 
-export function Toggle({
-  title,
-  shortcut,
-  on,
-  link,
-}: {
-  title: string;
-  shortcut?: string;
-  on: boolean;
-  link: string;
-}) {
-  return (
-    <button type="button" aria-pressed={on} data-key={shortcut} onClick={() => location.assign(link)}>
-      {title}
-    </button>
-  );
-}
+type PickerProps = { label: string; name: string; value?: string; options: [value: string, title: string][] };
 
-export function Picker({
-  label,
-  name,
-  value = "",
-  options,
-}: {
-  label: string;
-  name: string;
-  value?: string;
-  options: [value: string, title: string][];
-}) {
+export function Picker({ label, name, value = "", options }: PickerProps) {
   return (
     <select
       aria-label={label}
@@ -81,14 +50,8 @@ export function ProjectPicker({ value }: { value?: string }) {
   const names = paths.map(folderName);
   const title = (path: string) =>
     names.indexOf(folderName(path)) === names.lastIndexOf(folderName(path)) ? folderName(path) : path;
-  return (
-    <Picker
-      label="Project"
-      name="project"
-      value={value}
-      options={[["", "All projects"], ...paths.map((path): [string, string] => [path, title(path)])]}
-    />
-  );
+  const options = paths.map((path): [string, string] => [path, title(path)]);
+  return <Picker label="Project" name="project" value={value} options={[["", "All projects"], ...options]} />;
 }
 
 export function SearchBox({ label, value = "" }: { label: string; value?: string }) {
@@ -110,17 +73,7 @@ export function SearchBox({ label, value = "" }: { label: string; value?: string
   );
 }
 
-export function Pager({
-  start,
-  count,
-  total,
-  size,
-}: {
-  start: number;
-  count: number;
-  total: number;
-  size: number;
-}) {
+export function Pager({ start, count, total, size }: Record<"start" | "count" | "total" | "size", number>) {
   const link = (title: string, page: number, shown: boolean, key?: string) => (
     <a
       class="button"

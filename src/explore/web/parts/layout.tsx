@@ -2,15 +2,9 @@ import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Loading } from "../client.js";
 
-export function Loaded<T>({
-  answer,
-  waiting = "Reading transcripts…",
-  children,
-}: {
-  answer: Loading<T>;
-  waiting?: string;
-  children(data: T): ComponentChildren;
-}) {
+type LoadedProps<T> = { answer: Loading<T>; waiting?: string; children(data: T): ComponentChildren };
+
+export function Loaded<T>({ answer, waiting = "Reading transcripts…", children }: LoadedProps<T>) {
   const { data, error, pending } = answer;
   return (
     <>
@@ -46,15 +40,9 @@ export function Heading({ title, children }: { title: string; children?: Compone
   );
 }
 
-export function Card({
-  title,
-  note,
-  children,
-}: {
-  title?: string;
-  note?: ComponentChildren;
-  children: ComponentChildren;
-}) {
+type CardProps = { title?: string; note?: ComponentChildren; children: ComponentChildren };
+
+export function Card({ title, note, children }: CardProps) {
   return (
     <section class="card">
       {title && (
@@ -78,6 +66,19 @@ export function Stats({ items }: { items: [label: string, value: string, note: s
             <strong>{value}</strong>
             <span class="muted">{note}</span>
           </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Facts({ items }: { items: [term: ComponentChildren, meaning: ComponentChildren][] }) {
+  return (
+    <dl class="facts">
+      {items.map(([term, meaning], index) => (
+        <div key={index}>
+          <dt>{term}</dt>
+          <dd>{meaning}</dd>
         </div>
       ))}
     </dl>

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { formatTokens } from "../../api/format.js";
-import { type Counts, TOKEN_COLUMNS } from "../../api/wording.js";
+import { type Counts, formatCost, TOKEN_COLUMNS } from "../../api/wording.js";
 import { embedded } from "../client.js";
 
 export interface TableColumn<Row> {
@@ -58,13 +58,33 @@ export function Table<Row>({ rows, columns, few = 8, empty = "None" }: Props<Row
   );
 }
 
-export function number<Row>(
-  title: string,
-  cell: TableColumn<Row>["cell"],
-  wideOnly = false,
-): TableColumn<Row> {
+type Cell<Row> = TableColumn<Row>["cell"];
+
+export function number<Row>(title: string, cell: Cell<Row>, wideOnly = false): TableColumn<Row> {
   return { title, cell, class: wideOnly ? "number wide-only" : "number" };
 }
+
+/** A column of lesser details. `more` are further classes. */
+export function muted<Row>(title: string, cell: Cell<Row>, more = ""): TableColumn<Row> {
+  return { title, cell, class: `muted ${more}` };
+}
+
+type Link = [text: string, href: string, tip?: string];
+
+/** The column that takes the spare width, and links to what the row is about. */
+export function linked<Row>(title: string, link: (row: Row) => Link): TableColumn<Row> {
+  const cell = (row: Row) => {
+    const [text, href, tip = text] = link(row);
+    return (
+      <RowLink href={href} title={tip}>
+        {text}
+      </RowLink>
+    );
+  };
+  return { title, cell, class: "main" };
+}
+
+export const COST_COLUMN = number<{ costUsd: number }>("Cost", formatCost);
 
 export function tokenTableColumns(): TableColumn<Counts>[] {
   return TOKEN_COLUMNS.map(({ title, count }) => number(title, (row) => formatTokens(count(row)), true));
@@ -80,18 +100,10 @@ export function share<Row>(rows: readonly Row[], size: (row: Row) => number): Ta
   };
 }
 
+type RowLinkProps = { href: string; title?: string; leaves?: boolean; children: ComponentChildren };
+
 /** A row's link. One that leads out of a report is plain text. */
-export function RowLink({
-  href,
-  title,
-  leaves,
-  children,
-}: {
-  href: string;
-  title?: string;
-  leaves?: boolean;
-  children: ComponentChildren;
-}) {
+export function RowLink({ href, title, leaves, children }: RowLinkProps) {
   return leaves && embedded ? (
     <span>{children}</span>
   ) : (

@@ -1,28 +1,38 @@
 import { shortModelName } from "../../../claude/prices.js";
 import { folderName } from "../../api/format.js";
-import type { SessionRow } from "../../api/session.js";
-import { formatCost } from "../../api/wording.js";
+import type { SessionRow } from "../../catalog/sessions.js";
 import type { SplitTotals } from "../../usage/totals.js";
 import { linkTo } from "../route.js";
-import { When } from "./layout.js";
-import { number, RowLink, share, Table, type TableColumn, tokenTableColumns } from "./table.js";
+import { Card, When } from "./layout.js";
+import {
+  COST_COLUMN,
+  linked,
+  muted,
+  number,
+  share,
+  Table,
+  type TableColumn,
+  tokenTableColumns,
+} from "./table.js";
 
-export function ModelTable({ totals: { models } }: { totals: SplitTotals }) {
+export function ModelCard({ title, totals: { models } }: { title: string; totals: SplitTotals }) {
   return (
-    <Table
-      rows={models}
-      empty="No requests"
-      columns={[
-        {
-          title: "Model",
-          class: "main",
-          cell: ({ model }) => <span title={model}>{shortModelName(model)}</span>,
-        },
-        ...tokenTableColumns(),
-        share(models, ({ costUsd }) => costUsd),
-        number("Cost", formatCost),
-      ]}
-    />
+    <Card title={title}>
+      <Table
+        rows={models}
+        empty="No requests"
+        columns={[
+          {
+            title: "Model",
+            class: "main",
+            cell: ({ model }) => <span title={model}>{shortModelName(model)}</span>,
+          },
+          ...tokenTableColumns(),
+          share(models, ({ costUsd }) => costUsd),
+          COST_COLUMN,
+        ]}
+      />
+    </Card>
   );
 }
 
@@ -36,8 +46,8 @@ export function SessionTable({
   empty?: string;
 }) {
   const details: TableColumn<SessionRow>[] = [
-    { title: "Model", class: "muted wide-only", cell: ({ models }) => shortModelName(models[0] ?? "") },
-    { title: "Last active", class: "muted wide-only", cell: ({ last }) => <When time={last} /> },
+    muted("Model", ({ models }) => shortModelName(models[0] ?? ""), "wide-only"),
+    muted("Last active", ({ last }) => <When time={last} />, "wide-only"),
     number("Requests", ({ requests }) => requests.toLocaleString(), true),
   ];
   return (
@@ -46,22 +56,10 @@ export function SessionTable({
       few={Number.POSITIVE_INFINITY}
       empty={empty}
       columns={[
-        {
-          title: "Session",
-          class: "main",
-          cell: ({ id, title }) => (
-            <RowLink href={linkTo("session", { id })} title={title}>
-              {title}
-            </RowLink>
-          ),
-        },
-        {
-          title: "Project",
-          class: "muted short",
-          cell: ({ project }) => <span title={project}>{folderName(project)}</span>,
-        },
+        linked<SessionRow>("Session", ({ id, title }) => [title, linkTo("session", { id })]),
+        muted("Project", ({ project }) => <span title={project}>{folderName(project)}</span>, "short"),
         ...(brief ? [] : details),
-        number("Cost", formatCost),
+        COST_COLUMN,
       ]}
     />
   );

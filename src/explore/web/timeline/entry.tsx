@@ -2,9 +2,9 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { firstLine, plural } from "../../../text/text.js";
 import { within } from "../../api/format.js";
-import type { Overview } from "../../api/session.js";
 import type { Item } from "../../api/timeline.js";
 import { formatSpan } from "../../api/wording.js";
+import type { Overview } from "../../session/overview.js";
 import { ask, embedded } from "../client.js";
 import { LinesChanged, When } from "../parts/layout.js";
 import { entryLink } from "../route.js";
@@ -83,23 +83,16 @@ export function TimelineEntry({ item: preview, session, thread, focused, expande
           {item.rewound && <span class="badge">after a rewind</span>}
           {link}
         </header>
-        {kind === "prompt" ? (
-          <p class="plain">
-            <Marked text={body.text} />
-          </p>
-        ) : (
-          <Markdown text={body.text} />
-        )}
+        {kind === "prompt" ? <Marked as="p" class="plain" text={body.text} /> : <Markdown text={body.text} />}
         {rest}
       </article>
     );
   }
+  const subject = within(session.cwd, item.subject) || firstLine(body.text).slice(0, 200);
   const summary = (
     <>
       <strong>{name || kind}</strong>
-      <span class="subject">
-        <Marked text={within(session.cwd, item.subject) || firstLine(body.text).slice(0, 200)} />
-      </span>
+      <Marked as="span" class="subject" text={subject} />
       {item.agent && <a href={entryLink(session.id, item.agent)}>Open subagent</a>}
       {failed ? <span class="badge failed">error</span> : item.change && <LinesChanged {...item.change} />}
       {item.durationMs !== undefined && item.durationMs >= 1000 && (
@@ -110,36 +103,19 @@ export function TimelineEntry({ item: preview, session, thread, focused, expande
   const short = diff !== undefined && !failed && diff.text.split("\n").length <= 24 && diff.length < 2000;
   return (
     <Fold key={`${expanded} ${focused}`} {...marks} summary={summary} open={expanded || focused || short}>
-      {body.text && (
-        <pre>
-          <Marked text={body.text} />
-        </pre>
-      )}
+      {body.text && <Marked as="pre" text={body.text} />}
       {diff && <Diff text={diff.text} />}
-      {result?.text && (!diff || failed || focused) && (
-        <pre class="result">
-          <Marked text={result.text} />
-        </pre>
-      )}
+      {result?.text && (!diff || failed || focused) && <Marked as="pre" class="result" text={result.text} />}
       {kind === "tool" && !result && <p class="muted rest">No result yet</p>}
       {rest}
     </Fold>
   );
 }
 
+type FoldProps = Record<"id" | "class", string> & Record<"summary" | "children", ComponentChildren>;
+
 /** Its content is built only once it is open. */
-function Fold({
-  summary,
-  open,
-  children,
-  ...marks
-}: {
-  id: string;
-  class: string;
-  summary: ComponentChildren;
-  open: boolean;
-  children: ComponentChildren;
-}) {
+function Fold({ summary, open, children, ...marks }: FoldProps & { open: boolean }) {
   const [isOpen, setOpen] = useState(open);
   return (
     <details {...marks} open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>

@@ -1,4 +1,4 @@
-import { lexer, type MarkedToken, type Token } from "marked";
+import { lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { Diff, Marked } from "./text.js";
@@ -14,11 +14,7 @@ export function Markdown({ text }: { text: string }) {
     } catch {
       // Nested too deeply.
     }
-    return (
-      <p class="plain">
-        <Marked text={text} />
-      </p>
-    );
+    return <Marked as="p" class="plain" text={text} />;
   }, [text]);
   return <div class="prose">{content}</div>;
 }
@@ -42,46 +38,26 @@ function node(token: MarkedToken): ComponentChildren {
     case "hr":
       return h(token.type, null);
     case "codespan":
-      return (
-        <code>
-          <Marked text={token.text} />
-        </code>
-      );
+      return <Marked as="code" text={token.text} />;
     case "code":
-      return token.lang === "diff" ? (
-        <Diff text={token.text} />
-      ) : (
-        <pre>
-          <Marked text={token.text} />
-        </pre>
-      );
+      return token.lang === "diff" ? <Diff text={token.text} /> : <Marked as="pre" text={token.text} />;
     case "list": {
       const items = token.items.map((item, index) => <li key={index}>{nodes(item.tokens)}</li>);
       return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
     }
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
-    case "table":
+    case "table": {
+      const row = (tag: string, cells: Tokens.TableCell[]) => (
+        <tr>{cells.map((cell) => h(tag, null, nodes(cell.tokens)))}</tr>
+      );
       return (
         <table>
-          <thead>
-            <tr>
-              {token.header.map((cell, index) => (
-                <th key={index}>{nodes(cell.tokens)}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {token.rows.map((row, index) => (
-              <tr key={index}>
-                {row.map((cell, column) => (
-                  <td key={column}>{nodes(cell.tokens)}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
+          <thead>{row("th", token.header)}</thead>
+          <tbody>{token.rows.map((cells) => row("td", cells))}</tbody>
         </table>
       );
+    }
     // An image would be a request to someone else's server, so it becomes a link.
     case "image":
     case "link":
@@ -99,10 +75,6 @@ function node(token: MarkedToken): ComponentChildren {
     case "escape":
       return token.text;
     default:
-      return (
-        <span class="plain">
-          <Marked text={token.raw} />
-        </span>
-      );
+      return <Marked as="span" class="plain" text={token.raw} />;
   }
 }

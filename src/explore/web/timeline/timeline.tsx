@@ -1,11 +1,11 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { clip } from "../../../text/text.js";
-import type { Overview } from "../../api/session.js";
 import { MAIN, PAGE_SIZE } from "../../api/timeline.js";
 import type { Query } from "../../server/api.js";
+import type { Overview } from "../../session/overview.js";
 import { embedded, useAnswer } from "../client.js";
 import { ContextChart } from "../parts/context-chart.js";
-import { Choice, Pager, Picker, SearchBox, Toggle } from "../parts/controls.js";
+import { Choice, Pager, Picker, SearchBox } from "../parts/controls.js";
 import { Card, Loaded } from "../parts/layout.js";
 import { linkWith } from "../route.js";
 import { TimelineEntry } from "./entry.js";
@@ -28,14 +28,14 @@ export function Timeline({ session, query }: { session: Overview; query: Query }
   const { data, pending } = answer;
   const following = query.page === "last";
   useScroll(pending ? undefined : data, following);
-  const toggle = (title: string, name: string, shortcut?: string) => (
-    <Toggle
-      title={title}
-      shortcut={shortcut}
-      on={Boolean(query[name])}
-      link={linkWith({ [name]: query[name] ? undefined : 1 })}
-    />
+  const button = (title: string, on: boolean, link: string, shortcut?: string) => (
+    <button type="button" aria-pressed={on} data-key={shortcut} onClick={() => location.assign(link)}>
+      {title}
+    </button>
   );
+  const toggle = (title: string, name: string, shortcut?: string) =>
+    button(title, Boolean(query[name]), linkWith({ [name]: query[name] ? undefined : 1 }), shortcut);
+  const follow = following ? { page: undefined, at: data?.items.at(-1)?.n } : { page: "last", at: undefined };
   const threads = session.agents.map(({ id, depth, type, description }): [string, string] => [
     id,
     `${"· ".repeat(depth + 1)}${type}: ${clip(description, 60)}`,
@@ -43,13 +43,7 @@ export function Timeline({ session, query }: { session: Overview; query: Query }
   return (
     <>
       <Card title="Context size" note="Click to go to a request">
-        <ContextChart
-          key={query.thread}
-          id={session.id}
-          thread={query.thread}
-          revision={session}
-          height={96}
-        />
+        <ContextChart key={query.thread} session={session} thread={query.thread} height={96} />
       </Card>
       <div class="toolbar">
         {threads.length > 0 && (
@@ -65,16 +59,7 @@ export function Timeline({ session, query }: { session: Overview; query: Query }
         {toggle("Thinking", "thinking", "t")}
         {toggle("System", "system")}
         {toggle("Expand", "expand", "e")}
-        {!embedded && (
-          <Toggle
-            title="Follow"
-            shortcut="f"
-            on={following}
-            link={linkWith(
-              following ? { page: undefined, at: data?.items.at(-1)?.n } : { page: "last", at: undefined },
-            )}
-          />
-        )}
+        {!embedded && button("Follow", following, linkWith(follow), "f")}
       </div>
       <Loaded answer={answer} waiting="Reading the session…">
         {({ items, thread, focus, start, total }) => (
