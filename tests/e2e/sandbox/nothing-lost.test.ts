@@ -131,6 +131,21 @@ test("a rewind names an edit that a resumed turn committed with its own", async 
   expect((await w.cstJson(["compose", "rewind"])).json.error.message).toContain("edits to notes.txt, which");
 });
 
+testConfined(
+  "a rewind names a person's edit that was made while the agent worked, and none of the agent's",
+  async () => {
+    const meanwhile = ({ cwd }) => {
+      writeFiles(cwd, { "notes.txt": "mine" });
+      return put("add.js", FIXED);
+    };
+    const w = await scenario({ developer: [[bash("echo 1 > made.txt"), meanwhile]] });
+    expect((await w.compose()).json.outcome).toBe("verified");
+    expect((await w.cstJson(["compose", "rewind"])).json.error.message).toContain(
+      "edits to notes.txt, which",
+    );
+  },
+);
+
 test("a rewind of a killed run tells its edits from a person's, and a later run's commits stop it", async () => {
   const stuck = hang();
   const w = await scenario({ developer: [[...write("add.js", WRONG), stuck.reply], write("add.js", FIXED)] });

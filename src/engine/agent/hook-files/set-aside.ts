@@ -44,16 +44,18 @@ export function notesPath(run: ActiveRun): string {
 /**
  * Moves what only the user's hooks wrote in the last call to the archive, and puts tracked files back. A file is
  * a hook's if it was last written while one ran and the agent did not write it. In doubt, it is work.
+ * Gives the files that changed during the call though neither the agent nor a hook wrote them.
  */
-export async function setAsideHookFiles(run: ActiveRun): Promise<void> {
+export async function setAsideHookFiles(run: ActiveRun): Promise<string[]> {
   const path = notesPath(run);
-  if (!existsSync(path)) return;
+  if (!existsSync(path)) return [];
   const notes = notesSchema.safeParse(parseJson(readFileSync(path, "utf8"))).data;
   const shell = new ShellNotes(run.state.sandbox.worktree);
-  const files = notes ? await hookFiles(run, notes, shell) : [];
-  if (notes && files.length > 0) await setAside(run, files, notes.from);
+  const found = notes && (await sortFiles(run, notes, shell));
+  if (notes && found?.byHooks.length) await setAside(run, found.byHooks, notes.from);
   shell.remove();
   rmSync(path);
+  return found?.byOthers ?? [];
 }
 
 /** The files that differ from a commit, also where a hook has staged or committed them. */
@@ -63,7 +65,7 @@ export async function changedSince(tree: string, commit: string): Promise<string
   return [...new Set(paths)].filter((path) => !path.endsWith("/"));
 }
 
-async function hookFiles({ state }: ActiveRun, notes: CallNotes, shell: ShellNotes): Promise<string[]> {
+async function sortFiles({ state }: ActiveRun, notes: CallNotes, shell: ShellNotes) {
   const tree = state.sandbox.worktree;
   // What was committed during a conversation may be the person's commit, which is not cst's to take apart.
   const committed = notes.attended ? await changedFiles(tree, notes.from, "HEAD") : [];
@@ -82,11 +84,13 @@ async function hookFiles({ state }: ActiveRun, notes: CallNotes, shell: ShellNot
       notes.spans.some((span) => isWithin(span, time, margin)) || (notes.exit && isWithin(notes.exit, time))
     );
   };
-  const found = (await changedSince(tree, notes.from)).filter(isFromHook);
-  if (found.length === 0 || notes.readOnly) return found;
+  const changed = await changedSince(tree, notes.from);
+  const byHooks = changed.filter(isFromHook);
+  const byOthers = sawAll ? changed.filter((file) => !own.has(file) && !byHooks.includes(file)) : [];
+  if (byHooks.length === 0 || notes.readOnly) return { byHooks, byOthers };
   // A formatter may go over what the agent wrote in an earlier round.
   const earlier = new Set(await changedFiles(tree, state.base.commit, notes.from));
-  return found.filter((file) => !earlier.has(file));
+  return { byHooks: byHooks.filter((file) => !earlier.has(file)), byOthers };
 }
 
 export function isWithin(

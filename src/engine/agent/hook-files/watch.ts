@@ -38,7 +38,10 @@ export async function callWithoutHookFiles(
   } finally {
     signal.removeEventListener("abort", closing);
     watch.end();
-    await setAsideHookFiles(run);
+    const paths = await setAsideHookFiles(run);
+    // A person's edits during the call are committed with the agent's, and a rewind must not take them for the run's.
+    const editsByHand = [...(state.editsByHand ?? []), { on: from, paths }];
+    if (paths.length > 0 && !readOnly) run.stage({ type: "updated", fields: { editsByHand } });
   }
 }
 
