@@ -65,8 +65,7 @@ export function irreplaceable(tree: string, paths: readonly string[], checkout: 
     .filter((path) => {
       const stats = lstatSync(join(tree, path));
       return !(
-        (isProvided(stats) && isBelow(installs, path)) ||
-        isDuring(setup, stats.ctimeMs) ||
+        ((isProvided(stats) || isDuring(setup, stats.ctimeMs)) && isBelow(installs, path)) ||
         timeReproduced.get(path) === stats.ctimeMs ||
         isMarked(path, stats) ||
         haveSameContent(join(tree, path), join(checkout, path))
@@ -75,14 +74,17 @@ export function irreplaceable(tree: string, paths: readonly string[], checkout: 
 }
 
 /**
- * Tells whether a file appeared where output goes while a build or an install was running. That is no ground for
- * deleting it: a person may have saved it there at that moment.
+ * Tells whether a file appeared where output goes while a build or an install was running, or anywhere
+ * during the set-up command. That is no ground for deleting it: a person may have saved it there at that moment.
  */
 export function builtIn(tree: string): (path: string) => boolean {
-  const { installs, installing } = providedTo(tree);
+  const { installs, installing, setup } = providedTo(tree);
   const tools = [...readToolActivity(tree).builds, ...installing.filter(([from]) => from > 0)];
-  return (path) =>
-    (isOutput(path) || isBelow(installs, path)) && isMadeDuring(tools, lstatSync(join(tree, path)));
+  return (path) => {
+    const stats = lstatSync(join(tree, path));
+    const isWhereOutputGoes = isOutput(path) || isBelow(installs, path);
+    return isDuring(setup, stats.ctimeMs) || (isWhereOutputGoes && isMadeDuring(tools, stats));
+  };
 }
 
 /** Tells whether an irreplaceable file is probably output all the same, so that archiving it needs no --force. */

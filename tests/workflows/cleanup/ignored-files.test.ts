@@ -92,6 +92,13 @@ test("what the merge's checks make too is not archived, and a kept sandbox's oth
   expect((await s.remove()).archivedFiles).toEqual(["dist/edited.js"]);
 });
 
+test("what appeared during the set-up command is archived apart, without --force", async () => {
+  const config = { sandbox: { setup: "echo 1 > seed.db" } };
+  const w = await sandboxProject({ ".gitignore": "*.db\n", ".cst/config.json": config });
+  const s = await w.add("login");
+  expect(await s.remove()).toMatchObject({ archivedFiles: [], archivedOutput: ["seed.db"] });
+});
+
 test("packages that are provided anew do not take a person's files with them", async () => {
   const { w, s } = await withPackages();
   const manifest = { "package.json": { dependencies: { dep: "2" } } };
