@@ -143,12 +143,9 @@ export class SpendMeter {
   #settle({ model_usage_since_last_result: byModel }: ResultLine): void {
     if (!byModel) return;
     const nameOf = ({ model }: Reply) => (model in byModel ? model : this.#requested);
+    const repliesOf = (model: string) => this.#replies.filter((reply) => nameOf(reply) === model);
     const parts = Object.entries(byModel).map(([model, usage]) =>
-      this.#settleModel(
-        model,
-        usage,
-        this.#replies.filter((reply) => nameOf(reply) === model),
-      ),
+      this.#settleModel(model, usage, repliesOf(model)),
     );
     const unreported = this.#replies.filter((reply) => !(nameOf(reply) in byModel));
     // If the stream and the result name a model differently, the result's figures already include the finished

@@ -3,6 +3,7 @@ import { findBilling } from "../claude/billing.js";
 import { changeSize } from "../platform/git-queries.js";
 import { supervise } from "../platform/process.js";
 import type { Repository } from "../platform/repository.js";
+import { redactSecrets } from "../privacy/secrets/redact.js";
 import type { RunChange } from "../runs/changes.js";
 import { appendEvent, type RunEvent } from "../runs/log.js";
 import { runPath, snapshotPath } from "../runs/paths.js";
@@ -19,7 +20,7 @@ import type { Frontend, Person } from "./frontend.js";
 import type { RunHooks } from "./hooks.js";
 import type { Plan } from "./plan/plan.js";
 import type { RunOptions } from "./setup/new-run.js";
-import { RunPrivacy } from "./setup/privacy.js";
+
 import { commitForRun, dropRemovedSecrets, followBranch } from "./work/commit.js";
 
 const EVENT_CHARACTERS = 4000;
@@ -36,7 +37,10 @@ export class ActiveRun extends RunRecorder {
   /** Says when the verifier starts a check. */
   readonly checks = new EventEmitter<{ start: [] }>();
   readonly verifier: Verifier;
-  readonly privacy = new RunPrivacy();
+  /** The files with secrets that the agent could reach. Found while the run is prepared. */
+  envFiles: string[] = [];
+  /** Whether the user has been told that the agent may not read those files. */
+  toldOfEnvFiles = false;
 
   constructor(
     repository: Repository,
@@ -94,7 +98,7 @@ export class ActiveRun extends RunRecorder {
     const before = await tipOf(state.sandbox);
     await followBranch(state, before);
     const { allowLargeFiles } = this.plan.config;
-    const tip = await commitForRun(state, this.privacy.redact(publishable), allowLargeFiles, before);
+    const tip = await commitForRun(state, redactSecrets(publishable), allowLargeFiles, before);
     // Only a later commit can take out a secret that an earlier one added.
     const snapshot = [tip.commit, state.base.commit].includes(state.head)
       ? tip
@@ -122,7 +126,7 @@ export class ActiveRun extends RunRecorder {
     const event = {
       at: new Date().toISOString(),
       type,
-      text: clip(this.privacy.redact(shown), EVENT_CHARACTERS),
+      text: clip(redactSecrets(shown), EVENT_CHARACTERS),
       round,
     };
     // The front end shows the working time.
@@ -133,7 +137,7 @@ export class ActiveRun extends RunRecorder {
 
   /** Reports an agent's tool call by the first line of what it was about. */
   emitTool(tool: string, subject: string, round?: number): void {
-    const detail = firstLine(this.privacy.redact(subject)).replaceAll(`${this.state.sandbox.worktree}/`, "");
+    const detail = firstLine(redactSecrets(subject)).replaceAll(`${this.state.sandbox.worktree}/`, "");
     this.emit("tool", clip(`${tool} ${detail}`.trim(), 200), round);
   }
 

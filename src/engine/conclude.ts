@@ -13,12 +13,8 @@ import { traitsOf, verifies } from "./steps/registry.js";
 export function conclude({ state, plan }: { state: Run; plan: Plan }): Ending {
   const done = (code: Ending["code"], reason: string): Ending => ({ outcome: "done", code, reason });
   if (!stepsThatAre(plan, state, "done").some(verifies)) {
-    return done(
-      "unjudged",
-      state.head === state.base.commit
-        ? "The steps finished."
-        : "The steps finished; the code was not verified.",
-    );
+    const hasCommits = state.head !== state.base.commit;
+    return done("unjudged", `The steps finished${hasCommits ? "; the code was not verified" : ""}.`);
   }
   const round = state.rounds.at(-1);
   const isAboutTip =

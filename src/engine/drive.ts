@@ -1,6 +1,7 @@
 import prettyMs from "pretty-ms";
 import { AccountError } from "../claude/account-errors.js";
 import { asEndingCode } from "../evidence/outcome.js";
+import { redactSecrets } from "../privacy/secrets/redact.js";
 import { Halt, halt } from "../runs/halt.js";
 import { holdSandbox, watchForStop } from "../runs/liveness.js";
 import type { Ending } from "../runs/schema.js";
@@ -44,7 +45,7 @@ export async function drive(run: ActiveRun): Promise<unknown> {
     ending = endingFor(failure);
   }
   // The reason may quote a command's output, and goes into the record and to the user's notifier.
-  ending = { ...ending, reason: run.privacy.redact(ending.reason) };
+  ending = { ...ending, reason: redactSecrets(ending.reason) };
   ending = await run.hooks.afterSteps(run, ending);
   for (const release of releases) release();
   clock.stop();

@@ -94,6 +94,8 @@ export interface Gate<Found, Code extends string = string> {
   deadEnd?(found: Found, worktree: string): Explanation<Code> | undefined;
   /** What the developer is told when a row fails. The default lists those rows. */
   feedback?(found: Found, facts: PromptFacts): Sections;
+  /** What the developer is asked, once, before a person has to decide. */
+  followUp?(found: Found, facts: PromptFacts): Sections;
   forReviewer?(found: Found, facts: PromptFacts): Sections;
   /** A model's words that a receipt shows beside the rows. `found` is undefined while the commit is unchecked. */
   remark?(found: Found | undefined, facts: PromptFacts): { title: string; lines: string[] };
@@ -101,6 +103,8 @@ export interface Gate<Found, Code extends string = string> {
   progress?(row: Row): string | undefined;
   /** For a round that fails here: its stored result, the journal's words, and the next commit's subject. */
   setback?: { result: string; journal: string; nextSubject: string };
+  /** What it finds may pass on the same commit once the user has mended their machine. */
+  dependsOnMachine?: boolean;
   /** The config can allow what it finds, so a resumed run looks again before it pays for a round. */
   allowedByConfig?: boolean;
 }

@@ -39,12 +39,8 @@ export function verdict(evidence: Partial<Evidence>, purpose: Purpose, accepted:
   const terms = { purpose, accepted };
   const rows = rowsOf(evidence, purpose, accepted);
   const missing = missingFrom(evidence, purpose).map((gate): Objection => {
-    return {
-      gate,
-      level: "fail",
-      code: "unproven",
-      reason: `there is no evidence for "${gates[gate].title}"`,
-    };
+    const reason = `there is no evidence for "${gates[gate].title}"`;
+    return { gate, level: "fail", code: "unproven", reason };
   });
   const objections = failuresFirst([...objectionsIn(evidence, rows, terms), ...missing]);
   if (objections[0]) {
@@ -90,8 +86,13 @@ export function feedbackOn(evidence: Partial<Evidence>, facts: PromptFacts): Sec
   );
 }
 
-export function notesForReviewer(evidence: Partial<Evidence>, facts: PromptFacts): Sections {
-  return joined(gatesWith(evidence).map(({ gate, found }) => gate.forReviewer?.(found, facts) ?? {}));
+/** What the gates tell the reviewer, or ask the developer before a person has to decide. */
+export function sectionsOf(
+  words: "forReviewer" | "followUp",
+  evidence: Partial<Evidence>,
+  facts: PromptFacts,
+) {
+  return joined(gatesWith(evidence).map(({ gate, found }) => gate[words]?.(found, facts) ?? {}));
 }
 
 export function remarksOn(evidence: Partial<Evidence>, facts: PromptFacts) {
@@ -115,17 +116,15 @@ export function setbackOf(result: string | undefined): Gate<unknown>["setback"] 
   return Object.values(gates).find(({ setback }) => setback && setback.result === result)?.setback;
 }
 
-/** Whether a change to the config could have lifted this objection. */
-export function isAllowedByConfig({ gate, code }: Objection): boolean {
-  return code !== "unproven" && gates[gate].allowedByConfig === true;
+/** Whether this objection may be gone with no change to the work, after the user has changed `what`. */
+export function mayBeLifted({ gate, code }: Objection, what: "config" | "machine"): boolean {
+  const { allowedByConfig = false, dependsOnMachine = false } = gates[gate];
+  return code !== "unproven" && (what === "config" ? allowedByConfig : dependsOnMachine);
 }
 
 function gatesWith(evidence: Partial<Evidence>) {
-  return GATE_IDS.filter((id) => evidence[id] !== undefined).map((id) => ({
-    id,
-    gate: gates[id],
-    found: evidence[id],
-  }));
+  const present = GATE_IDS.filter((id) => evidence[id] !== undefined);
+  return present.map((id) => ({ id, gate: gates[id], found: evidence[id] }));
 }
 
 function objectionsIn(evidence: Partial<Evidence>, rows: Row[], terms: Terms): Objection[] {

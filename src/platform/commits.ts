@@ -54,13 +54,8 @@ export async function restorePaths(
   { worktree = false, env = {} },
 ) {
   // Not `git reset`: if cst is killed before it has written the paths, that would move the branch to `source`.
-  const restore = [
-    "--literal-pathspecs",
-    "restore",
-    `--source=${source}`,
-    "--staged",
-    ...(worktree ? ["--worktree"] : []),
-  ];
+  const targets = worktree ? ["--staged", "--worktree"] : ["--staged"];
+  const restore = ["--literal-pathspecs", "restore", `--source=${source}`, ...targets];
   await git(cwd, [...restore, "--pathspec-from-file=-", "--pathspec-file-nul"], {
     env,
     input: nulTerminated(paths),

@@ -13,21 +13,21 @@ export interface Snapshot {
   tree: string;
 }
 
-type Place = Pick<Sandbox, "worktree" | "branch">;
+type SandboxFolder = Pick<Sandbox, "worktree" | "branch">;
 
 /**
  * Commits everything in a sandbox that is the project's own, and gives the branch's tip, changed or not. Given
  * `allowLarge`, very large files that match none of its patterns stay uncommitted.
  */
 export async function commitAll(
-  place: Place,
+  sandbox: SandboxFolder,
   message: string,
   allowLarge?: readonly string[],
   knownTip?: Snapshot,
 ): Promise<Snapshot> {
-  const { worktree } = place;
+  const { worktree } = sandbox;
   const [before, { added, modified }] = await Promise.all([
-    knownTip ?? tipOf(place),
+    knownTip ?? tipOf(sandbox),
     unstagedFiles(worktree),
   ]);
   if (added.length + modified.length === 0 && !(await hasStaged(worktree))) return before;
@@ -42,7 +42,7 @@ export async function commitAll(
   }
   if (!(await hasStaged(worktree))) return before;
   await commitStaged(worktree, message);
-  return tipOf(place);
+  return tipOf(sandbox);
 }
 
 /** The very large files that `commitAll` leaves uncommitted. */
@@ -62,7 +62,7 @@ export async function commitStaged(cwd: string, message: string): Promise<void> 
 }
 
 /** The tip of the sandbox's branch, which must be the one checked out. */
-export async function tipOf({ worktree, branch }: Place): Promise<Snapshot> {
+export async function tipOf({ worktree, branch }: SandboxFolder): Promise<Snapshot> {
   const [commit = "", tree = "", ref] = (
     await git(worktree, ["rev-parse", "HEAD", "HEAD^{tree}", "--symbolic-full-name", "HEAD", "--"])
   ).split("\n");

@@ -26,14 +26,12 @@ export async function leftOutOf(
   const source = ignored.filter(
     (file) => kindOf(file) === "source" && lstatSync(join(tree, file)).ctimeMs >= since,
   );
+  const onlyHidden = hidden.filter((file) => !seen.files.includes(file));
   const as = (why: LeftOut["why"], files: string[]) => files.map((file) => ({ file, why }));
   return [
     ...as("submodule", inSubmodules.flat()),
     ...as("repository", seen.repositories),
-    ...as(
-      "marked",
-      hidden.filter((file) => !seen.files.includes(file)),
-    ),
+    ...as("marked", onlyHidden),
     ...as("ignored", source),
   ];
 }

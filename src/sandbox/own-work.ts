@@ -128,11 +128,8 @@ export async function tipsSinceCreation(
 /** For a batch task: the commits of the tasks that it needs, which may land with it. */
 async function neededBy(repository: Repository, branches: Branches, sandbox: Sandbox): Promise<Set<string>> {
   const { root } = repository;
-  const beneath = await commitsBetween(
-    root,
-    [sandbox.base.commit],
-    [branches.get(sandbox.base.ref)?.commit ?? sandbox.base.commit],
-  );
+  const baseTip = branches.get(sandbox.base.ref)?.commit ?? sandbox.base.commit;
+  const beneath = await commitsBetween(root, [sandbox.base.commit], [baseTip]);
   if (beneath.length === 0) return new Set();
   const needed = new Set<string>();
   for (const { name, base, branch } of loadSandboxes(repository).sandboxes) {

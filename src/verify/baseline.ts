@@ -8,14 +8,8 @@ import { expandTilde } from "../platform/paths.js";
 import { readState, writeState } from "../platform/state.js";
 import { listeningPorts } from "../sandbox/network/host.js";
 import { orNothing } from "../text/errors.js";
-import {
-  type CheckRun,
-  checkRunSchema,
-  failedInstall,
-  passed,
-  type Runner,
-  type RunnerOptions,
-} from "./runner.js";
+import { type CheckRun, type CheckRunner, checkRunSchema, failedInstall, passed } from "./runner.js";
+import type { VerifierOptions } from "./verifier.js";
 
 const MINUTE = 60_000;
 const PASS_LIFETIME_MS = 7 * 24 * 60 * MINUTE;
@@ -37,8 +31,8 @@ export class Baseline {
   installError: unknown;
 
   constructor(
-    private readonly runner: Runner,
-    private readonly options: RunnerOptions & { base: string; checks: string[] },
+    private readonly runner: CheckRunner,
+    private readonly options: VerifierOptions,
   ) {}
 
   async get(): Promise<CheckRun[]> {

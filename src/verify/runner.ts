@@ -6,9 +6,7 @@ import { ResultReader, withTestNames } from "../ecosystems/reader.js";
 import { ECOSYSTEMS } from "../ecosystems/registry.js";
 import { reportSchema } from "../ecosystems/report.js";
 import { type CheckResult, checkResultSchema } from "../evidence/gates/checks.js";
-import type { Config } from "../platform/config/schema.js";
 import { writeScratch } from "../platform/files.js";
-import type { Repository } from "../platform/repository.js";
 import { learnFiles } from "../privacy/secrets/known.js";
 import { redactSecrets } from "../privacy/secrets/redact.js";
 import { denialHint } from "../sandbox/confine/denial.js";
@@ -21,17 +19,7 @@ import { slugify } from "../text/text.js";
 import { CheckTree } from "./check-tree.js";
 import { Excerpt, excerptOf } from "./results/excerpt.js";
 import { cannotStart, skipsIn } from "./results/output-signs.js";
-
-export interface RunnerOptions {
-  repository: Repository;
-  config: Config;
-  /** Where the check tree goes, outside the repository. */
-  tree: string;
-  logDir: string;
-  signal?: AbortSignal;
-  idleMs: number;
-  onProgress?(text: string): void;
-}
+import type { VerifierOptions } from "./verifier.js";
 
 /** One check's result, with what its runners reported. */
 export const checkRunSchema = z.object({
@@ -58,10 +46,10 @@ export interface CheckRunOptions extends Pick<ConfinedOptions, "env" | "standIns
 }
 
 /** Runs checks, confined, in the check tree. */
-export class Runner {
+export class CheckRunner {
   readonly tree: CheckTree;
 
-  constructor(private readonly options: RunnerOptions) {
+  constructor(private readonly options: VerifierOptions) {
     this.tree = new CheckTree(options.repository, options.tree);
   }
 

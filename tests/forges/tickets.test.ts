@@ -1,4 +1,5 @@
-import { describe, expect } from "vitest";
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
 import { requestIn, withTicket } from "../../src/workflows/publish/ticket.js";
 import { FORGES, hostOnForge, said, testOn } from "../helpers/forges/forge.js";
 import { githubToken } from "../helpers/secrets.js";
@@ -88,4 +89,10 @@ testOn("azure")("a work item's fields follow the user's and the repository's map
   expect(task).toContain("> - see [this](https://example.com/x)");
   expect(task).toContain("## To reproduce\n\n> 1. Order\n\n## Rollout Plan\n\n> Slowly");
   expect(task).not.toMatch(/skipped|Rev\b|ana@/);
+});
+
+test("the request is found in a ticket's task that an earlier version stored", () => {
+  const plan = "../fixtures/stored/v1/files/project/dot-git/cst/runs/published/plan.json";
+  const { task } = JSON.parse(readFileSync(new URL(plan, import.meta.url), "utf8"));
+  expect(requestIn(task)).toBe("It should add.");
 });

@@ -8,17 +8,7 @@ import { type Rewriting, rewrite, rewriteData } from "./rewrite.js";
  * The tools whose input gets the real secret back: otherwise an edit would write the placeholder over it, and they
  * can read it from disk anyway. Text, answers, web requests and MCP servers keep the placeholder.
  */
-const LOCAL_TOOLS = [
-  "Bash",
-  "PowerShell",
-  "Read",
-  "Edit",
-  "MultiEdit",
-  "Write",
-  "NotebookEdit",
-  "Grep",
-  "Glob",
-];
+const LOCAL_TOOLS = /^(Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit|Grep|Glob)$/;
 
 type Event = Record<string, unknown>;
 
@@ -35,7 +25,7 @@ export class ReplyResolver {
     const text = (hidden: string) => mask.names.decode(hidden);
     this.#resolving = {
       text,
-      input: (tool) => (LOCAL_TOOLS.includes(text(tool)) ? (hidden) => mask.reveal(hidden) : text),
+      input: (tool) => (LOCAL_TOOLS.test(text(tool)) ? (hidden) => mask.reveal(hidden) : text),
     };
   }
 

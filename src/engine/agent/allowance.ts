@@ -3,8 +3,11 @@ import type { ExtraUsagePeriod } from "../../claude/extra-usage.js";
 import { loadConfig } from "../../platform/config/load.js";
 import { type Halt, halt } from "../../runs/halt.js";
 import { PAID_BY_EXTRA_USAGE } from "../../runs/payer.js";
+import { type CallRecord, costOf, type Run } from "../../runs/schema.js";
+import { formatUsd } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
-import { type Assignment, budgetFor, type OpenCall } from "./assignment.js";
+import type { AnyStep } from "../steps/kind.js";
+import type { Assignment, OpenCall } from "./assignment.js";
 
 /** What is left under the tightest of the step's, the run's and the batch's cost limits. */
 export function tightestBudget(run: ActiveRun, { step }: Assignment): { leftUsd: number; exhausted: Halt } {
@@ -43,11 +46,11 @@ export async function awaitAllowance(run: ActiveRun, assignment: Assignment): Pr
     if (account?.refusal) throw account.refusal;
     const { leftUsd, exhausted } = tightestBudget(run, assignment);
     if (leftUsd <= 0) throw exhausted;
-    const spell = extraUsage?.periodFor(assignment.model);
+    const period = extraUsage?.periodFor(assignment.model);
     if (account && account.resetsAt > Date.now()) await waitForReset(run, account.resetsAt);
-    else if (!spell || allowsExtraUsage(run)) return leftUsd;
-    else if (spell.resetsAt && run.consent.wait) await sleepUntil(run, spell.until);
-    else throw extraUsagePause(spell);
+    else if (!period || allowsExtraUsage(run)) return leftUsd;
+    else if (period.resetsAt && run.consent.wait) await sleepUntil(run, period.until);
+    else throw extraUsagePause(period);
   }
 }
 
@@ -85,4 +88,17 @@ async function sleepUntil(run: ActiveRun, resetsAt: number): Promise<void> {
 
 function moment(time: number): string {
   return new Date(time).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** What is left under the tighter of the run's and the step's cost limits, and the ending once it is gone. */
+export function budgetFor(state: Run, step: AnyStep): { leftUsd: number; exhausted: Halt } {
+  const budget = (limit: number, calls: readonly CallRecord[], scope: string) => ({
+    leftUsd: limit - costOf(calls),
+    exhausted: halt("paused", "cost-limit", `The cost limit of ${formatUsd(limit)}${scope} was reached.`),
+  });
+  const whole = budget(state.limits.maxCost, state.calls, "");
+  if (step.maxCost === undefined || state.liftedStepLimits.includes("maxCost")) return whole;
+  const calls = state.calls.filter((call) => call.step === step.index);
+  const own = budget(step.maxCost, calls, ` for the step "${step.name}"`);
+  return own.leftUsd < whole.leftUsd ? own : whole;
 }

@@ -9,21 +9,18 @@ import { awaitAllowance, awaitTurn, tightestBudget, waitForReset } from "./allow
 import type { Assignment } from "./assignment.js";
 import { attempt } from "./attempt.js";
 
-export interface RoleReply<Answer> {
-  /** Undefined when the role gave none that fits the schema. */
-  answer: Answer | undefined;
-  text: string;
-}
-
 /** On top of Claude Code's own retries. */
 const BACKOFF_MS = [1000, 4000, 15_000];
 const RATE_LIMIT_WAIT_MS = 60_000;
 
-/** Has a role do a piece of work, within the run's limits. The caller records what it learns. */
+/**
+ * Has a role do a piece of work, within the run's limits. The caller records what it learns. `answer` is undefined
+ * when the role gave none that fits the schema.
+ */
 export async function askAgent<Schema extends z.ZodType>(
   run: ActiveRun,
   assignment: Assignment & { answerSchema: Schema },
-): Promise<RoleReply<z.infer<Schema>>> {
+) {
   const endTurn = await awaitTurn(run, assignment);
   return askUntilAnswered(run, assignment).finally(endTurn);
 }
@@ -31,8 +28,8 @@ export async function askAgent<Schema extends z.ZodType>(
 async function askUntilAnswered<Schema extends z.ZodType>(
   run: ActiveRun,
   assignment: Assignment & { answerSchema: Schema },
-): Promise<RoleReply<z.infer<Schema>>> {
-  const { limits } = run.state;
+): Promise<{ answer: z.infer<Schema> | undefined; text: string }> {
+  const idleTime = prettyMs(run.state.limits.idleMs);
   const { account } = run.frontend;
   const backoff = [...BACKOFF_MS];
   for (;;) {
@@ -50,11 +47,7 @@ async function askUntilAnswered<Schema extends z.ZodType>(
       case "budget":
         throw tightestBudget(run, assignment).exhausted;
       case "silent":
-        throw halt(
-          "paused",
-          "silent",
-          `Claude Code was silent for ${prettyMs(limits.idleMs)}, the idle time limit.`,
-        );
+        throw halt("paused", "silent", `Claude Code was silent for ${idleTime}, the idle time limit.`);
       case "account": {
         const refusal = new AccountError(ending.message);
         if (account) account.refusal = refusal;

@@ -1,8 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { noSpend } from "../../claude/prices.js";
-import { type Halt, halt } from "../../runs/halt.js";
-import { type CallRecord, costOf, type Run } from "../../runs/schema.js";
-import { formatUsd } from "../../text/text.js";
+import type { CallRecord } from "../../runs/schema.js";
 import type { ActiveRun } from "../active-run.js";
 import type { Role } from "../plan/roles.js";
 import type { AnyStep } from "../steps/kind.js";
@@ -78,20 +76,4 @@ export function openCall(run: ActiveRun, { key, step, round, role, model }: Assi
     tools: {},
   });
   return { call, resume: earlier !== undefined };
-}
-
-/** What is left under the tighter of the run's and the step's cost limits, and the ending once it is gone. */
-export function budgetFor(state: Run, step: AnyStep): { leftUsd: number; exhausted: Halt } {
-  const budget = (limit: number, calls: readonly CallRecord[], scope: string) => ({
-    leftUsd: limit - costOf(calls),
-    exhausted: halt("paused", "cost-limit", `The cost limit of ${formatUsd(limit)}${scope} was reached.`),
-  });
-  const whole = budget(state.limits.maxCost, state.calls, "");
-  if (step.maxCost === undefined || state.liftedStepLimits.includes("maxCost")) return whole;
-  const own = budget(
-    step.maxCost,
-    state.calls.filter((call) => call.step === step.index),
-    ` for the step "${step.name}"`,
-  );
-  return own.leftUsd < whole.leftUsd ? own : whole;
 }

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { CallEvent } from "../../claude/call.js";
 import type { CallEnding } from "../../claude/ending.js";
 import type { Session } from "../../claude/session.js";
-import { redactStrings } from "../../privacy/secrets/redact.js";
+import { redactSecrets, redactStrings } from "../../privacy/secrets/redact.js";
 import { attributedNote } from "../../runs/note.js";
 import { denialHint } from "../../sandbox/confine/denial.js";
 import { NOT_CONFINED } from "../../sandbox/confine/shell-prelude.js";
@@ -51,7 +51,7 @@ export async function attempt(
     refuseUnguarded(state);
     if (ending.kind === "aborted" && !run.signal.aborted) return { kind: "held" };
     // What a model says goes on into commits, receipts and pull requests.
-    return redactStrings(ending, run.privacy.redact);
+    return redactStrings(ending);
   });
 }
 
@@ -75,7 +75,7 @@ function observe(run: ActiveRun, session: Session, call: OpenCall, event: CallEv
       if (event.text.split("\n").includes(NOT_CONFINED)) run.abort(sandboxOpen());
       // Without this, a refused call would read as one that ran.
       const refusal = /^PreToolUse:\S+ hook error: (.+?\.)(?: |$)/m.exec(event.text)?.[1];
-      const warning = refusal ? `Refused: ${clip(run.privacy.redact(refusal), 300)}` : denialHint(event.text);
+      const warning = refusal ? `Refused: ${clip(redactSecrets(refusal), 300)}` : denialHint(event.text);
       if (warning) run.emit("warn", warning, round);
       return;
     }

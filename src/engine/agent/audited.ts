@@ -1,6 +1,7 @@
 import type { Session } from "../../claude/session.js";
 import { askGuard } from "../../claude/settings/confine.js";
 import type { ToolRun } from "../../claude/tool-runs.js";
+import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { type Halt, halt } from "../../runs/halt.js";
 import type { Run } from "../../runs/schema.js";
 import { isAudited } from "../../sandbox/guard/audit.js";
@@ -26,7 +27,7 @@ export function checkAudited(run: ActiveRun, session: Session, { id, name, rewri
 
 /** Saved at once, so that even a run that is killed now can never be resumed. */
 function stopUnguarded(run: ActiveRun, reason: string): void {
-  const first = run.state.unguarded ?? run.privacy.redact(reason);
+  const first = run.state.unguarded ?? redactSecrets(reason);
   run.record({ type: "updated", fields: { unguarded: first } });
   run.abort(unguarded(first));
 }

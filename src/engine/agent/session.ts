@@ -58,7 +58,7 @@ export async function sessionFor(
     // A role with no shell needs no OS sandbox, whose description is a third of each request.
     level: interactive || toolsFor(plan, role).includes("Bash") ? (state.confinement ?? "rules") : "rules",
     denyRead: interactive ? [...denyRead, serversFile(run)] : denyRead,
-    secretFiles: run.privacy.envFiles,
+    secretFiles: run.envFiles,
     checks: plan.checks,
     protect: [...plan.protect, ...plan.config.protect],
     // A bare rule for one of the usual tools would undo its confinement.

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import type { ClaudeSettings, Session } from "../../claude/session.js";
 import { openShield, type Shield } from "../../claude/shield.js";
 import { withRedactedTools } from "../../claude/tool-output.js";
-import { redactorWithSettings } from "../../privacy/secrets/redact.js";
+import { redactorWithSettings, redactSecrets } from "../../privacy/secrets/redact.js";
 import { someOf } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
 import { type Assignment, type OpenCall, openCall } from "./assignment.js";
@@ -37,19 +37,19 @@ export async function withSession<T>(
   interactive: boolean,
   work: (call: ShieldedCall) => Promise<T>,
 ): Promise<T> {
-  const { repository, plan, state, privacy } = run;
+  const { repository, plan, state, envFiles } = run;
   const shield = await openShield({
     repository,
     config: plan.config,
     cwd: state.sandbox.worktree,
-    envFiles: privacy.envFiles,
+    envFiles,
     billing: await run.billing,
   });
   try {
     warnOnce(run, shield);
     const setUp = await sessionFor(run, assignment, interactive, shield);
     // With no proxy behind it, a prompt also loses the env files' settings, except those that the task is about.
-    const hide = shield.obstacle ? redactorWithSettings(plan.task) : privacy.redact;
+    const hide = shield.obstacle ? redactorWithSettings(plan.task) : redactSecrets;
     const { call, resume } = openCall(run, assignment);
     let redacted = 0;
     const hideAndCount = (text: string) => {
@@ -96,8 +96,8 @@ function warnOnce(run: ActiveRun, { denyRead, obstacle }: Shield): void {
   const files = denyRead
     .map((path) => relative(run.state.sandbox.worktree, path))
     .filter((path) => !path.startsWith("../"));
-  if (files.length === 0 || run.privacy.warned) return;
-  run.privacy.warned = true;
+  if (files.length === 0 || run.toldOfEnvFiles) return;
+  run.toldOfEnvFiles = true;
   const why = obstacle
     ? `${obstacle.cause}.\n${obstacle.remedy}`
     : "cst recognises secrets only in text files of up to 1 MB.";

@@ -51,7 +51,7 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
       await undo(worktree, undoing, moment.commit);
       const unignored = await archiveUnignored(worktree, new Set(visible), `${archive}/ignored`);
       restoreDocuments(snapshotPath(repository, id, moment.snapshot), worktree);
-      const { commit, step: index, round: number } = moment;
+      const { commit, index, number } = moment;
       const reason = `Rewound to before ${moment.name}.`;
       new RunRecorder(repository, state).record(
         // Edits by hand since that commit were kept or set aside.
@@ -86,13 +86,8 @@ function findMoment(state: Run, { step, round: number }: RewindTarget) {
       ? state.rounds.findLast((last) => step === undefined && last.step === started)
       : state.rounds.find((each) => each.number === number);
   if (round) {
-    return {
-      name: `round ${round.number}`,
-      commit: round.from,
-      step: round.step,
-      round: round.number,
-      snapshot: `round-${round.number}` as const,
-    };
+    const { number, from: commit, step: index } = round;
+    return { name: `round ${number}`, commit, index, number, snapshot: `round-${number}` as const };
   }
   if (number !== undefined)
     throw refuse(`Run ${state.id} has no round ${number}.`, `It has had ${state.rounds.length}.`);
@@ -114,11 +109,6 @@ function findMoment(state: Run, { step, round: number }: RewindTarget) {
       `${didYouMean(step ?? "", names)}It has begun: ${list.join(", ") || "none"}`,
     );
   }
-  return {
-    name: `the step "${progress.name}"`,
-    commit: progress.from,
-    step: index,
-    round: undefined,
-    snapshot: `step-${index}` as const,
-  };
+  const name = `the step "${progress.name}"`;
+  return { name, commit: progress.from, index, number: undefined, snapshot: `step-${index}` as const };
 }

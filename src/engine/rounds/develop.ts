@@ -1,16 +1,16 @@
 import { nextTier } from "../../core/route.js";
 import { roleReportSchema } from "../../evidence/answers.js";
-import { describeLeftOut } from "../../evidence/gates/left-out.js";
-import { unacceptedChanges } from "../../runs/evidence.js";
+import { rowsOf } from "../../evidence/verdict.js";
+import { evidenceOf } from "../../runs/evidence.js";
 import type { Round } from "../../runs/schema.js";
-import { someOf } from "../../text/text.js";
 import type { ActiveRun } from "../active-run.js";
 import { askAgent } from "../agent/ask.js";
 import { chosenModel, modelFor } from "../agent/model.js";
 import { type Role, roleIn } from "../plan/roles.js";
 import { planningSections } from "../work/documents.js";
-import { developerMessage, justificationMessage, leftOutMessage } from "./developer-message.js";
+import { developerMessage, followUpMessage } from "./developer-message.js";
 import { type RoundsStep, roundOf } from "./round.js";
+import { otherRoundsOfStep } from "./stall.js";
 
 const FAILURES_BEFORE_ESCALATION = 2;
 
@@ -19,19 +19,15 @@ export async function develop(run: ActiveRun, step: RoundsStep, number: number):
   // A message given while this round was paused belongs to it.
   if (state.note) run.stage({ type: "round-updated", number, fields: { note: state.note } });
   const round = roundOf(state, number);
-  const message = developerMessage(
-    plan,
-    state,
-    round,
-    planningSections(run.snapshotPath(`step-${step.index}`)),
-  );
+  const documents = planningSections(run.snapshotPath(`step-${step.index}`));
+  const message = developerMessage(plan, state, round, documents);
   const report = await askDeveloper(run, step, round, "develop", message);
   run.record({ type: "round-reported", number, report });
 }
 
 /** Asks the developer to undo its changes to tests, or to say why the task needs them. */
 export async function justify(run: ActiveRun, step: RoundsStep, round: Round): Promise<void> {
-  const message = justificationMessage(run.plan, run.state, round, unacceptedChanges(run.state, round));
+  const message = followUpMessage(run.plan, run.state, round, evidenceOf(round));
   const { summary } = await askDeveloper(run, step, round, "explain changed tests", message);
   run.record({ type: "round-updated", number: round.number, fields: { justification: summary } });
 }
@@ -40,15 +36,13 @@ export async function justify(run: ActiveRun, step: RoundsStep, round: Round): P
 export async function tellOfLeftOut(run: ActiveRun, step: RoundsStep, round: Round): Promise<boolean> {
   const { plan, state } = run;
   const told = new Set(state.rounds.flatMap(({ toldOf = [] }) => toldOf));
-  const news = state.leftOut?.filter(({ file }) => !told.has(file)) ?? [];
-  if (news.length === 0) return false;
-  run.emit("warn", `in no commit: ${someOf(news.map(describeLeftOut))}`, round.number);
-  await askDeveloper(run, step, round, "see to uncommitted edits", leftOutMessage(plan, state, round, news));
-  run.record({
-    type: "round-updated",
-    number: round.number,
-    fields: { toldOf: news.map(({ file }) => file) },
-  });
+  const { number } = round;
+  const leftOut = state.leftOut?.filter(({ file }) => !told.has(file)) ?? [];
+  if (leftOut.length === 0) return false;
+  for (const { text } of rowsOf({ leftOut }, "run")) run.emit("warn", text, number);
+  const message = followUpMessage(plan, state, round, { leftOut });
+  await askDeveloper(run, step, round, "see to uncommitted edits", message);
+  run.record({ type: "round-updated", number, fields: { toldOf: leftOut.map(({ file }) => file) } });
   return true;
 }
 
@@ -82,13 +76,8 @@ function developerModel(run: ActiveRun, step: RoundsStep, round: Round, role: Ro
   const { plan, state } = run;
   const given = state.model ?? step.model;
   const model = modelFor(plan, role, given);
-  const failures = state.rounds.filter(
-    (other) =>
-      other.number !== round.number &&
-      other.step === step.index &&
-      other.author === "agent" &&
-      other.verification &&
-      other.result !== "approved",
+  const failures = otherRoundsOfStep(state, round).filter(
+    ({ author, verification, result }) => author === "agent" && verification && result !== "approved",
   ).length;
   const stronger =
     failures >= FAILURES_BEFORE_ESCALATION && !chosenModel(plan, role, given) && nextTier(model);

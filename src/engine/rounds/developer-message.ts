@@ -1,13 +1,11 @@
-import { howToRestore } from "../../evidence/gate.js";
+import type { Evidence } from "../../evidence/evidence.js";
 import { describeFailures } from "../../evidence/gates/checks.js";
-import { describeLeftOut, type LeftOut } from "../../evidence/gates/left-out.js";
-import { describeTestChange, type TestChange } from "../../evidence/gates/test-changes.js";
-import { feedbackOn } from "../../evidence/verdict.js";
+import { feedbackOn, sectionsOf } from "../../evidence/verdict.js";
 import { evidenceOf, promptFactsOf } from "../../runs/evidence.js";
 import { noteSections } from "../../runs/note.js";
 import type { Round, Run } from "../../runs/schema.js";
 import { bullets, sections } from "../../text/markdown.js";
-import { clip, someLines } from "../../text/text.js";
+import { clip } from "../../text/text.js";
 import type { Plan } from "../plan/plan.js";
 
 /** What stays the same from round to round comes first, so that the prompt cache holds. */
@@ -22,53 +20,29 @@ export function developerMessage(
   const last = earlier.at(-1);
   const evidence = { ...(checked && evidenceOf(checked)), largeFiles: last && evidenceOf(last).largeFiles };
   const facts = promptFactsOf(state);
+  const describeCheck = (command: string) =>
+    `\`${command}\`${facts.failingOnBase.includes(command) ? " (already failed before any change)" : ""}`;
   return sections({
     Task: plan.task,
     Skills: plan.skills.text,
     ...documents,
-    Checks: bullets(
-      plan.checks.map(
-        (command) =>
-          `\`${command}\`${facts.failingOnBase.includes(command) ? " (already failed before any change)" : ""}`,
-      ),
-    ),
+    Checks: bullets(plan.checks.map(describeCheck)),
     "Do not change": bullets(plan.config.protect),
     "Output before any change": checked ? "" : describeFailures(state.baseline ?? []),
-    "Work so far":
-      (earlier.length > 0 || round.from !== state.base.commit) &&
-      `It is committed; \`git diff ${state.base.commit.slice(0, 12)}\` shows it.\n${bullets(earlier.map(recap))}`,
+    "Work so far": (earlier.length > 0 || round.from !== state.base.commit) && workSoFar(state, earlier),
     ...feedbackOn(evidence, facts),
     ...noteSections([...earlier, round].map(({ note }) => note)),
   });
 }
 
-export function justificationMessage(plan: Plan, state: Run, round: Round, changes: TestChange[]): string {
-  return sections({
-    Task: plan.task,
-    "Work so far": `It is committed; \`git diff ${state.base.commit.slice(0, 12)}\` shows it.\n${bullets([recap(round)])}`,
-    "Existing tests that it changes": bullets(changes.map(describeTestChange)),
-    "What to do": [
-      "A person will have to accept each of these changes. If the task does not require one, undo it and make the original test pass.",
-      howToRestore(state.base.commit),
-      "If the task does require it, leave it, and give the reason for each in your summary. Never undo behaviour that the task asks for.",
-    ].join(" "),
-  });
+/** Asks about what these gates found, in the middle of a round. */
+export function followUpMessage(plan: Plan, state: Run, round: Round, evidence: Partial<Evidence>): string {
+  const questions = sectionsOf("followUp", evidence, promptFactsOf(state));
+  return sections({ Task: plan.task, "Work so far": workSoFar(state, [round]), ...questions });
 }
 
-export function leftOutMessage(plan: Plan, state: Run, round: Round, leftOut: LeftOut[]): string {
-  return sections({
-    Task: plan.task,
-    "Work so far": `It is committed; \`git diff ${state.base.commit.slice(0, 12)}\` shows it.\n${bullets([recap(round)])}`,
-    "Edits that the commit does not hold": bullets(someLines(leftOut.map(describeLeftOut), 50)),
-    "What to do": [
-      "The checks, the reviewer and the user get only the commit.",
-      "If the task needs one of these, put the change where git tracks it: move the file, un-ignore it, or delete an inner .git folder that you made.",
-      "Undo those that it does not need; ignored build output may stay.",
-      "If the change can only be made where it is, leave it and say so: a person will have to commit it.",
-    ].join(" "),
-  });
-}
-
-function recap({ number, author, report }: Round): string {
-  return `Round ${number}: ${author === "person" ? "the user edited the code." : clip(report?.summary ?? "", 1500)}`;
+function workSoFar({ base }: Run, rounds: readonly Round[]): string {
+  const recap = ({ number, author, report }: Round) =>
+    `Round ${number}: ${author === "person" ? "the user edited the code." : clip(report?.summary ?? "", 1500)}`;
+  return `It is committed; \`git diff ${base.commit.slice(0, 12)}\` shows it.\n${bullets(rounds.map(recap))}`;
 }

@@ -1,5 +1,5 @@
 import { describeFinding, type Review, reviewSchema, settleReview } from "../../evidence/answers.js";
-import { notesForReviewer } from "../../evidence/verdict.js";
+import { sectionsOf } from "../../evidence/verdict.js";
 import { evidenceOf, openFindings, promptFactsOf } from "../../runs/evidence.js";
 import { halt } from "../../runs/halt.js";
 import { noteSections } from "../../runs/note.js";
@@ -66,12 +66,13 @@ export async function review(
 function reviewerMessage(run: ActiveRun, step: RoundsStep, round: Round, change: string): string {
   const { plan, state } = run;
   const earlier = state.rounds.findLast((other) => other.number !== round.number && other.review);
+  const evidence = { ...evidenceOf(round), leftOut: asPlain(state.leftOut) };
   return sections({
     Task: plan.task,
     ...planningSections(run.snapshotPath(`step-${step.index}`)),
     ...noteSections(state.rounds.map(({ note }) => note)),
     "This step": textFor(run, step.prompt ?? ""),
-    ...notesForReviewer({ ...evidenceOf(round), leftOut: asPlain(state.leftOut) }, promptFactsOf(state)),
+    ...sectionsOf("forReviewer", evidence, promptFactsOf(state)),
     "Findings of the last review": bullets(openFindings(state, earlier?.review).map(describeFinding)),
     "Findings that the user has dismissed; do not raise them again": bullets(
       state.ignoredFindings.map(describeFinding),

@@ -1,4 +1,4 @@
-import { isAllowedByConfig, setbackOf } from "../../evidence/verdict.js";
+import { mayBeLifted, setbackOf } from "../../evidence/verdict.js";
 import { lacksEvidence, verdictOn } from "../../runs/evidence.js";
 import { halt } from "../../runs/halt.js";
 import { asksForChanges } from "../../runs/note.js";
@@ -54,10 +54,10 @@ function nextAuthor(state: Run, step: RoundsStep, last: Round): Round["author"] 
   if (last.result === "approved") return undefined;
   // The user may since have allowed a large file in the config, or mended what a failed check needs.
   const verified = state.rounds.findLast(({ verification }) => verification) ?? last;
-  const looksAgain =
-    [last, verified].some((round) => verdictOn(state, round).objections.some(isAllowedByConfig)) ||
-    (!step.loops && last.result === "checks-failed");
-  if (looksAgain) return "person";
+  const looksAgain = (round: Round, changed: "config" | "machine") =>
+    verdictOn(state, round).objections.some((objection) => mayBeLifted(objection, changed));
+  if (looksAgain(last, "config") || looksAgain(verified, "config")) return "person";
+  if (!step.loops && looksAgain(last, "machine")) return "person";
   return progressOf(state, step).unhandled ? undefined : "agent";
 }
 

@@ -6,11 +6,13 @@ import { clip } from "../../text/text.js";
 
 const SAME_FAILURES = 3;
 
+export function otherRoundsOfStep({ rounds }: Run, { number, step }: Round): Round[] {
+  return rounds.filter((other) => other.number !== number && other.step === step);
+}
+
 /** Whether the round's code is the base's, or what the step has checked already. */
 export function bringsNothingNew(state: Run, round: Round): boolean {
-  const checked = state.rounds.findLast(
-    (other) => other.number !== round.number && other.step === round.step && other.verification,
-  );
+  const checked = otherRoundsOfStep(state, round).findLast(({ verification }) => verification);
   // After a message from the user, the same code may well get another review.
   const unchanged = round.author === "agent" && !round.note && round.tree === checked?.tree;
   return (unchanged || round.tree === state.base.tree) && round.justification === undefined;
@@ -36,7 +38,7 @@ export function stallOf(state: Run, round: Round): Halt | undefined {
   // Going back to earlier code is no stall when it was asked for, as when a test edit is undone.
   if (round.author === "person" || round.note || round.justification) return undefined;
 
-  const earlier = state.rounds.filter((other) => other.number !== round.number && other.step === round.step);
+  const earlier = otherRoundsOfStep(state, round);
   const twin = earlier.find(({ tree, result }) => tree === round.tree && result === round.result);
   if (twin) return stalled(`round ${round.number} went back to the code of round ${twin.number}`);
   const recent = [...earlier, round].slice(-SAME_FAILURES).map(failureSignature);

@@ -17,6 +17,7 @@ import { refuseUnguarded } from "../agent/audited.js";
 import { amendPlan } from "../plan/plan.js";
 import { traitsOf, verifies } from "../steps/registry.js";
 import { sandboxOf } from "./place.js";
+import { learnEnvFiles } from "./privacy.js";
 
 /** A check that is still running after this long has started, so the first round need not wait for it. */
 const BASELINE_GRACE_MS = 3000;
@@ -47,7 +48,7 @@ async function announcePayer(run: ActiveRun): Promise<void> {
 async function preparePlace(run: ActiveRun): Promise<void> {
   const { state, plan } = run;
   if (!state.inPlace) await prepareSandbox(run);
-  run.privacy.findEnvFiles(state);
+  run.envFiles = learnEnvFiles(state);
   await refuseStrayEnvFiles(run);
   ensureWorkFolder(state.sandbox.worktree);
   if (state.steps.some(({ from }) => from)) return;
@@ -56,15 +57,15 @@ async function preparePlace(run: ActiveRun): Promise<void> {
 }
 
 /** A `.env` that the user put in the sandbox would be committed with their edits, and the developer told to delete it. */
-async function refuseStrayEnvFiles({ state, plan, privacy }: ActiveRun): Promise<void> {
+async function refuseStrayEnvFiles({ state, plan, envFiles }: ActiveRun): Promise<void> {
   const { worktree } = state.sandbox;
   // What an interrupted agent wrote is for the secrets gate, which has the developer take it out.
   const isMidCall = state.calls.at(-1)?.closed === false;
   const commits = plan.steps.some((step) => traitsOf(step).edits !== "never" || verifies(step));
-  if (state.inPlace || isMidCall || !commits || privacy.envFiles.length === 0) return;
+  if (state.inPlace || isMidCall || !commits || envFiles.length === 0) return;
   const isAllowed = matcher(plan.config.privacy.allowSecrets);
   const stray = (await newFiles(worktree)).filter(
-    (path) => privacy.envFiles.includes(join(worktree, path)) && !isAllowed(path),
+    (path) => envFiles.includes(join(worktree, path)) && !isAllowed(path),
   );
   if (stray.length === 0) return;
   throw new CstError(

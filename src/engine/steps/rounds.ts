@@ -14,12 +14,8 @@ export function preview(step: Omit<RoundsStep, "index">, context: PreviewContext
   const given = state.model ?? step.model;
   const calls = [];
   if (step.loops) {
-    const message = developerMessage(
-      plan,
-      state,
-      { number: 1, step: 0, author: "agent", from: state.head },
-      {},
-    );
+    const first = { number: 1, step: 0, author: "agent", from: state.head } as const;
+    const message = developerMessage(plan, state, first, {});
     calls.push({ role: developer, model: modelFor(plan, roleIn(plan, developer), given), message });
   }
   if (reviewer) {

@@ -1,3 +1,4 @@
+import { redactSecrets } from "../../privacy/secrets/redact.js";
 import { halt } from "../../runs/halt.js";
 import { runConfinedWithHint } from "../../sandbox/confine/run.js";
 import { inTurn } from "../../sandbox/network/turns.js";
@@ -36,5 +37,5 @@ export async function shell(run: ActiveRun, step: StepSettings, template: string
   if (result.ended === "idle")
     throw halt("paused", "silent", `The step "${step.name}" was silent for the idle time limit.`);
   // Before it is cut short, as half of a secret would not be found.
-  return { ...result, output: run.privacy.redact(result.output) };
+  return { ...result, output: redactSecrets(result.output) };
 }

@@ -50,18 +50,15 @@ export const checksGate = defineGate({
   assurance: (found, { purpose }) =>
     purpose === "run" ? "the checks pass" : `${plural(found.length, "check")} passed`,
   feedback: (found) => ({ "Checks that fail now": describeFailures(found) }),
-  forReviewer: (found, { failingOnBase }) => ({
-    "Check results":
-      bullets(
-        found.map(
-          ({ command }) =>
-            `\`${command}\` passes${failingOnBase.includes(command) ? "; it failed before the change" : ""}`,
-        ),
-      ) || "No check was run.",
-  }),
+  forReviewer(found, { failingOnBase }) {
+    const describe = ({ command }: CheckResult) =>
+      `\`${command}\` passes${failingOnBase.includes(command) ? "; it failed before the change" : ""}`;
+    return { "Check results": bullets(found.map(describe)) || "No check was run." };
+  },
   progress: ({ level, text }) =>
     level === "note" ? undefined : `${text} ${level === "pass" ? "passes" : "fails"}`,
   setback: { result: "checks-failed", journal: "checks failed", nextSubject: "Fix the failing checks" },
+  dependsOnMachine: true,
 });
 
 /** `shared` if any of the checks was; null when none says. */
@@ -77,12 +74,8 @@ export function failedChecks(checks: readonly CheckResult[]): CheckResult[] {
 export function describeFailures(checks: readonly CheckResult[]): string {
   return failedChecks(checks)
     .map(({ command, exitCode, status, excerpt }) => {
-      const how =
-        status === "silent"
-          ? "hung without output and was ended"
-          : exitCode
-            ? `exited ${exitCode}`
-            : "failed";
+      const exit = exitCode ? `exited ${exitCode}` : "failed";
+      const how = status === "silent" ? "hung without output and was ended" : exit;
       return `\`${command}\` ${how}${excerpt ? `:\n${fenced(excerpt)}` : "."}`;
     })
     .join("\n\n");
@@ -91,13 +84,9 @@ export function describeFailures(checks: readonly CheckResult[]): string {
 function rowOf({ command, status, exitCode, durationMs, excerpt, log }: CheckResult): GateRow {
   const row = { text: command, literal: command };
   if (status === "passed") return { ...row, level: "pass", detail: prettyMs(durationMs) };
+  const exit = exitCode === 0 ? "exit 0, but that proves nothing" : `exit ${exitCode}`;
   const details = {
-    failed:
-      exitCode === 0
-        ? "exit 0, but that proves nothing"
-        : exitCode === null
-          ? "did not finish"
-          : `exit ${exitCode}`,
+    failed: exitCode === null ? "did not finish" : exit,
     "cannot-start": "cannot start",
     silent: "went silent and was stopped",
   };

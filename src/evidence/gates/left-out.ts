@@ -42,6 +42,15 @@ export const leftOutGate = defineGate({
       hint: `In ${worktree}, undo these edits or have them committed (${steps}). Then resume.`,
     };
   },
+  followUp: (found) => ({
+    "Edits that the commit does not hold": bullets(someLines(found.map(describeLeftOut), 50)),
+    "What to do": [
+      "The checks, the reviewer and the user get only the commit.",
+      "If the task needs one of these, put the change where git tracks it: move the file, un-ignore it, or delete an inner .git folder that you made.",
+      "Undo those that it does not need; ignored build output may stay.",
+      "If the change can only be made where it is, leave it and say so: a person will have to commit it.",
+    ].join(" "),
+  }),
   forReviewer: (found) => ({
     "Files that you can read, but that the commit does not hold": bullets(
       someLines(found.map(describeLeftOut), 20),

@@ -49,13 +49,8 @@ export function findingsLeftOpen(
 
 /** `number` is what `resume --ignore` takes. */
 function rowOf(finding: Finding, level: GateRow["level"], number = ""): GateRow {
-  return {
-    level,
-    text: number + describeFinding(finding),
-    file: finding.file,
-    line: finding.line,
-    byModel: true,
-  };
+  const { file, line } = finding;
+  return { level, text: number + describeFinding(finding), file, line, byModel: true };
 }
 
 /** Lines move and reviewers reword, so neither has to match exactly. */

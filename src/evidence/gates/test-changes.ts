@@ -3,7 +3,7 @@ import { quote } from "shlex";
 import * as z from "zod";
 import { bullets } from "../../text/markdown.js";
 import { clip, plural, someOf } from "../../text/text.js";
-import { type Acceptances, defineGate, type GateRow } from "../gate.js";
+import { type Acceptances, defineGate, type GateRow, howToRestore } from "../gate.js";
 
 /** A change to a test, a fixture or a check's configuration that a person has to accept. */
 export const testChangeSchema = z.object({
@@ -57,6 +57,14 @@ export const testChangesGate = defineGate({
     if (purpose !== "run") return undefined;
     return found.length > 0 ? "you accepted the changed tests" : "no test was weakened";
   },
+  followUp: (found, { accepted, base }) => ({
+    "Existing tests that it changes": bullets(openTestChanges(found, accepted).map(describeTestChange)),
+    "What to do": [
+      "A person will have to accept each of these changes. If the task does not require one, undo it and make the original test pass.",
+      howToRestore(base),
+      "If the task does require it, leave it, and give the reason for each in your summary. Never undo behaviour that the task asks for.",
+    ].join(" "),
+  }),
   forReviewer: (found, { justification }) => ({
     "Existing tests that were changed":
       found.length > 0 &&

@@ -98,11 +98,7 @@ function withFormattedEdit(original: string, edit: Edit, options: FormattingOpti
     end += text.slice(end).search(/[\r\n]|$/);
   }
   const edits = format(text, { offset: start, length: end - start }, options);
-  const spans = edits.map(({ offset, length, content }) => ({
-    start: offset,
-    end: offset + length,
-    content,
-  }));
+  const spans = edits.map((each) => ({ ...each, start: each.offset, end: each.offset + each.length }));
   return replaceSpans(text, spans, ({ content }) => content);
 }
 

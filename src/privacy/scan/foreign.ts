@@ -75,17 +75,11 @@ export async function withoutBorrowed(
   const own = new Set(licences.filter((path) => !path.includes("/")).map(wording));
   const rootLicence = read(licences.find((path) => !path.includes("/")) ?? "LICENSE");
   const sources = paths.filter((path) => SOURCE_FILE.test(path) && !TEST_FILE.test(path));
+  const sourcesIn = (folder: string) => sources.filter((path) => path.startsWith(folder));
   const folders = licences
     .filter((path) => !own.has(wording(path)) && OPEN_SOURCE.test(read(path)))
     .map((path) => `${dirname(path)}/`)
-    .filter(
-      (folder) =>
-        !isTheProjectItself(
-          sources.filter((path) => path.startsWith(folder)).length,
-          sources.length,
-          rootLicence,
-        ),
-    );
+    .filter((folder) => !isTheProjectItself(sourcesIn(folder).length, sources.length, rootLicence));
   const marked = await markedFiles(root, paths);
   return paths.filter((path) => !marked.has(path) && !folders.some((folder) => path.startsWith(folder)));
 }

@@ -9,7 +9,7 @@ import { CstError } from "../../text/errors.js";
 export interface Needs {
   services: HostService[];
   variables: string[];
-  /** NodeJS.ProcessEnv files that only the user's checkout has, relative to it. */
+  /** Env files that only the user's checkout has, relative to it. */
   files?: string[];
 }
 

@@ -7,16 +7,10 @@ const RST_ACK = 0x14;
 /** For each IP version, arguments with which socat copies the header of every TCP packet to a file. */
 export function watcherArguments(file: string): { file: string; args: string[] }[] {
   // An IPv4 packet is read with its own header, which socat then drops.
-  return [4, 6].map((version) => ({
-    file: `${file}${version}`,
-    args: [
-      "-u",
-      "-b",
-      String(HEADER_BYTES * (version === 4 ? 2 : 1)),
-      `IP${version}-RECV:6`,
-      `CREATE:${file}${version}`,
-    ],
-  }));
+  return [4, 6].map((version) => {
+    const [bytes, copy] = [HEADER_BYTES * (version === 4 ? 2 : 1), `${file}${version}`];
+    return { file: copy, args: ["-u", "-b", String(bytes), `IP${version}-RECV:6`, `CREATE:${copy}`] };
+  });
 }
 
 /** The ports that refused a connection and never took one: a test that waits for its own server is left out. */

@@ -12,7 +12,8 @@ import { networkKind } from "../../sandbox/network/kind.js";
 import { type Needs, unmetNeeds } from "../../sandbox/network/needs.js";
 import { hostSockets } from "../../sandbox/network/sockets.js";
 import type { Baseline } from "../baseline.js";
-import type { CheckRun, CheckRunOptions, Runner, RunnerOptions } from "../runner.js";
+import type { CheckRun, CheckRunner, CheckRunOptions } from "../runner.js";
+import type { VerifierOptions } from "../verifier.js";
 import { failsOrSkips, standInFor, wentFurther } from "./compare.js";
 import { standInFile, withheldEnvFiles } from "./env-files.js";
 import { holdsAddress, mentionedIn } from "./mentions.js";
@@ -26,9 +27,9 @@ const MOST_TOLD_APART = 4;
  */
 export class NeedsFinder {
   constructor(
-    private readonly runner: Runner,
+    private readonly runner: CheckRunner,
     private readonly baseline: Baseline,
-    private readonly options: RunnerOptions & { base: string; checks: string[] },
+    private readonly options: VerifierOptions,
   ) {}
 
   /**

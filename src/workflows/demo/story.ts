@@ -7,7 +7,6 @@ const source = (body: string) => `export function total(cents, discountPercent) 
 
 const TEST_HEAD = `import assert from "node:assert/strict";
 import test from "node:test";
-import { total } from "../cart.js";
 
 test("leaves the price alone without a discount", () => {
   assert.equal(total(1999, 0), 1999);

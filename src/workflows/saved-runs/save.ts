@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import glob from "fast-glob";
 import { loadPlan, type Plan } from "../../engine/plan/plan.js";
 import { sandboxOf } from "../../engine/setup/place.js";
-import { RunPrivacy } from "../../engine/setup/privacy.js";
+import { learnEnvFiles } from "../../engine/setup/privacy.js";
 import { commitForRun } from "../../engine/work/commit.js";
 import { describeSecret } from "../../evidence/gates/secrets.js";
 import { HANDOFF_FILE } from "../../handoff/read.js";
@@ -105,24 +105,23 @@ async function refuseSavedSecrets(
 
 async function stateOf(repository: Repository, run: Run, plan: Plan): Promise<SavedRun> {
   const { worktree } = run.sandbox;
-  const privacy = new RunPrivacy();
   const hasTree = existsSync(join(worktree, ".git"));
-  if (hasTree) privacy.findEnvFiles(run);
+  if (hasTree) learnEnvFiles(run);
   const note = [run.note, hasTree && readTakeover(repository, plan, run)?.note].filter(Boolean).join("\n\n");
   const { task, guidance, scaffold, documents, skills } = plan;
   const log = runPath(repository, run.id, "events.jsonl");
   return savedSchema.parse({
     version: 1,
     run: {
-      ...redactStrings(run, privacy.redact),
-      note: privacy.redact(note) || undefined,
+      ...redactStrings(run),
+      note: redactSecrets(note) || undefined,
       checkout: "",
       sandbox: { ...run.sandbox, worktree: "" },
     },
     // Its commands and roles stay as they are: loading compares them with the repository's.
     plan: { ...plan, ...redactStrings({ task, guidance, scaffold, documents, skills }) },
-    documents: filesIn(documentPath(worktree, ""), privacy.redact),
-    snapshots: filesIn(runPath(repository, run.id, "before"), privacy.redact),
+    documents: filesIn(documentPath(worktree, ""), redactSecrets),
+    snapshots: filesIn(runPath(repository, run.id, "before"), redactSecrets),
     events: existsSync(log) ? readFileSync(log, "utf8") : "",
   });
 }

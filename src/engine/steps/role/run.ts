@@ -95,11 +95,8 @@ async function askForVerdict(run: ActiveRun, assignment: Assignment, step: RoleS
   const review = settleReview((await askAgent(run, { ...assignment, role, answerSchema })).answer);
   if (!review) throw halt("failed", "review-unusable", "The reviewer neither approved nor named a finding.");
   const { summary, ...fields } = review;
-  return {
-    summary,
-    answer: { ...fields, findings: blocking(review).map(describeFinding) },
-    unhandled: "report",
-  };
+  const findings = blocking(review).map(describeFinding);
+  return { summary, answer: { ...fields, findings }, unhandled: "report" };
 }
 
 function roleMessage(

@@ -1,21 +1,17 @@
-import type { Config } from "../../../platform/config/schema.js";
-import type { Repository } from "../../../platform/repository.js";
 import type { Baseline } from "../../baseline.js";
 import type { Change } from "../../changes.js";
+import type { CheckTree } from "../../check-tree.js";
 import { dependencyFolder, isBuiltInTest } from "../../file-patterns.js";
 import type { NeedsFinder } from "../../needs/finder.js";
-import { failedInstall, passed, type Runner } from "../../runner.js";
+import { type CheckRunner, failedInstall, passed } from "../../runner.js";
+import type { VerifierOptions } from "../../verifier.js";
 import { inspect } from "../test-changes/inspect.js";
 import { examine } from "./examine.js";
 
 /** What a commit is verified with. None of it comes from the work, which could otherwise weaken it. */
-export interface VerifierContext {
-  repository: Repository;
-  base: string;
-  checks: string[];
-  config: Config;
-  protect: string[];
-  runner: Runner;
+export interface VerifierContext extends Omit<VerifierOptions, "tree"> {
+  tree: CheckTree;
+  runner: CheckRunner;
   baseline: Baseline;
   needs: NeedsFinder;
 }
@@ -24,8 +20,7 @@ export type CheckedCommit = Awaited<ReturnType<typeof runChecks>>;
 
 /** Runs the checks on a commit, and examines a pass. `everything` is what the commit changes. */
 export async function runChecks(context: VerifierContext, commit: string, everything: readonly Change[]) {
-  const { checks, runner } = context;
-  const { tree } = runner;
+  const { checks, runner, tree } = context;
   // Checked out, these would overwrite the installed test runner for every later run.
   const installed = new Set(everything.filter(isInstalledFile));
   const changes = everything.filter((change) => !installed.has(change));
@@ -34,7 +29,7 @@ export async function runChecks(context: VerifierContext, commit: string, everyt
     [...installed].map(({ path, before }) => ({ path, to: before })),
   );
   await tree.checkout(work);
-  const inspection = await inspect({ ...context, tree }, changes);
+  const inspection = await inspect(context, changes);
   for (const file of new Set([...installed].map(({ path }) => dependencyFolder(path) ?? path)))
     inspection.testChanges.push({
       file,

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Change, type Edit, listFiles, readBlobs } from "../../changes.js";
 import type { CheckRun } from "../../runner.js";
+import type { VerifierContext } from "../checks/run-checks.js";
 import type { ChangedTestFile } from "./inspect.js";
-import type { Roles, WorkInTree } from "./roles.js";
+import type { Roles } from "./roles.js";
 
 const SHORTFALL = /coverage.*(threshold|not reached|less than|not met)|threshold.*coverage/i;
 const THRESHOLD =
@@ -26,7 +27,7 @@ export function withoutThresholds(text: string): string {
  * Undefined when the work changed a threshold itself, since it then never met the base's.
  */
 export async function thresholdsOff(
-  { repository, tree }: WorkInTree,
+  { repository, tree }: VerifierContext,
   commit: string,
   roles: Roles,
   testFiles: readonly ChangedTestFile[],

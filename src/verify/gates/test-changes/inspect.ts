@@ -7,8 +7,9 @@ import { type Change, type Edit, readBlob, readBlobs, SYMLINK } from "../../chan
 import { assertionPatches, successExits, withProbedExits } from "../../source/bypasses.js";
 import { compareTests } from "../../source/declarations.js";
 import { doctestFiles, doctests, mayHaveInlineTests, swapInlineTests } from "../../source/inline-tests.js";
+import type { VerifierContext } from "../checks/run-checks.js";
 import { manifestRestorer } from "./manifests.js";
-import { type FileRole, findRoles, type Roles, type WorkInTree } from "./roles.js";
+import { type FileRole, findRoles, type Roles } from "./roles.js";
 
 /** A changed test, fixture or check configuration. */
 export interface ChangedTestFile extends Change {
@@ -47,9 +48,9 @@ const listsDependencies = matcher([
   "!*/",
 ]);
 
-export async function inspect(work: WorkInTree, changes: readonly Change[]): Promise<Inspection> {
-  const { tree, checks, repository } = work;
-  const roles = await findRoles(work, changes);
+export async function inspect(context: VerifierContext, changes: readonly Change[]): Promise<Inspection> {
+  const { tree, checks, repository } = context;
+  const roles = await findRoles(context, changes);
   const found: Inspection = {
     roles,
     testChanges: [],
@@ -58,7 +59,7 @@ export async function inspect(work: WorkInTree, changes: readonly Change[]): Pro
     toBaseTests: [],
     toBaseSource: [],
     toProbedExits: [],
-    staleLockfile: await findStaleLockfile(work, changes),
+    staleLockfile: await findStaleLockfile(context, changes),
   };
   const hasDoctests = doctestFiles(checks, (name) => tree.read(name));
 
@@ -167,7 +168,7 @@ function added(old: string[], now: string[]): string[] {
 }
 
 async function findStaleLockfile(
-  { repository, tree }: WorkInTree,
+  { repository, tree }: VerifierContext,
   changes: readonly Change[],
 ): Promise<string | undefined> {
   for (const isStale of fromAll(({ staleLockfile }) => staleLockfile)) {

@@ -4,7 +4,7 @@ import { GREP, tryGit } from "../../../platform/git.js";
 import { type Change, readBlobs } from "../../changes.js";
 import { isBuiltInTest, isCheckConfig } from "../../file-patterns.js";
 import { declaresTests } from "../../source/declarations.js";
-import type { WorkInTree } from "./roles.js";
+import type { VerifierContext } from "../checks/run-checks.js";
 
 const IMPORTS = fromAll(({ imports }) => imports);
 /** Names that only tests have. */
@@ -17,8 +17,11 @@ const MOST_SEARCHED = 20;
  * `src/snapshots/store.ts`: they declare no test, and source imports them. An existing file must have
  * been imported at the base, or the work could free a test helper by importing it.
  */
-export async function findLookalikes(work: WorkInTree, changes: readonly Change[]): Promise<Set<string>> {
-  const { repository, base, tree } = work;
+export async function findLookalikes(
+  context: VerifierContext,
+  changes: readonly Change[],
+): Promise<Set<string>> {
+  const { repository, base, tree } = context;
   const candidates: Change[] = [];
   for (const change of changes) {
     const { path } = change;

@@ -3,7 +3,7 @@ import { fromAll } from "../../../ecosystems/registry.js";
 import { commandsIn } from "../../../text/shell.js";
 
 /** What the checks run, found by following commands through package scripts, Makefiles and shell scripts. */
-export interface Named {
+export interface RunByChecks {
   /** Scripts and configuration that a command executes or loads. */
   files: Set<string>;
   /** The product's own files that a command executes. */
@@ -31,12 +31,12 @@ const HOLDS_OUTPUT = /(?<![2=-])>\s*[^&\s]|=["']?\$\(|\|\s*(tail|grep|head)\b|\b
 const PRODUCT = /(^|\/)(src|lib|app|cmd)\/(?!.*(test|check|verify|spec))/i;
 
 /** `folders` are those whose package scripts may run: the root, and any workspace that the work touches. */
-export async function namedByChecks(
+export async function findRunByChecks(
   checks: readonly string[],
   folders: string[],
   read: Read,
-): Promise<Named> {
-  const named: Named = { files: new Set(), started: new Set(), programs: new Set(), quiet: false };
+): Promise<RunByChecks> {
+  const named: RunByChecks = { files: new Set(), started: new Set(), programs: new Set(), quiet: false };
   const seen = new Set<string>();
 
   async function follow(script: string, start: string): Promise<void> {

@@ -45,13 +45,11 @@ async function runOldTests(
   commit: string,
   { toBaseTests, roles, testFiles }: Inspection,
 ) {
-  const { runner, checks } = context;
-  const { tree } = runner;
+  const { runner, checks, tree } = context;
   const how = { purpose: "with the base's tests" };
   const restored = await tree.variant(commit, toBaseTests);
   const runs = await runner.runOn(restored, checks, how);
-  const edits =
-    runs.some(onlyCoverageFailed) && (await thresholdsOff({ ...context, tree }, commit, roles, testFiles));
+  const edits = runs.some(onlyCoverageFailed) && (await thresholdsOff(context, commit, roles, testFiles));
   return edits ? runner.runOn(await tree.variant(restored, edits), checks.map(withoutThresholds), how) : runs;
 }
 

@@ -1,34 +1,23 @@
 import { posix } from "node:path";
 import { filePatterns } from "../../../ecosystems/registry.js";
-import type { Config } from "../../../platform/config/schema.js";
-import type { Repository } from "../../../platform/repository.js";
 import { matcher } from "../../../text/patterns.js";
 import { type Change, listFiles, readBlob } from "../../changes.js";
-import type { CheckTree } from "../../check-tree.js";
 import { isBuiltInTest, isCheckConfig } from "../../file-patterns.js";
+import type { VerifierContext } from "../checks/run-checks.js";
 import { findLookalikes } from "./lookalikes.js";
 import { manifestRestorer } from "./manifests.js";
-import { type Named, namedByChecks } from "./named-files.js";
+import { findRunByChecks, type RunByChecks } from "./named-files.js";
 
 /** `test` covers fixtures and snapshots. A `manifest` is part configuration, part dependencies. */
 export type FileRole = "test" | "config" | "manifest" | "source";
 
-export interface WorkInTree {
-  repository: Repository;
-  base: string;
-  checks: string[];
-  config: Config;
-  /** Holds the work. */
-  tree: CheckTree;
-}
-
-export interface Roles extends Named {
+export interface Roles extends RunByChecks {
   of(path: string): FileRole;
 }
 
 /** Whether each path is a test, configuration or source, going by the base's scripts and not the work's. */
-export async function findRoles(work: WorkInTree, changes: readonly Change[]): Promise<Roles> {
-  const { repository, checks, config, tree } = work;
+export async function findRoles(context: VerifierContext, changes: readonly Change[]): Promise<Roles> {
+  const { repository, checks, config, tree } = context;
   const changed = new Map(changes.map((change) => [change.path, change]));
   const texts = new Map<string, string | undefined>();
   async function readBase(path: string) {
@@ -38,9 +27,9 @@ export async function findRoles(work: WorkInTree, changes: readonly Change[]): P
     return texts.get(path);
   }
   const folders = [...new Set(changes.flatMap(({ path }) => ancestors(path)))];
-  const named = await namedByChecks(checks, folders, readBase);
-  const newPackages = await findNewPackages(work, changes);
-  const lookalikes = await findLookalikes(work, changes);
+  const named = await findRunByChecks(checks, folders, readBase);
+  const newPackages = await findNewPackages(context, changes);
+  const lookalikes = await findLookalikes(context, changes);
   const sharesProcess = matcher(filePatterns("sharesProcess"));
   const isUsersTest = matcher(config.testFiles);
   return {
@@ -57,7 +46,7 @@ export async function findRoles(work: WorkInTree, changes: readonly Change[]): P
 }
 
 async function findNewPackages(
-  { repository, base }: WorkInTree,
+  { repository, base }: VerifierContext,
   changes: readonly Change[],
 ): Promise<string[]> {
   const folders = changes
