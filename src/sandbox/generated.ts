@@ -12,7 +12,7 @@ import { filePatterns } from "../ecosystems/registry.js";
 import { WORK_FOLDER } from "../platform/paths.js";
 import { MB } from "../platform/read-text.js";
 import { hasCode } from "../text/errors.js";
-import { matcher } from "../text/patterns.js";
+import { matcher, words } from "../text/patterns.js";
 import { Provided, providedPaths } from "./dependencies/record.js";
 import { isDuring, isMadeDuring, readToolActivity } from "./origin/tool-activity.js";
 import { markedIn } from "./origin/tool-marks.js";
@@ -26,16 +26,7 @@ export const NEVER_COMMITTED = [
 ];
 
 /** Where tools usually write. A file that only matches here is still archived, but needs no --force. */
-const OUTPUT = [
-  ...filePatterns("output"),
-  "dist/",
-  "build/",
-  "out/",
-  "_build/",
-  "coverage/",
-  ".cache/",
-  "Thumbs.db",
-];
+const OUTPUT = [...filePatterns("output"), ...words("dist/ build/ out/ _build/ coverage/ .cache/ Thumbs.db")];
 
 const COMPARED_BYTES = 64 * MB;
 

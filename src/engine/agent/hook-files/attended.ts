@@ -4,13 +4,13 @@ import { type HookRun, hookLogFolder, tailHookRuns } from "../../../claude/hook-
 import type { Session } from "../../../claude/session.js";
 import { writeScratch } from "../../../platform/files.js";
 import { packagePath } from "../../../platform/paths.js";
+import { lastChange } from "../../../platform/real-path.js";
 import type { ActiveRun } from "../../active-run.js";
 import {
   type CallNotes,
   changedSince,
   EDITING_TOOLS,
   isWithin,
-  lastWrite,
   notesPath,
   setAsideHookFiles,
 } from "./set-aside.js";
@@ -46,7 +46,7 @@ export class ConversationFiles {
     const { cwd } = this.session;
     const from = this.run.state.head;
     for (const file of await changedSince(cwd, from))
-      this.#writes.set(file, (this.#writes.get(file) ?? new Set<number>()).add(lastWrite(join(cwd, file))));
+      this.#writes.set(file, (this.#writes.get(file) ?? new Set<number>()).add(lastChange(join(cwd, file))));
     this.#readHookRuns();
     const spans = this.#spans;
     const isHooksTime = (time: number) => spans.some((span) => isWithin(span, time));

@@ -1,10 +1,11 @@
-import { cpSync, existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod";
 import { kindOf } from "../../../ecosystems/file-kind.js";
-import { changedFiles } from "../../../platform/commits.js";
+import { changedFiles, restorePaths } from "../../../platform/commits.js";
 import { unusedPath } from "../../../platform/files.js";
 import { git, gitList, nulTerminated } from "../../../platform/git.js";
+import { lastChange, statsOf } from "../../../platform/real-path.js";
 import { newFiles } from "../../../sandbox/commit.js";
 import { parseJson } from "../../../text/json.js";
 import { someOf } from "../../../text/text.js";
@@ -78,7 +79,7 @@ async function sortFiles({ state }: ActiveRun, notes: CallNotes, shell: ShellNot
     if (own.has(file) || (isSource && !sawAll)) return false;
     const isLenient = sawAll && !isSource;
     if (isLenient && known.has(file)) return true;
-    const time = lastWrite(join(tree, file));
+    const time = lastChange(join(tree, file));
     const margin = isLenient ? MARGIN_MS : 0;
     return (
       notes.spans.some((span) => isWithin(span, time, margin)) || (notes.exit && isWithin(notes.exit, time))
@@ -101,23 +102,12 @@ export function isWithin(
   return from - TICK_MS - margin <= time && time < to + 1 + margin;
 }
 
-/** A deleted file has left its time on its folder. */
-export function lastWrite(path: string): number {
-  return isThere(path) ? lstatSync(path).ctimeMs : lastWrite(dirname(path));
-}
-
-function isThere(path: string): boolean {
-  return (
-    existsSync(path) || (existsSync(`${dirname(path)}/`) && !!lstatSync(path, { throwIfNoEntry: false }))
-  );
-}
-
 async function setAside(run: ActiveRun, files: string[], from: string): Promise<void> {
   const { state, repository } = run;
   const tree = state.sandbox.worktree;
   const archive = join(repository.stateDir, "archive", "hook-files", state.id);
   const folder = unusedPath(join(archive, `call-${state.calls.length}`));
-  for (const file of files.filter((each) => isThere(join(tree, each)))) {
+  for (const file of files.filter((each) => statsOf(join(tree, each)))) {
     cpSync(join(tree, file), join(folder, file), { recursive: true, verbatimSymlinks: true });
     rmSync(join(tree, file), { recursive: true });
   }
@@ -127,23 +117,7 @@ async function setAside(run: ActiveRun, files: string[], from: string): Promise<
   await git(tree, ["update-index", "--force-remove", "-z", "--stdin"], { input: nulTerminated(files) });
   const tracked = await listFiles(tree, from);
   const restored = files.filter((file) => tracked.has(file));
-  if (restored.length > 0) {
-    await git(
-      tree,
-      [
-        "--literal-pathspecs",
-        "restore",
-        "--staged",
-        "--worktree",
-        `--source=${from}`,
-        "--pathspec-from-file=-",
-        "--pathspec-file-nul",
-      ],
-      {
-        input: nulTerminated(restored),
-      },
-    );
-  }
+  if (restored.length > 0) await restorePaths(tree, from, restored, { worktree: true });
   const known = new Set(state.hookFiles?.files);
   const fresh = files.filter((file) => !known.has(file));
   run.stage({ type: "updated", fields: { hookFiles: { files: [...known, ...fresh], keptIn: archive } } });
