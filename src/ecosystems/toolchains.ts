@@ -5,7 +5,8 @@ import { fromAll, variablesFromAll } from "./registry.js";
 
 export const TOOLCHAINS = fromAll(({ toolchains }) => toolchains);
 
-const NOT_THE_PROJECT = "**/{node_modules,vendor,venv,target,fixtures,__fixtures__,testdata}/**";
+// Braces would make a pattern of each name, and every search compiles them anew.
+const NOT_THE_PROJECT = "**/(node_modules|vendor|venv|target|fixtures|__fixtures__|testdata)/**";
 
 /** The files at the top of a tree and two folders down, where projects keep their manifests. */
 export function shallowFiles(tree: string): string[] {
