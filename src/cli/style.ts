@@ -22,6 +22,11 @@ export function printable(text: string): string {
     : plain;
 }
 
+/** A setting's value: text as it is, anything else as JSON. */
+export function valueText(value: unknown): string {
+  return value === null ? "" : printable(typeof value === "string" ? value : JSON.stringify(value));
+}
+
 /** JSON for standard output. `JSON.stringify` leaves the 8-bit controls raw, and a terminal may obey them. */
 export function jsonText(value: unknown): string {
   return JSON.stringify(value, null, 2)?.replace(

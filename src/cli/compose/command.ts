@@ -31,13 +31,13 @@ export function composeCommand() {
       command("list", "List this repository's runs, newest first", [
         "cst compose list",
         "cst compose list --json",
-      ]).runs(() => import("./show.js"), "list"),
+      ]).runs(() => import("./list.js")),
       command("show", "Show a run's receipt", [
         "cst compose show",
         "cst compose show fix-the-rounding --json",
       ])
         .argument("[run]", RUN)
-        .runs(() => import("./show.js"), "show"),
+        .runs(() => import("./show.js")),
       command("logs", "Show what a run did, step by step", [
         "cst compose logs",
         "cst compose logs fix-the-rounding --follow",

@@ -3,7 +3,7 @@ import { findSetting, type Setting } from "../../workflows/config/fields.js";
 import { configRoot, openSettings } from "../../workflows/config/read.js";
 import { changeSetting, settingToUnset } from "../../workflows/config/write.js";
 import type { Context } from "../context.js";
-import { valueText } from "./show.js";
+import { valueText } from "../style.js";
 
 interface Flags {
   user?: boolean;

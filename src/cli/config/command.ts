@@ -15,13 +15,13 @@ export function configCommand() {
       "cst config list --changed --json",
     ])
       .option("--changed", "only those that a config file sets")
-      .runs(() => import("./show.js"), "list"),
+      .runs(() => import("./list.js")),
     command("get", "Print one setting's value; its source goes to stderr", [
       "cst config get maxCost",
       "cst config get roles.reviewer.model --json",
     ])
       .argument("<setting>", SETTING)
-      .runs(() => import("./show.js"), "get"),
+      .runs(() => import("./get.js")),
     command("set", "Change one setting, keeping the file's comments and layout", [
       "cst config set maxCost 3",
       "cst config set roles.reviewer.model opus --user",

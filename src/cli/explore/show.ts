@@ -3,8 +3,7 @@ import { caveatsOf } from "../../explore/api/wording.js";
 import { readItem } from "../../explore/session/items.js";
 import { pickByPrefix } from "../../text/pick-by-prefix.js";
 import type { Context } from "../context.js";
-import { renderConversation } from "./render-conversation.js";
-import { renderOverview } from "./render-overview.js";
+import { renderConversation, renderOverview } from "./render-session.js";
 import { readSession } from "./sessions.js";
 
 interface Options {

@@ -3,18 +3,14 @@ import { type Archived, findArchive, listArchives, readArchive } from "../../han
 import { handoffTitle } from "../../handoff/format/read.js";
 import { openRepository } from "../../platform/repository.js";
 import { usageError } from "../../text/errors.js";
-import { killHandoff, restoreHandoff } from "../../workflows/handoff/save.js";
+import { restoreHandoff } from "../../workflows/handoff/save.js";
 import { age } from "../age.js";
 import type { Context } from "../context.js";
 import { printable } from "../style.js";
 import { printTable } from "../table.js";
 import { archivedLine, renderHandoffProgress } from "./render.js";
 
-export async function archives(
-  context: Context,
-  query: string | undefined,
-  { restore }: { restore?: boolean },
-) {
+export async function run(context: Context, query: string | undefined, { restore }: { restore?: boolean }) {
   const repository = await openRepository(context.cwd);
   if (query === undefined) {
     if (restore) throw usageError("--restore needs an archive's id.", "List them: cst handoff archives");
@@ -44,11 +40,4 @@ function describe(entry: Archived) {
     bug: handoffTitle(handoff),
     branch: handoff.fields.branch ?? null,
   };
-}
-
-export async function kill(context: Context) {
-  const killed = await killHandoff(await openRepository(context.cwd));
-  const stays = killed.sandbox && `Its sandbox stays: cst sandbox status ${killed.sandbox}`;
-  const archived = archivedLine("the handoff", killed.archived);
-  context.result(killed, () => renderHandoffProgress(killed, archived, stays));
 }

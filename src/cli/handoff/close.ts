@@ -1,17 +1,15 @@
 import { openRepository, type Repository } from "../../platform/repository.js";
-import { archiveSkill, type StaleSkill, staleSkills } from "../../skills/stale.js";
 import { CstError, refuseBlank } from "../../text/errors.js";
-import { clip, firstLine, plural, someOf } from "../../text/text.js";
+import { clip, firstLine, plural } from "../../text/text.js";
 import { type Closed, closeHandoff } from "../../workflows/handoff/close.js";
 import type { Landing } from "../../workflows/handoff/land-fix.js";
 import { type CheckFlags, checksOf } from "../compose/run-flags.js";
 import type { Context } from "../context.js";
 import { interruptible } from "../interrupts.js";
-import { askSome, askYesNo } from "../prompts.js";
-import { printable } from "../style.js";
+import { askYesNo } from "../prompts.js";
 import { archivedLine, renderHandoffProgress } from "./render.js";
 
-interface CloseFlags extends CheckFlags {
+export interface CloseFlags extends CheckFlags {
   merge?: boolean;
   lesson?: string | false;
 }
@@ -20,25 +18,8 @@ export function teardown(context: Context, flags: CloseFlags) {
   return close(context, "teardown", flags, (closed) => context.result(closed, renderClosed));
 }
 
-export function rotate(context: Context, flags: CloseFlags) {
-  return close(context, "rotate", flags, async (closed, repository) => {
-    const stale = staleSkills(repository).filter(({ id }) => id !== closed.skill?.id);
-    const pruned = context.interactive && stale.length > 0 ? await prune(repository, stale) : [];
-    const left = stale.filter(({ id }) => !pruned.includes(id));
-    const ids = left.map(({ id }) => id);
-    context.result({ ...closed, staleSkills: left, pruned }, () =>
-      renderClosed(
-        closed,
-        pruned.length > 0 && `Archived ${plural(pruned.length, "skill")}: ${someOf(pruned)}`,
-        ids.length > 0 &&
-          `${plural(ids.length, "skill looks", "skills look")} stale (${someOf(ids, 3)}): cst skills prune`,
-      ),
-    );
-  });
-}
-
 /** Closes the handoff, then lets `show` print the result. */
-async function close(
+export async function close(
   context: Context,
   event: "teardown" | "rotate",
   flags: CloseFlags,
@@ -65,7 +46,7 @@ async function close(
   });
 }
 
-function renderClosed(closed: Closed, ...more: (string | false)[]): string {
+export function renderClosed(closed: Closed, ...more: (string | false)[]): string {
   const { archived, skill, noSkillBecause, landed, unlanded, commitMessage, seeded, pending } = closed;
   return renderHandoffProgress(
     closed,
@@ -82,20 +63,4 @@ function renderClosed(closed: Closed, ...more: (string | false)[]): string {
       `Now in hand: ${clip(firstLine(seeded), 100)}${pending.length > 0 ? ` (${pending.length} more pending)` : ""}`,
     ...more,
   );
-}
-
-/** Archives the skills that the user picks, and gives their ids. */
-async function prune(repository: Repository, stale: StaleSkill[]): Promise<string[]> {
-  const picked = await askSome({
-    message: "These skills look stale. Space picks those to archive; Enter goes on.",
-    options: stale.map((skill) => ({
-      value: skill,
-      label: printable(`${skill.id}: ${skill.reasons.map(({ detail }) => detail).join("; ")}`),
-    })),
-    required: false,
-    maxItems: 15,
-  });
-  if (!picked) return [];
-  for (const skill of picked) archiveSkill(repository, skill);
-  return picked.map(({ id }) => id);
 }

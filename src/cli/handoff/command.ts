@@ -69,16 +69,16 @@ export function handoffCommand() {
       .option("--task-file <file>", "read the task from a file, or from stdin with -")
       .option("-m, --message <text>", "what to change in the plan")
       .use(diagnosisFlags)
-      .runs(() => import("./diagnose.js"), "flow"),
+      .runs(() => import("./flow.js")),
     command("rotate", "Close the work once the checks pass, and start the next pending issue", [
       "cst handoff rotate",
       "cst handoff rotate --merge",
     ])
       .use(closingFlags)
-      .runs(() => import("./close.js"), "rotate"),
+      .runs(() => import("./rotate.js")),
     command("kill", "Abandon the work; the handoff is archived and teaches nothing", [
       "cst handoff kill",
-    ]).runs(() => import("./archives.js"), "kill"),
+    ]).runs(() => import("./kill.js")),
     command("archives", "List, show or restore archived handoffs and checkpoints", [
       "cst handoff archives",
       "cst handoff archives the-total",
@@ -86,7 +86,7 @@ export function handoffCommand() {
     ])
       .argument("[id]", "an archive's id, or a unique start or end of it")
       .option("--restore", "make it the handoff again; the one that is there is archived")
-      .runs(() => import("./archives.js"), "archives"),
+      .runs(() => import("./archives.js")),
     command("preflight", "Say whether a step would be allowed now, and what looks wrong", [
       "cst handoff preflight debug",
     ])

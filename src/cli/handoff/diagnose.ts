@@ -1,25 +1,20 @@
-import { refuseOldClaude } from "../../claude/program.js";
-import { allows } from "../../core/handoff-status.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { brief } from "../../handoff/brief.js";
 import { handoffProgress, readHandoff } from "../../handoff/read.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { receiptOf } from "../../runs/receipt.js";
 import { costOf } from "../../runs/schema.js";
-import { usageError } from "../../text/errors.js";
 import { formatUsd } from "../../text/text.js";
 import { adoptDiagnosis } from "../../workflows/handoff/in-place.js";
 import { diagnose } from "../../workflows/handoff/runs.js";
 import { saveHandoff } from "../../workflows/handoff/save.js";
-import { setupHandoff } from "../../workflows/handoff/setup.js";
 import { watchRun } from "../compose/attend.js";
 import { type RunFlags, runOptions } from "../compose/run-flags.js";
-import { readTask } from "../compose/task.js";
 import type { Context } from "../context.js";
 import { askOne, askText } from "../prompts.js";
-import { archivedLine, renderHandoffProgress } from "./render.js";
+import { renderHandoffProgress } from "./render.js";
 
-interface DiagnosisFlags extends RunFlags {
+export interface DiagnosisFlags extends RunFlags {
   message?: string;
   fresh?: boolean;
   yes?: boolean;
@@ -34,34 +29,8 @@ export async function suggest(context: Context, flags: DiagnosisFlags) {
   context.result(flags.yes ? await saveHandoff(repository) : recorded, renderHandoffProgress);
 }
 
-export async function flow(context: Context, words: string[], flags: DiagnosisFlags) {
-  const repository = await openRepository(context.cwd);
-  const example = 'cst handoff flow "Let users export their orders as CSV"';
-  const { status, sections } = readHandoff(repository.root);
-  const given = words.length > 0 || flags.taskFile !== undefined;
-  if (!given && status === "no-handoff")
-    throw usageError("The task is missing.", `Say what to do: ${example}`);
-  if (words.length <= 2 && words.every((word) => /^[!-~]+$/.test(word)) && words.length > 0)
-    throw usageError(
-      `"${words.join(" ")}" is too short to be a task.`,
-      `A task is a few words in quotes: ${example}`,
-    );
-  const task = given ? await readTask(words, flags.taskFile) : undefined;
-
-  // The same task again goes on with its handoff.
-  if (task && !(task === sections.bug && allows(status, "suggest"))) {
-    // A wrong flag or config must throw here, before the user's present handoff is replaced.
-    runOptions(flags);
-    await refuseOldClaude(repository.root);
-    const { archived } = await setupHandoff(repository, { cwd: context.cwd, bug: task });
-    const line = archivedLine("the earlier handoff", archived);
-    if (line) context.note(line);
-  }
-  await watchDiagnosis(context, repository, "flow", flags);
-}
-
 /** Runs a diagnosis or a plan and shows it. At a terminal, the user approves it, has it changed or leaves it. */
-async function watchDiagnosis(
+export async function watchDiagnosis(
   context: Context,
   repository: Repository,
   composition: "suggest" | "flow",

@@ -98,7 +98,7 @@ function finishCommands() {
       .argument("<name>", NAME)
       .option("--keep-branch", "remove only the folder")
       .use(removalFlags)
-      .runs(() => import("./remove.js"), "remove"),
+      .runs(() => import("./remove.js")),
     command("clean", "Remove the sandboxes that are merged or whose folder is gone", [
       "cst sandbox clean",
       "cst sandbox clean --all --dry-run",
@@ -108,7 +108,7 @@ function finishCommands() {
       .option("--all", "every sandbox that is not in use")
       .option("--keep-branch", "remove only the folders")
       .use(removalFlags)
-      .runs(() => import("./remove.js"), "clean"),
+      .runs(() => import("./clean.js")),
   ];
 }
 

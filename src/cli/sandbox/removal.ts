@@ -1,4 +1,4 @@
-import { plural } from "../../text/text.js";
+import { asLines, plural } from "../../text/text.js";
 import type { Kept } from "../../workflows/cleanup/clean-sandboxes.js";
 import { archiveNotes, type Removal } from "../../workflows/cleanup/remove-sandbox.js";
 import type { Context } from "../context.js";
@@ -36,14 +36,12 @@ export function reportCleaning(
   if (result.kept.some(({ code }) => code.endsWith("-failed"))) process.exitCode = 1;
   const withWork = result.kept.filter(({ code }) => code === "sandbox-has-work").length;
   context.result(result, ({ removed, kept }) =>
-    [
+    asLines([
       ...removed.map((removal) => renderRemoval(removal, context.cwd)),
       ...kept.map(({ reason }) => `Kept: ${printable(reason)}`),
       summary,
       withWork > 0 &&
         `${plural(withWork, "sandbox has", "sandboxes have")} work: land it with cst sandbox merge, or discard it with --force.`,
-    ]
-      .filter(Boolean)
-      .join("\n"),
+    ]),
   );
 }

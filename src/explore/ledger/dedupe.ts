@@ -6,7 +6,7 @@ import { SharedIds } from "./shared-ids.js";
 
 /** Pools the files' rows, so that each request stands once, with the session that made it. */
 export function dedupe(files: LedgerFile[]): Pick<Ledger, "rows" | "models" | "sessions"> {
-  const ordered = files.toSorted(byClaim);
+  const ordered = files.toSorted(ownersFirst);
   const sessions = new Map<string, LedgerSession & { index: number }>();
   const sessionOf = (id: string, { entry }: LedgerFile) => {
     const index = sessions.size;
@@ -25,14 +25,14 @@ export function dedupe(files: LedgerFile[]): Pick<Ledger, "rows" | "models" | "s
   const pool = new Pool(ordered.reduce((total, { entry }) => total + Row.rowCount(entry.rows), 0));
   for (const file of ordered) {
     const session = sessionOf(file.session, file);
-    const lender = pool.add(file, session.index, (id) => sessionOf(id, file).index);
-    if (file.kind === "main" && lender !== Row.NO_OWNER) session.parent = lender;
+    const forkedFrom = pool.add(file, session.index, (id) => sessionOf(id, file).index);
+    if (file.kind === "main" && forkedFrom !== Row.NO_OWNER) session.parent = forkedFrom;
   }
   return { rows: pool.rows, models: pool.models.list, sessions: [...sessions.values()] };
 }
 
 /** The first file to hold a request owns it: main threads before the others, older before newer. */
-function byClaim(a: LedgerFile, b: LedgerFile): number {
+function ownersFirst(a: LedgerFile, b: LedgerFile): number {
   return (
     Number(a.kind !== "main") - Number(b.kind !== "main") ||
     (a.entry.firstTime ?? 0) - (b.entry.firstTime ?? 0) ||
@@ -65,7 +65,7 @@ class Pool {
     const end = start + Row.rowCount(entry.rows);
     const models = new Int32Array(entry.names.length).fill(-1);
     const fileFlags = kind === "subagent" ? Row.SUBAGENT : 0;
-    let lender = Row.NO_OWNER;
+    let forkedFrom = Row.NO_OWNER;
     Row.putRows(rows, start, entry.rows);
     for (let from = start; from < end; from++) {
       const model = Row.modelAt(rows, from);
@@ -85,9 +85,9 @@ class Pool {
       }
       if (named !== Row.NO_OWNER) owner = sessionNamed(entry.names[named] as string);
       Row.setOwner(rows, at, owner);
-      if (owner !== session) lender = owner;
+      if (owner !== session) forkedFrom = owner;
     }
-    return lender;
+    return forkedFrom;
   }
 }
 

@@ -27,15 +27,9 @@ export class BatchAccount implements SharedAccount {
   }
 
   budget() {
-    return {
-      leftUsd: this.limitUsd - this.spentUsd,
-      exhausted: halt(
-        "paused",
-        "cost-limit",
-        `The batch's budget of ${formatUsd(this.limitUsd)} was reached.`,
-        { batchLimit: true },
-      ),
-    };
+    const reason = `The batch's budget of ${formatUsd(this.limitUsd)} was reached.`;
+    const exhausted = halt("paused", "cost-limit", reason, { batchLimit: true });
+    return { leftUsd: this.limitUsd - this.spentUsd, exhausted };
   }
 
   /** Counts whatever a run spends from now on. */

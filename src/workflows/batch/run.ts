@@ -34,6 +34,7 @@ export async function runBatch(batch: Batch, frontend: BatchFrontend): Promise<T
   const overdue = new AbortController();
   const clock = new WorkClock(0);
   clock.start();
+  // Worded only when it is reached, as the limit may be infinite.
   const reason = () => `The batch's time limit of ${prettyMs(maxTimeMs)} was reached.`;
   const release = clock.limit(maxTimeMs, () =>
     overdue.abort(halt("paused", "time-limit", reason(), { batchLimit: true })),

@@ -97,8 +97,8 @@ function link(entries: TaskEntry[], common: BatchOptions): Task[] {
     path.push(task);
     task.needs = [...new Set(task.entry.needs.map((name) => named(name, task)))];
     const { name, task: text, issue, checks, composition, role, idea, base } = requestFor(task, common);
-    const request = [wording(text), issue, checks, composition, role, idea, base];
-    const asked = [task.entry.name && name, common.name, ...request];
+    const terms = [wording(text), issue, checks, composition, role, idea, base];
+    const asked = [task.entry.name && name, common.name, ...terms];
     task.key = keyOf([asked, task.needs.map(assignKey).sort()]);
     path.pop();
     return task.key;

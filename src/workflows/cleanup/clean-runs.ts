@@ -8,7 +8,7 @@ import { runPath } from "../../runs/paths.js";
 import { runIds } from "../../runs/store.js";
 import { removeTemporary } from "../../sandbox/confine/writable.js";
 import { loadSandboxes, type Sandbox, saveSandbox, treePath, userSide } from "../../sandbox/record.js";
-import { CstError } from "../../text/errors.js";
+import { CstError, usageError } from "../../text/errors.js";
 import { pickByPrefix } from "../../text/pick-by-prefix.js";
 import { CheckTree } from "../../verify/check-tree.js";
 import { ownSandbox } from "../sandboxes/locks.js";
@@ -58,13 +58,10 @@ export async function cleanRuns(opened: Repository, options: CleanRunsOptions) {
       const needed = removesSandbox || options.force ? undefined : decidingRun(own)?.id;
       const archivable = chosen.filter((id) => id !== needed);
       if (removesSandbox) result.removed.push(await removeSandbox({ ...options, repository, sandbox, runs }));
-      else if (!options.dryRun)
-        await ownSandbox(
-          repository,
-          name,
-          async (current) => noteCosts(repository, current, own, archivable),
-          runs,
-        );
+      else if (!options.dryRun) {
+        const note = async (current: Sandbox) => noteCosts(repository, current, own, archivable);
+        await ownSandbox(repository, name, note, runs);
+      }
       for (const id of archivable) await archive(id);
       if (archivable.length === chosen.length) return;
       throw new CstError(
@@ -88,14 +85,10 @@ function noteCosts(repository: Repository, sandbox: Sandbox, runs: IndexedRun[],
   });
 }
 
-function chooseRuns(
-  repository: Repository,
-  runs: IndexedRun[],
-  { run, all, completed, stale, force }: CleanRunsOptions,
-): string[] {
+function chooseRuns(repository: Repository, runs: IndexedRun[], options: CleanRunsOptions): string[] {
+  const { run, all, completed, stale, force } = options;
   if ((run !== undefined) === Boolean(all || completed || stale)) {
-    throw new CstError(
-      "usage",
+    throw usageError(
       "Name one run, or choose with --completed, --stale or --all.",
       "List them: cst compose list",
     );
@@ -111,8 +104,7 @@ function chooseRuns(
         "List the others: cst compose list",
       );
     const id = pickByPrefix(query, ids, "run", "cst compose list");
-    if (force && id !== query)
-      throw new CstError("usage", "--force needs the run's whole id.", `Did you mean ${id}?`);
+    if (force && id !== query) throw usageError("--force needs the run's whole id.", `Did you mean ${id}?`);
     return [id];
   }
   if (all) return ids;

@@ -26,13 +26,6 @@ export async function auditSandbox(repository: Repository, { name }: Sandbox, al
   }
   const rows = [...tools.values()].sort((a, b) => b.calls - a.calls);
   const total = (key: "calls" | "denied") => rows.reduce((sum, row) => sum + row[key], 0);
-  return {
-    name,
-    log,
-    calls: total("calls"),
-    denied: total("denied"),
-    sessions: sessions.size,
-    tools: rows,
-    entries,
-  };
+  const [calls, denied] = [total("calls"), total("denied")];
+  return { name, log, calls, denied, sessions: sessions.size, tools: rows, entries };
 }

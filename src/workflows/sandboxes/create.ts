@@ -9,7 +9,7 @@ import { needsDependencies, provideDependencies } from "../../sandbox/dependenci
 import { sandboxName } from "../../sandbox/find.js";
 import { type Sandbox, userSide } from "../../sandbox/record.js";
 import { parseDuration } from "../../text/duration.js";
-import { CstError } from "../../text/errors.js";
+import { usageError } from "../../text/errors.js";
 import { whileMaking } from "./locks.js";
 
 export interface CreateOptions {
@@ -30,8 +30,7 @@ export async function createSandbox(options: CreateOptions): Promise<Sandbox> {
   const { repository, config, signal, onProgress, setup = true } = options;
   const name = sandboxName(options.name);
   if (!name) {
-    throw new CstError(
-      "usage",
+    throw usageError(
       `"${options.name}" cannot name a sandbox: it has no letter from a to z and no digit.`,
       "Use a name such as fix-login.",
     );
@@ -51,14 +50,8 @@ export async function createSandbox(options: CreateOptions): Promise<Sandbox> {
       if (setup && [source, tree].some((each) => needsDependencies(each, config.sandbox))) {
         onProgress?.("providing dependencies");
         const idleMs = parseDuration(config.idleTimeout);
-        for (const action of await provideDependencies({
-          source,
-          tree,
-          config: config.sandbox,
-          signal,
-          idleMs,
-        }))
-          onProgress?.(action);
+        const actions = await provideDependencies({ source, tree, config: config.sandbox, signal, idleMs });
+        for (const action of actions) onProgress?.(action);
       }
       signal?.throwIfAborted();
       return sandbox;
