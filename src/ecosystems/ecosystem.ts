@@ -178,6 +178,8 @@ export interface ScriptCommand {
 export interface Survey {
   languages: Record<string, RegExp>;
   builtFrom: RegExp;
+  /** Files that name a dependency at the start of a line. The privacy scan takes no such name for the project's own. */
+  namesLibraries?: RegExp;
   styleTools?: Record<string, RegExp>;
   /** More of those, each with the file that sets it up. */
   configuredTools?(project: Project): [tool: string, file: string][];

@@ -55,6 +55,7 @@ export const dart: Ecosystem = {
   survey: {
     languages: { Dart: /\.dart$/ },
     builtFrom: /^pubspec\.yaml$/,
+    namesLibraries: /^pubspec\.yaml$/,
     styleTools: { "Dart analyzer": /^analysis_options\.yaml$/ },
   },
   userSettings: {

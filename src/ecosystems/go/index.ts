@@ -66,6 +66,7 @@ export const go: Ecosystem = {
   survey: {
     languages: { Go: /\.go$/ },
     builtFrom: /^go\.(mod|work)$/,
+    namesLibraries: /^go\.mod$/,
     styleTools: { "golangci-lint": /^\.golangci\.\w+$/ },
   },
   userSettings: {

@@ -93,6 +93,7 @@ export const node: Ecosystem = {
   survey: {
     languages: { TypeScript: /\.[cm]?tsx?$/, JavaScript: /\.[cm]?jsx?$/, Vue: /\.vue$/, Svelte: /\.svelte$/ },
     builtFrom: /^package\.json$/,
+    namesLibraries: /^package\.json$/,
     styleTools: {
       Biome: /^biome\.jsonc?$/,
       ESLint: /^(\.eslintrc|eslint\.config\.)[\w.]*$/,

@@ -122,6 +122,7 @@ export const python: Ecosystem = {
   survey: {
     languages: { Python: /\.pyi?$/ },
     builtFrom: /^(pyproject\.toml|setup\.py|requirements\.txt)$/,
+    namesLibraries: /^(pyproject\.toml|requirements[\w-]*\.txt)$/,
     styleTools: { Ruff: /^\.?ruff\.toml$/, Flake8: /^\.flake8$/, mypy: /^\.?mypy\.ini$/ },
     configuredTools: ({ text }) =>
       ["Ruff", "Black", "mypy", "isort"]

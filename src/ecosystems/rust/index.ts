@@ -78,6 +78,7 @@ export const rust: Ecosystem = {
   survey: {
     languages: { Rust: /\.rs$/ },
     builtFrom: /^Cargo\.toml$/,
+    namesLibraries: /^Cargo\.toml$/,
     styleTools: { rustfmt: /^\.?rustfmt\.toml$/, Clippy: /^\.?clippy\.toml$/ },
   },
   userSettings: {

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { isRecord, parseJson } from "../../text/json.js";
+import ecosystems from "../ecosystems.generated.json" with { type: "json" };
 import { foldedName } from "../names/letters.js";
 
-export const MANIFEST =
-  /(^|\/)(package\.json|pubspec\.yaml|Cargo\.toml|pyproject\.toml|requirements[\w-]*\.txt|go\.mod)$/;
+export const MANIFEST = new RegExp(ecosystems.namesLibraries);
 
 /** JavaScript; Python; then Java and its kin, Rust and PHP, whose path ends in the name. */
 const IMPORTS = [

@@ -33,7 +33,7 @@ export async function scanNames(
   const paths = await projectFiles(root, ignored);
   const sources = paths.filter((path) => SOURCE_FILE.test(path));
   const libraries = new Libraries(paths);
-  for (const path of paths.filter((each) => MANIFEST.test(each)))
+  for (const path of paths.filter((each) => MANIFEST.test(basename(each))))
     libraries.readManifest(path, read(root, path));
 
   const foreignFiles = new ForeignFiles(paths, (path) => read(root, path));
