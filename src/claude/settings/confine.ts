@@ -76,16 +76,20 @@ function sandboxSection({ filesystem, masked, unlisted, hosts }: OsSandbox): Cla
     enabled: true,
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
-    filesystem,
-    credentials: {
-      files: [
-        ...masked.map(({ path, secret }) => ({ path, extract: secret.source, ...mask })),
-        ...unlisted.map((path) => ({ path, mode: "deny" })),
-      ],
-    },
+    filesystem: { ...filesystem, denyRead: [...filesystem.denyRead, ...behindFillers(unlisted)] },
+    credentials: { files: masked.map(({ path, secret }) => ({ path, extract: secret.source, ...mask })) },
     // tsx and Python's multiprocessing talk to themselves over Unix sockets.
     network: { allowedDomains: hosts, allowAllUnixSockets: true, allowLocalBinding: true },
   };
+}
+
+/**
+ * Claude Code tells the model the first 50 paths that commands cannot read. Paths that do not exist fill those
+ * places, so that the names of the user's other projects stay on this machine.
+ */
+function behindFillers(paths: string[]): string[] {
+  const fillers = Array.from({ length: 50 }, (_, index) => `/none/${index}`);
+  return paths.length > 0 ? [...fillers, ...paths] : [];
 }
 
 /** A permission rule for an absolute path, whose glob characters stay literal. */

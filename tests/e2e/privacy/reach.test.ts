@@ -70,6 +70,8 @@ async function untidyRun(calls, prepare = (_) => {}) {
 
   const sent = everyByte(w.requests);
   expect(Object.entries({ ...SECRET, KEY }).filter(([, value]) => sent.includes(value))).toEqual([]);
+  // Nor is the model told what else the user works on.
+  expect(w.requests[0].raw).not.toContain("blog/");
   const stored = fastGlob.sync(".git/{cst,worktrees}/**", { cwd: w.root, dot: true }).map(w.read).join();
   expect(NAMES.filter((name) => stored.includes(SECRET[name]))).toEqual([]);
   // The user's own hooks keep their variables.
