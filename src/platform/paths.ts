@@ -8,6 +8,9 @@ export function userPath(...parts: string[]): string {
   return resolve(process.env.CST_HOME || join(homedir(), ".cst"), ...parts);
 }
 
+/** The folder in the user's home where check trees lie by default. */
+export const CHECK_TREES = "cst-checks";
+
 /** A path in the installed package, from the bundle or from the sources. */
 export function packagePath(...parts: string[]): string {
   let root = dirname(fileURLToPath(import.meta.url));

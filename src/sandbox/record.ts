@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import { digest } from "../platform/digest.js";
 import { listFolder } from "../platform/folders.js";
-import { userPath } from "../platform/paths.js";
+import { CHECK_TREES, userPath } from "../platform/paths.js";
 import { realTarget } from "../platform/real-path.js";
 import type { Repository } from "../platform/repository.js";
 import { readState, sparePath, writeState } from "../platform/state.js";
@@ -140,5 +140,5 @@ export function checkTreesFolder(): string {
   const isDefault = realTarget(userPath()) === join(home, ".cst");
   // A container may have ~/.cst mounted in a home folder that its user cannot write.
   const canWrite = orNothing(() => accessSync(home, constants.W_OK) ?? true);
-  return isDefault && canWrite ? join(home, "cst-checks") : userPath("cache", "checks");
+  return isDefault && canWrite ? join(home, CHECK_TREES) : userPath("cache", "checks");
 }

@@ -84,3 +84,13 @@ testConfined("a check cannot read them, unless config allows it or the tree link
   expect(await read({})).toBe("code\nlinked\n");
   expect(await read({ allowRead: ["~/lib"] })).toBe("hidden\ncode\nlinked\n");
 });
+
+test("what an agent or a test made up in one of cst's own trees is hidden, and does not become a known secret", () => {
+  const w = createWorkspace();
+  const madeUp = noise(24, "made up");
+  const env = `API_TOKEN=${madeUp}`;
+  writeFiles(w.home, { ".cst/worktrees/shop/one/.env": env, "cst-checks/shop/one/.env": env });
+
+  expect(learnOtherProjects(w.root)).toHaveLength(2);
+  expect(redactSecrets(madeUp)).toBe(madeUp);
+});

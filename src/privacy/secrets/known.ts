@@ -4,7 +4,7 @@ import { GREP, gitSync } from "../../platform/git.js";
 import { orNothing } from "../../text/errors.js";
 import { checkoutCredentialFiles, homeCredentialFiles, isCredentialFile } from "./credential-files.js";
 import { readSecretFiles, type SecretFiles } from "./env-files.js";
-import { otherProjectsCredentialFiles } from "./other-projects.js";
+import { isInOwnStore, otherProjectsCredentialFiles } from "./other-projects.js";
 import { formsOf } from "./replace.js";
 import type { KnownSecret } from "./secret.js";
 import { isSample, looksLikePassword, looksRandom } from "./value-shape.js";
@@ -55,8 +55,12 @@ export function learnFolder(folder: string): SecretFiles {
 /** Learns the credentials of the user's other projects, and gives the files that hold them. */
 export function learnOtherProjects(checkout: string): string[] {
   const repository = findRepository(checkout);
-  const files = repository ? otherProjectsCredentialFiles(repository) : [];
-  const { secrets } = readSources(files.filter((path) => !sources.has(path)));
+  if (!repository) return [];
+  const files = otherProjectsCredentialFiles(repository);
+  // Once known, a test's made-up password would count as a secret in the commit that adds the test.
+  const { secrets } = readSources(
+    files.filter((path) => !sources.has(path) && !isInOwnStore(repository, path)),
+  );
   learn(
     secrets
       .filter(({ value, credential, ordinary }) => credential && !ordinary && !isSample(value))

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { findRoot } from "../../platform/find-root.js";
 import { peekFolder } from "../../platform/folders.js";
 import { gitSync } from "../../platform/git.js";
-import { userPath } from "../../platform/paths.js";
+import { CHECK_TREES, userPath } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { Repository } from "../../platform/repository.js";
@@ -59,6 +59,12 @@ export function otherProjectsCredentialFiles(repository: Repository): string[] {
     last = { key, files: search(starts, checkout, home), at: Date.now() };
   }
   return last.files.filter(isFile);
+}
+
+/** Whether a file lies in a sandbox, a check tree or the archive, where an agent or a test may have made it up. */
+export function isInOwnStore(repository: Repository, path: string): boolean {
+  const stores = [...ownStores(repository), userPath("cache"), join(homedir(), CHECK_TREES)];
+  return stores.some((folder) => isInside(realTarget(folder), path));
 }
 
 function worktreesOf({ commonDir }: Repository): string[] {
