@@ -22,8 +22,8 @@ export interface Session {
   /** The user's settings that apply beneath `settings`. When absent, Claude Code loads them all. */
   inherited?: InheritedSettings;
   /** Files that name MCP servers. */
-  mcpConfigs: string[];
-  pluginFolders: string[];
+  mcpConfigs?: string[];
+  pluginFolders?: string[];
   /** Where the prompt and settings files go; the agent must not be able to write there. */
   scratchDir: string;
 }
@@ -36,8 +36,8 @@ export function sessionArguments(session: Session): string[] {
     ...[session.resume ? "--resume" : "--session-id", session.id],
     `--model=${session.model}`,
     ...(session.effort ? ["--effort", session.effort] : []),
-    ...(session.mcpConfigs.length > 0 ? ["--mcp-config", ...session.mcpConfigs] : []),
-    ...session.pluginFolders.flatMap((folder) => ["--plugin-dir", folder]),
+    ...(session.mcpConfigs?.length ? ["--mcp-config", ...session.mcpConfigs] : []),
+    ...(session.pluginFolders ?? []).flatMap((folder) => ["--plugin-dir", folder]),
     ...[session.system.replacesBuiltIn ? "--system-prompt-file" : "--append-system-prompt-file", systemFile],
     ...settingsArguments(session),
   ];
