@@ -35,6 +35,7 @@ import {
   STATE_FILE,
   savedSchema,
 } from "./format.js";
+import { lfsEntries } from "./lfs.js";
 import { withoutTicket } from "./private-ticket.js";
 
 const ALL_THE_SAME = "To save it all the same, add --with-secrets and keep the file private.";
@@ -154,7 +155,8 @@ async function writeBundle(
 ): Promise<void> {
   const { root } = repository;
   const blob = await git(root, ["hash-object", "-w", "--stdin"], { input: state });
-  const tree = await git(root, ["mktree"], { input: `100644 blob ${blob}\t${STATE_FILE}\n` });
+  const lfs = await lfsEntries(repository, run.base.commit, tip);
+  const tree = await git(root, ["mktree"], { input: `100644 blob ${blob}\t${STATE_FILE}\n${lfs}` });
   const commit = await looseCommit(root, tree, [tip], `Save the run ${run.id}`);
   const ref = SAVED_REFS + run.id;
   const partial = `${file}.${process.pid}.partial`;

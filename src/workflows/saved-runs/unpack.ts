@@ -10,6 +10,7 @@ import { parseJson } from "../../text/json.js";
 import { schemaProblem } from "../../text/schema-problem.js";
 import { firstLine } from "../../text/text.js";
 import { MAX_STATE_BYTES, SAVED_REFS, type SavedRun, STATE_FILE, savedSchema } from "./format.js";
+import { storeLfsObjects } from "./lfs.js";
 
 const MAX_FILE_BYTES = 2048 * MB;
 const HEADER_BYTES = 64 * 1024;
@@ -49,6 +50,7 @@ export async function unpack(repository: Repository, file: string): Promise<Unpa
   if (!parsed.success) throw damaged(schemaProblem(savedSchema, parsed.error).message);
   const base = parsed.data.run.base.commit;
   if (!(await containsCommit(root, tip, base))) throw damaged("its work does not start from its base");
+  await storeLfsObjects(repository, commit);
   return { ...parsed.data, tip, isBaseKnown: needed.includes(base) || (await isReachable(root, base)) };
 }
 

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CHECK, FIXED, hang, scenario, TASK, WRONG, write } from "../../helpers/agents.js";
+import { testWith } from "../../helpers/programs.js";
 import { writeFiles } from "../../helpers/workspace.js";
 import { batchScenario, named, noteOf, outcomes } from "./support.js";
 
@@ -64,6 +65,25 @@ test("a run that was killed on one shallow clone finishes on another, with its e
   const spent = w.requests.length;
   expect((await second.compose("resume", file)).json).toMatchObject({ run: json.run, outcome: "verified" });
   expect(w.requests).toHaveLength(spent);
+});
+
+testWith("git-lfs")("a saved run carries the files that it put in Git LFS", async () => {
+  const w = await scenario(
+    { developer: [[...write("add.js", FIXED), ...write("logo.bin", "pixels")]] },
+    { ...CONFIG, ".gitattributes": "*.bin filter=lfs diff=lfs -text\n" },
+  );
+  w.git("lfs", "install", "--local");
+  const { json: run } = await w.compose();
+  expect(w.git("show", `${run.branch}:logo.bin`)).toContain("oid sha256:");
+  const { file } = (await w.cstJson(["compose", "save", "--out", w.scratch])).json;
+  const second = runner(w, "second");
+  second.git("lfs", "install", "--local");
+  // Git LFS would fetch it from the first machine, which is gone by now.
+  rmSync(join(w.root, ".git/lfs"), { recursive: true });
+
+  const { json } = await second.compose("resume", file, "--trust");
+
+  expect(readFileSync(join(json.worktree, "logo.bin"), "utf8")).toBe("pixels");
 });
 
 test("a file's own commands need --trust, and its claims are not believed", async () => {
