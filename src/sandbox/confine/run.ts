@@ -17,6 +17,7 @@ import { type StandIns, withStandIns } from "../network/stand-ins.js";
 import { sharesHost, TURN_VARIABLE, turnLock } from "../network/turns.js";
 import { bubblewrapArguments } from "./bubblewrap.js";
 import { type CheckSearch, checkAccess, removedVariables } from "./check-access.js";
+import { aimedAtTree } from "./checkout-paths.js";
 import { findSandboxProgram } from "./level.js";
 import { seatbeltArguments } from "./seatbelt.js";
 import { writableFolders } from "./writable.js";
@@ -45,18 +46,22 @@ const NOT_STARTED = /^bwrap: .*\n$/;
  * Runs a shell command in a tree, without credentials and, where the OS can, unable to write elsewhere
  * or to reach the user's servers.
  */
-export async function runConfined(command: string, options: ConfinedOptions): Promise<Supervised> {
+export async function runConfined(written: string, options: ConfinedOptions): Promise<Supervised> {
   const { config, signal, idleMs, onLine } = options;
   const tree = realpathSync.native(options.tree);
   const toolchains = toolchainsOf(tree);
   const { env: changes, hidden, checkout } = checkAccess({ ...options, tree }, toolchains);
-  const env = {
+  const variables = {
     ...inheritedEnv(changes),
     CI: "1",
     ...toolchainEnv(tree, toolchains),
     PWD: tree,
     ...options.env,
   };
+  // An install or `setup` may name the checkout on purpose, to copy from it.
+  const { command, env } = options.installing
+    ? { command: written, env: variables }
+    : aimedAtTree(written, variables, { checkout, tree });
   const shell = /[|;\n]/.test(command)
     ? (await import("./hidden-failures.js")).shellArguments(command, options.isCondition)
     : ["-c", command];
