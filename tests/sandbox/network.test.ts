@@ -1,11 +1,12 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { sandboxConfigSchema } from "../../src/platform/config/sandbox.js";
 import { findProgram } from "../../src/platform/programs.js";
 import { runConfined } from "../../src/sandbox/confine/run.js";
 import { packetBytes, parsePacket } from "../../src/sandbox/network/gateway/packet.js";
+import { hostSockets } from "../../src/sandbox/network/sockets.js";
 import { pathWith, testWith } from "../helpers/programs.js";
 import { usersServer } from "../helpers/services.js";
 import { createWorkspace, writeFiles } from "../helpers/workspace.js";
@@ -85,6 +86,17 @@ testPrivate("a socket that vanishes as the sandbox is made fails no command", as
   chmodSync(join(bin, "bwrap"), 0o755);
   vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
   expect([await run("echo ran"), existsSync(path)]).toEqual(["ran\n", false]);
+});
+
+testPrivate("the sockets that end with another run's session are not among those to close", async () => {
+  const { root, scratch } = createTree();
+  const names = ["daemon.sock", "srt-mux-71-0.sock", "cst-redactor-a1/socket", "cst-5846b7/cc-socks/71.sock"];
+  for (const path of names.map((name) => join(scratch, name))) {
+    mkdirSync(dirname(path), { recursive: true });
+    await usersServer("", path);
+  }
+  const closed = hostSockets(root, sandboxConfigSchema.parse({}));
+  expect(closed.filter((path) => path.startsWith(scratch))).toEqual([join(scratch, "daemon.sock")]);
 });
 
 test("build tools are told to use no daemon of the user's", async () => {

@@ -10,8 +10,12 @@ import { orNothing } from "../../text/errors.js";
 /** Programs look up names and users, log, and open windows through these. */
 const SYSTEM =
   /^\/run\/(nscd|avahi-daemon|systemd\/(resolve|userdb|journal))\/|^\/var\/(lib\/sss|run\/nscd)\/|^\/(dev|nix)\/|\/\.X11-unix\/|\/wayland-\d+$/;
-/** Sandboxes reach their proxies through these, which come and go with every command. */
-const BRIDGES = /\/claude-(http|socks)-\w+\.sock$|\/cst-net-\w+\/[^/]+$/;
+/**
+ * Those of sandboxes and of runs' own sessions, which come and go all the time. An agent's command would fail
+ * whenever another job of its batch ended just as bwrap was covering one of them.
+ */
+const SHORT_LIVED =
+  /\/(claude-(http|socks)-\w+|srt-mux-[\d-]+)\.sock$|\/cst-((net|redactor)-\w+|\w+\/cc-socks)\/[^/]+$/;
 const DATABASE = /^(\.s\.PGSQL\.\d+|(mysql|mariadb|mongodb|redis|memcached)[\w.-]*\.sock)$/;
 const NAMED_BY = [
   "SSH_AUTH_SOCK",
@@ -36,7 +40,7 @@ export function hostSockets(tree: string, config: SandboxConfig): string[] {
   const sockets = [...listening, ...usualSockets(), ...socketsNamedBy(NAMED_BY)]
     .flatMap((path) => orNothing(() => usableSocket(path)) ?? [])
     .filter(
-      (path) => !SYSTEM.test(path) && !BRIDGES.test(path) && !open.some((each) => isInside(each, path)),
+      (path) => !SYSTEM.test(path) && !SHORT_LIVED.test(path) && !open.some((each) => isInside(each, path)),
     );
   return [...new Set(sockets)].sort();
 }
