@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { orNothing } from "../text/errors.js";
 
 export function home(...parts: string[]): string {
   return join(homedir(), ...parts);
@@ -21,10 +22,11 @@ export function platformFolder(kind: "cache" | "data" | "config", ...parts: stri
   return join(variable || home((process.platform === "darwin" ? mac : linux) ?? ""), ...parts);
 }
 
-/** The first group of each match of `pattern` in those of another tool's config files that exist. */
+/** The first group of each match of `pattern` in those of another tool's config files that can be read. */
 export function settingsIn(files: (string | undefined)[], pattern: RegExp): string[] {
+  // After one `sudo npm`, ~/.npmrc may belong to root.
   return files
-    .flatMap((file) => (file && existsSync(file) ? [...readFileSync(file, "utf8").matchAll(pattern)] : []))
+    .flatMap((file) => (file && orNothing(() => [...readFileSync(file, "utf8").matchAll(pattern)])) || [])
     .flatMap((match) => match[1]?.trim() || []);
 }
 

@@ -33,6 +33,13 @@ test.each([
   "mysql -u root -p§ app",
   "git clone https://§@example.com/a.git",
   "The password is '§'.",
+  "**Password:** §",
+  "| password | § |",
+  'process.env.API_KEY || "§"',
+  "CREATE USER app IDENTIFIED BY '§';",
+  "Set-Cookie: sid=§; HttpOnly",
+  "redis-cli -h cache -a §",
+  "requirepass §",
 ])("a random value is found in %j", (frame) => {
   expect(marked(redact(frame.replace("§", RANDOM)))).toBe(frame);
 });

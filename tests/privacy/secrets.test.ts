@@ -24,6 +24,8 @@ test.each([
   [".env.local", `# OLD=${VALUE}\n`],
   [".env", `A="first line of it\n${VALUE}"\n`],
   ["prod.env", `URL=postgres://app:${VALUE}@db/app\n`],
+  [".env~", `A=${VALUE}\n`],
+  [".env copy", `A=${VALUE}\n`],
   [".envrc", `export A=${VALUE}\n`],
   [".npmrc", `//example.com/:_authToken=${VALUE}\n`],
   ["secrets.json", `{"password": "${VALUE}"}`],
@@ -103,6 +105,21 @@ test("samples, placeholders, allowed paths and a key that only moved stop nothin
     ],
     { "old.js": `key = "${KEY}"\n`, ".cst/config.json": { privacy: { allowSecrets: ["fixtures/"] } } },
   );
+  expect(found).toEqual([]);
+});
+
+test("a stock password or a made-up one stops nothing, though the user's own files hold it too", async () => {
+  const stock = ["password123", "minioadmin", "mysecretpassword", "12345678", "test-secret"];
+  const ownEnv = stock.map((value, index) => `DB${index}_PASSWORD=${value}\n`).join("");
+  const { found } = await addedBy([
+    {
+      ".env": ownEnv,
+      "login.test.js": JSON.stringify(stock),
+      ".env.test": "DATABASE_URL=postgres://app:app@localhost:5432/test\nJWT_SECRET=not-a-real-secret\n",
+      ".env.production": "VITE_API_URL=https://api.shop.com\n",
+      "test/fixtures/basic.env": "GREETING=hello-world\n",
+    },
+  ]);
   expect(found).toEqual([]);
 });
 

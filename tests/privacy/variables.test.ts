@@ -11,7 +11,8 @@ test("a variable is a credential by its name", () => {
     SECRET_KEY_BASE STRIPE_API_KEY apiKey TF_TOKEN_app_terraform_io TF_VAR_db_password GH_PAT GPG_PASSPHRASE
     npm_config_//npm.example/:_authToken npm_config__auth ORG_GRADLE_PROJECT_repoPassword DOCKER_AUTH_CONFIG
     SYSTEM_ACCESSTOKEN CI_JOB_JWT_V2 AWS_ACCESS_KEY_ID AWS_BEARER_TOKEN_BEDROCK ANTHROPIC_CUSTOM_HEADERS BW_SESSION
-    RAILS_MASTER_KEY CLAUDE_CODE_OAUTH_TOKEN SLACK_TOKEN_2 GITHUB_TOKEN_READONLY`);
+    RAILS_MASTER_KEY CLAUDE_CODE_OAUTH_TOKEN SLACK_TOKEN_2 GITHUB_TOKEN_READONLY DBPASS STOREPASS KEYPASS LDAP_BINDPW
+    API_BEARER WALLET_MNEMONIC SEED_PHRASE`);
   expect(credentialNames(Object.fromEntries(names.map((name) => [name, "hunter2"])))).toEqual(names);
 });
 
@@ -26,6 +27,10 @@ test.each([
     const address = `https://hooks.chat.example.com/services/incoming/deployments/${RANDOM}`;
     return [name, address, address];
   }),
+  ["ORACLE_CONN", "scott/s3cr3t-pw@db.example:1521/orcl", "s3cr3t-pw"],
+  ["MAPS_URL", `https://maps.example/api?key=${RANDOM}`, RANDOM],
+  ["VAULT_SECRET_ID", RANDOM, RANDOM],
+  ["DEPLOYER_PK", RANDOM, RANDOM],
   ["MAPS_KEY", RANDOM, RANDOM],
   ["DB_PASSWORD", "1234", "1234"],
   ["AWS_SECRET_ACCESS_KEY", `/${noise(39)}`, `/${noise(39)}`],
@@ -43,6 +48,7 @@ test("harmless variables stay", () => {
     PYTHONPATH=src GOPRIVATE=git.example/* BYPASS=proxy COMPASS=north SSH_ASKPASS=ksshaskpass TOKEN_BUDGET=4000
     STARSHIP_SESSION_KEY=${RANDOM} STRIPE_PUBLISHABLE_KEY=pk_${RANDOM} GITHUB_SHA=${"4f9a".repeat(10)} NPM_TOKEN=
     REMOTE=ssh://git@git.example:22/app.git AUTH0_DOMAIN=id.example AUTH_SERVICE=accounts KEYRING_BACKEND=null
+    PASSWORD_HASHER=argon2id13 AWS_SECRET_ID=prod/shop/db IMAGE=library/node@sha256:4f9a USER_PK=1042
     WEBHOOK_URL=http://localhost:3000/notifications/incoming`);
   expect(credentialNames(Object.fromEntries(pairs.map((pair) => pair.split("="))))).toEqual([]);
 });

@@ -41,6 +41,11 @@ test("the home folder's credentials are found where Linux, macOS and variables p
     "Library/Application Support/glab-cli/config.yml": "token: x",
     "Library/Application Support/pip/pip.conf": "index-url = https://me:pw@pypi.example/simple",
     "moved/config.json": { auths: { "hub.example": { auth: "bWU6cHc=" } } },
+    ".config/fish/conf.d/keys.fish": "set -gx NPM_TOKEN hunter2",
+    ".kube/prod.yaml": `users:\n- user:\n    token: ${TOKEN}`,
+    ".npmrc.bak": `_authToken=${TOKEN}`,
+    ".vault_pass.txt": "correct horse",
+    ".claude/history.jsonl": "",
     "clusters/a": "",
     "clusters/b": "",
   };
@@ -92,6 +97,16 @@ test("a checkout's credentials are found inside ignored folders, but not among i
     "local/node_modules/a/test.key": "",
   });
   expect(within(w.root, checkoutCredentialFiles(w.root))).toEqual(Object.keys(secret).sort());
+});
+
+test("so are those of a submodule and of a repository that merely lies inside", () => {
+  const w = createWorkspace({ ".gitignore": ".streamlit/\n.env*\n" });
+  const library = createWorkspace({ ".gitignore": ".env\n" });
+  w.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root, "api");
+  w.git("clone", "-q", library.root, "inner");
+  const secret = [".env~", ".streamlit/secrets.toml", "api/.env", "inner/.env"];
+  w.write(Object.fromEntries(secret.map((path) => [path, "A=1"])));
+  expect(within(w.root, checkoutCredentialFiles(w.root))).toEqual(secret);
 });
 
 testConfined("a check cannot read them, until config allows it or the tree links to one", async () => {

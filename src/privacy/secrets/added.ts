@@ -8,7 +8,8 @@ import { knownSecrets, learnFolder, valuesInCommit } from "./known.js";
 import { eachHunk, type Hunk } from "./patches.js";
 import { PRIVATE_KEY } from "./private-keys.js";
 import { type SecretFinder, secretFinder } from "./replace.js";
-import { isSample, looksRandom } from "./value-shape.js";
+import type { KnownSecret } from "./secret.js";
+import { isSample, isStockPassword, looksRandom } from "./value-shape.js";
 
 export interface WorkSinceBase {
   repository: Repository;
@@ -22,6 +23,10 @@ type Candidate = AddedSecret & { value: string };
 
 const SAMPLE_HOST =
   /^@([\w-]+|127\.0\.0\.1|([\w.-]+\.)?(example(\.\w+)?|test|local|localhost|invalid))(?![\w.-])/i;
+/** Bundlers put these into the page that every visitor gets. */
+const SHIPPED_NAME = /^(VITE|REACT_APP|VUE_APP|GATSBY|(NEXT_|NUXT_|EXPO_)?PUBLIC)_/;
+const PLAIN_WORDS = /^[a-z]+([ _-][a-z]+)*$/i;
+const LOCAL_ADDRESS = /(:\/\/|@)(localhost|127\.0\.0\.1|[\w-]+(?=:\d))(?![\w.-])/;
 const LOG = ["log", "--format=commit %H", "--topo-order", "--diff-merges=off", "--no-show-signature"];
 
 /** The keys, env files and credentials of the user's own that the commits after `base` add. */
@@ -75,9 +80,16 @@ function envValuesIn(hunk: Hunk): Candidate[] {
   if (!isDotenvFile(hunk.file)) return [];
   return hunk.lines.flatMap((line, index) =>
     (line.startsWith("+") ? secretsIn(hunk.file, line.slice(1).trim()) : [])
-      .filter(({ value, credential }) => (hunk.isNewFile || credential) && !isSample(value))
+      .filter((secret) => (hunk.isNewFile || secret.credential) && isRealValue(secret, line))
       .map(({ name, value }) => candidateAt(hunk, index, `value of ${name}`, value)),
   );
+}
+
+/** A committed `.env.test` or `.env.production` rightly holds made-up passwords and what is public anyway. */
+function isRealValue({ name, value, credential }: KnownSecret, line: string): boolean {
+  if (isSample(value) || isStockPassword(value)) return false;
+  if (credential) return looksRandom(value) || !LOCAL_ADDRESS.test(line);
+  return !SHIPPED_NAME.test(name) && !PLAIN_WORDS.test(value) && !LOCAL_ADDRESS.test(value);
 }
 
 function candidateAt(
@@ -94,6 +106,7 @@ function isHarmless(kind: string, value: string, following: string): boolean {
   return (
     OFTEN_HARMLESS.includes(kind) ||
     isSample(value) ||
+    isStockPassword(value) ||
     (kind === "URL password" && (!looksRandom(value) || SAMPLE_HOST.test(following)))
   );
 }

@@ -4,6 +4,8 @@ import { isCode, isReference, isSample, looksLikePassword, looksRandom } from ".
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
 /** What joins a name to its value. */
 const SEPARATORS = [
+  // Markdown's `**a:** b` and `| a | b |`, and a default in `env.A || "b"`
+  String.raw`(?::\*\*|\*\*:| \|)[ \t]{1,40}|[ \t](?:\|\||\?\?)[ \t](?=${QUOTE})`,
   // `a = b`, `"a": b`, `a["b"] => c`, `a: str = b`
   String.raw`(?:${QUOTE})?\]?[ \t]{0,40}(?::[ \t]?&?[A-Za-z]{3,9}[ \t]=|[:?]=|[!=]==?|=>|:(?!:)|=)[ \t]{0,40}`,
   // `<add key="a" value="b">`, and `name: a` above `value: b`

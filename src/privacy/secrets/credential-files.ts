@@ -1,12 +1,14 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import forges from "../../platform/config/forges.generated.json" with { type: "json" };
 import { gitSync } from "../../platform/git.js";
 import { MB } from "../../platform/read-text.js";
+import { isInside } from "../../platform/real-path.js";
+import { settingsIn } from "../../platform/user-settings.js";
 import { orNothing } from "../../text/errors.js";
 import ecosystems from "../ecosystems.generated.json" with { type: "json" };
-import { isEnvFile } from "./env-files.js";
+import { isDotenvFile, isEnvFile } from "./env-files.js";
 import { findSecrets } from "./find.js";
 import { isCredential } from "./variables.js";
 
@@ -22,6 +24,7 @@ const LOGINS = places(`
   .claude.json.backup .claude/backups $CLAUDE_CONFIG_DIR/backups $CONFIG/anthropic .codex/auth.json
   $CODEX_HOME/auth.json .gemini/oauth_creds.json $CONFIG/github-copilot .cache/huggingface/token
   .cache/huggingface/stored_tokens .huggingface/token $HF_HOME/token .kaggle/kaggle.json
+  .claude/history.jsonl $CLAUDE_CONFIG_DIR/history.jsonl .claude/file-history $CLAUDE_CONFIG_DIR/file-history
 
   ${FORGE_LOGINS.join(" ")} $CONFIG/hub $CONFIG/tea/config.yml
   .git-credentials $CONFIG/git/credentials .gitcookies .subversion/auth .ssh
@@ -29,7 +32,7 @@ const LOGINS = places(`
 
   .pgpass $PGPASSFILE .pg_service.conf $PGSERVICEFILE .postgresql/postgresql.key .mylogin.cnf .dbt/profiles.yml
   $DBT_PROFILES_DIR/profiles.yml .snowsql/config .snowflake .databrickscfg $DATABRICKS_CONFIG_FILE
-  .cassandra/credentials
+  .cassandra/credentials $DATA/DBeaverData Library/DBeaverData
 
   .dockercfg $CONFIG/containers/auth.json $XDG_RUNTIME_DIR/containers/auth.json $REGISTRY_AUTH_FILE
   .kube/config $KUBECONFIG $CONFIG/helm/registry/config.json $CONFIG/argocd/config .talos/config .vault-token
@@ -44,7 +47,8 @@ const LOGINS = places(`
   $CONFIG/stripe/config.toml .sentryclirc $CONFIG/ngrok/ngrok.yml .circleci/cli.yml
 
   .gnupg $GNUPGHOME .password-store $PASSWORD_STORE_DIR $DATA/keyrings $DATA/kwalletd $DATA/python_keyring
-  $CONFIG/op $CONFIG/sops/age $SOPS_AGE_KEY_FILE .secrets .env
+  $CONFIG/op $CONFIG/sops/age $SOPS_AGE_KEY_FILE .secrets .env .microsoft/usersecrets .msmtprc
+  .ansible/galaxy_token
 
   .bash_history .zsh_history .zhistory .zsh_sessions .bash_sessions $HISTFILE $DATA/fish/fish_history $DATA/atuin
   .psql_history .mysql_history .rediscli_history .python_history .node_repl_history .mongodb/mongosh
@@ -57,18 +61,29 @@ const SETTINGS = places(`
   .claude/settings.json $CLAUDE_CONFIG_DIR/settings.json .cursor/mcp.json $CONFIG/Claude/claude_desktop_config.json
   .my.cnf .aws/config $AWS_CONFIG_FILE .terraformrc
   $TF_CLI_CONFIG_FILE .docker/config.json $DOCKER_CONFIG/config.json $CONFIG/helm/repositories.yaml
+  .wakatime.cfg
+`);
+
+/** Folders whose files people name themselves, and which count in the same way. */
+const SETTINGS_FOLDERS = places(`
+  .bashrc.d .zshrc.d .oh-my-zsh/custom $CONFIG/fish/conf.d $CONFIG/environment.d .kube .aws
 `);
 
 /** What package managers read to fetch from a private registry. They too count only with a login in them. */
 const PACKAGE_SETTINGS = places(`${ecosystems.settingsFiles}
   .condarc .sbt/.credentials .ivy2/.credentials .bundle/config .gemrc .composer/auth.json $CONFIG/composer/auth.json
-  $COMPOSER_HOME/auth.json .hex/hex.config $CONFIG/git/config .gitconfig .gitconfig.local $GIT_CONFIG_GLOBAL
+  .curlrc .wgetrc $COMPOSER_HOME/auth.json .hex/hex.config $CONFIG/git/config .gitconfig .gitconfig.local $GIT_CONFIG_GLOBAL
 `);
 
+/** In the home folder: exports in a file such as `.zshrc.local` or `.api_keys`, and a backup such as `.npmrc.bak`. */
+const OWN_SETTINGS =
+  /secret|token|keys|env|exports|private|local|^\.(extra$|(ba|z)sh)|(\.(bak|old|orig|save)|~)$/i;
 const LOGIN_NAME =
-  /\.(key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfstate(\.backup)?|kubeconfig)$|^id_(rsa|dsa|ecdsa|ed25519)$|^[._]?(netrc|pgpass|pypirc|htpasswd|git-credentials|kubeconfig|vault[_-]?pass\w*|(\w+[._-])?(token|secret|password|credential)s?)(\.txt)?$/i;
+  /\.(key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfstate(\.backup)?|kubeconfig)$|^id_(rsa|dsa|ecdsa|ed25519)$|^[._]?(netrc|pgpass|pypirc|htpasswd|git-credentials|kubeconfig|vault[_-]?pass\w*|(\w+[._-])?(token|secret|password|credential)s?)(\.txt)?$|^cookies\.txt$/i;
 export const SETTINGS_NAME =
   /\.(json|ya?ml|toml|ini|cfg|cnf|conf|config|properties|tfvars|xml|pem|xcconfig)$|^\.\w+rc$|^config$|secret|credential|(settings|config|local)\.(py|php|rb|exs|sh|[cm]?[jt]s)$/i;
+/** Every value in these is a secret, whatever its name. */
+const SECRET_SETTINGS = /^\.?secrets\.(toml|json|ya?ml)$/;
 const SECRET_FOLDER = /^\.?(secrets?|credentials|creds)$/i;
 /** A folder of that name may also be a compiled module, such as lib/credentials. */
 const SOURCE = /\.([cm]?[jt]sx?|map|pyc?|rb|go|rs|java|class|o|md)$/;
@@ -83,23 +98,29 @@ export const BUILD_OUTPUT = /(^|\/)(target|dist|build|\.(next|nuxt|output|svelte
 const MAX_ENTRIES = 2000;
 export const MAX_SETTINGS_FILES = 50;
 
+const SUBMODULE_PATH = /^\s*path\s*=(.*)/gm;
 const SETTING =
   /(?<![\w.-])([\w.-]+)(?:["']?[ \t]*[=:][ \t]*|>|"[ \t]+(?="))("[^"\n]*"|'[^'\n]*'|[^\s<"',]+)/g;
 const FISH_SETTING = /^[ \t]*set(?:[ \t]+-\S+)*[ \t]+(\w+)[ \t]+(.*)/gm;
 
 /** The files and folders outside a project that hold this user's credentials, free of symlinks. */
 export function homeCredentialPaths(env = process.env): string[] {
-  // People keep their exports in files of their own naming, such as ~/.zshrc.local or ~/.api_keys.
   const home = env.HOME || homedir();
-  const own = entriesOf(home)
+  const names = entriesOf(home)
     .map(({ name }) => name)
-    .filter(
-      (name) =>
-        !name.startsWith(".gitconfig") &&
-        /^\.(.*(secret|token|keys|env|exports|private|local)|extra$|(ba|z)sh)/i.test(name),
-    );
-  const settings = located([...SETTINGS, ...PACKAGE_SETTINGS, ...own], env).filter(holdsCredential);
-  return [...new Set([...located(LOGINS, env), ...settings])];
+    .filter((name) => name.startsWith(".") && !name.startsWith(".gitconfig"));
+  const own = names.filter((name) => OWN_SETTINGS.test(name));
+  const inFolders = located(SETTINGS_FOLDERS, env).flatMap((folder) =>
+    entriesOf(folder).map(({ name }) => join(folder, name)),
+  );
+  const settings = located([...SETTINGS, ...PACKAGE_SETTINGS, ...own, ...inFolders], env).filter(
+    holdsCredential,
+  );
+  const named = located(
+    names.filter((name) => LOGIN_NAME.test(name)),
+    env,
+  ).filter(isFile);
+  return [...new Set([...located(LOGINS, env), ...named, ...settings])];
 }
 
 /** The same, with the files in place of each folder: where the values are. Shell histories are left out. */
@@ -159,7 +180,24 @@ function searchCheckout(root: string): string[] {
       ...settings.filter((path) => holdsCredential(join(root, path))),
     );
   }
-  return [...new Set(found)].map((path) => join(root, path)).filter(isFile);
+  // Git lists nothing within a submodule, and an untracked repository only by its folder.
+  const inner = [
+    ...settingsIn([join(root, ".gitmodules")], SUBMODULE_PATH),
+    ...untracked.filter((path) => path.endsWith("/")),
+  ]
+    .map((path) => join(root, path))
+    .filter((folder) => folder !== root && isInside(root, folder) && existsSync(join(folder, ".git")));
+  const own = found.map((path) => join(root, path)).filter(isFile);
+  return [...new Set([...own, ...inner.flatMap(searchCheckout)])];
+}
+
+/** The tracked files that people fill with their own logins: env files, and those whose edits git is told to overlook. */
+export function trackedCredentialFiles(root: string): string[] {
+  const entries = gitSync(root, ["ls-files", "-z", "-v"])?.split("\0") ?? [];
+  return entries.flatMap((entry) => {
+    const [isMarked, path] = [/^[Sa-z]/.test(entry), entry.slice(2)];
+    return (isMarked ? isCredentialFile(join(root, path)) : isDotenvFile(path)) ? join(root, path) : [];
+  });
 }
 
 /** Whether a file's name says that it is for credentials, or it is a settings file with one in it. */
@@ -192,6 +230,7 @@ export function isNamedCredential(path: string): boolean {
   return (
     isEnvFile(path) ||
     LOGIN_NAME.test(basename(path)) ||
+    SECRET_SETTINGS.test(basename(path)) ||
     (folders.some((name) => SECRET_FOLDER.test(name)) && !SOURCE.test(path))
   );
 }
@@ -205,7 +244,7 @@ function located(list: string[], env: NodeJS.ProcessEnv): string[] {
   };
   const paths = list.flatMap((place) => {
     const [, variable, rest = ""] = /^\$(\w+)(.*)/.exec(place) ?? [];
-    if (!variable) return join(home, place);
+    if (!variable) return resolve(home, place);
     return (folders[variable] ?? env[variable]?.split(delimiter) ?? []).flatMap((start) =>
       start ? start.replace(/^~(?=\/)/, home) + rest : [],
     );

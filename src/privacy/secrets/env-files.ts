@@ -16,8 +16,9 @@ export interface SecretFiles {
   opaque: string[];
 }
 
-const ENV_FILE = /(^|[._-])env(rc)?($|[._-])|^\.(dev\.vars|flaskenv)/i;
-const DOTENV = /^\.env(rc)?($|[._-])|\.env$|^\.(dev\.vars|flaskenv)/i;
+// Editors and file managers name their copies `.env~`, `.env copy` and `.env2`.
+const ENV_FILE = /(^|[._-])env(rc)?($|[._-])|^#?\.env(rc)?[~# \d]|^\.(dev\.vars|flaskenv)/i;
+const DOTENV = /^#?\.env(rc)?($|[._~# \d-])|\.env$|^\.(dev\.vars|flaskenv)/i;
 const SAMPLE_FILE = /(^|[._-])(example|sample|template|tmpl|tpl|dist|schema)($|\.)|\.pub$/i;
 const SOURCE_FILE = /\.([cm]?[jt]sx?|pyc?|rb|go|rs|java|class|o|md|log)$/i;
 

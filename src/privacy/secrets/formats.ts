@@ -82,6 +82,9 @@ export const CONTEXT_FORMATS: Record<string, RegExp> = {
     /\bcurl\s(?:[^\n]|(?<=\\)\n){0,300}?(?<=\s)(?:-u|--user)[ =]?["']?[^\s:"']{0,100}:([^\s"'`]{6,200})/,
   "command-line password":
     /\b(?:mysql\w{0,5}|mariadb|sshpass|docker login)\b[^\n]{0,200}? -p ?["']?([^\s"'`]{6,200})/,
+  "database password":
+    /(?:\bidentified by '|\brequirepass |\bredis-cli\b[^\n]{0,200}? -a )([^\s"'`]{6,200})/i,
+  "session cookie": /\bcookie: (?:[^\n]{0,300}?; )?[\w.-]{0,40}(?:sess|sid)\w{0,20}=([\w%.+/-]{16,}=*)/i,
   "netrc password": /\blogin\s{1,9}\S{1,100}\s{1,9}password[ \t]{1,9}(\S{6,200})/,
   "authorization header":
     /(?:authorization\\?["']?\]?[ \t]?(?:=>|[:=,])[ \t]?\\?["']?(?:[\w-]{3,20} )?|\bbearer:? )([\w.~+/-]{16,}=*)/i,
@@ -99,6 +102,8 @@ export const OFTEN_HARMLESS = [
   "URL signature",
   "curl password",
   "command-line password",
+  "database password",
+  "session cookie",
   "netrc password",
   "authorization header",
   "prefixed token",

@@ -6,6 +6,11 @@ const WORD =
 const REFERENCE =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d*|[a-z]+(?:[A-Z][a-z]+)+)$|^[$#]\{|^\$\(|\$\{\w+[:}]|\{\{ ?[\w.$]|^\{\w*\}|^%[\w(]+[%)]|^<.*>$|^\^.*\$$|\[(?:a-z|A-Z|0-9)|\\[dsw][{+*]|^\[redacted|CST_SECRET_/;
 const SAMPLE = /example|placeholder|your[_-]|dummy|redacted|change[_-]?me|x{6}|^<.*>$|(.)\1{11}/i;
+/** Words that tutorials, images' defaults and tests make their passwords of. */
+const STOCK_WORDS =
+  /pass(word|wd|phrase)?|secret|token|key|api|jwt|admin|root|user|guest|super|minio|postgres|mysql|test(ing)?|dev(elopment)?|local|fake|mock|not|real|my|qwerty|(?<![a-z])a(?![a-z])|0?1(2(3(4(56?7?8?9?0?)?)?)?)?|[ _!-]/gi;
+/** Such as `shop_dev` and `test-signing-key`. */
+const FOR_DEVELOPMENT = /^(?=[a-z_-]+$)(.*[_-])?(dev|test|local|fake|mock)([_-]|$)/;
 /** The start of a long value says as much as all of it. */
 const SAMPLED_LENGTH = 200;
 
@@ -47,4 +52,9 @@ export function isCode(value: string): boolean {
 /** What documentation writes in a secret's place. */
 export function isSample(value: string): boolean {
   return SAMPLE.test(value);
+}
+
+/** Whether anyone might type this password by themselves: `password123`, `minioadmin`, `test-secret`. */
+export function isStockPassword(value: string): boolean {
+  return value.replace(STOCK_WORDS, "") === "" || FOR_DEVELOPMENT.test(value);
 }

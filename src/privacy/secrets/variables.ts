@@ -12,14 +12,14 @@ const ESSENTIAL = /^(PATH|HOME|(OLD)?PWD|SHELL|USER|LOGNAME|HOSTNAME|TMPDIR|TERM
 
 // The next five are matched against a name in capitals, with `_` between its words.
 const SECRET_WORD =
-  /(TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIALS?|(^|_)(SSH)?PASS|_PWD?|_PAT|(^|_)(JWT|CREDS|SECRETS|AUTH|AUTHORIZATION)|(API|ACCESS|SECRET|PRIVATE|MASTER|ENCRYPTION|LICEN[CS]E|ACCOUNT|AUTH)_?KEY)(?=\d*(_|$))/;
+  /(TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|SEED_PHRASE|CREDENTIALS?|(^|_)(SSH|DB|SMTP|STORE|KEY)?PASS|(_|BIND|ROOT)PWD?|_PAT|(^|_)(JWT|BEARER|MNEMONIC|CREDS|SECRETS|AUTH|AUTHORIZATION)|(API|ACCESS|SECRET|PRIVATE|MASTER|ENCRYPTION|LICEN[CS]E|ACCOUNT|AUTH)_?KEY)(?=\d*(_|$))/;
 /** A key or a salt is a secret only if its value looks like one: `SORT_KEY=name` is none. */
-const MAYBE_SECRET = /(^|_)(KEYS?|SALT|PEPPER|COOKIE|DSN|WEBHOOK(_URL)?)(_\d+)?$/;
+const MAYBE_SECRET = /(^|_)(KEYS?|PK|SECRET_ID|SALT|PEPPER|COOKIE|DSN|WEBHOOK(_URL)?)(_\d+)?$/;
 const WEBHOOK = /(^|_)(WEB)?HOOKS?(_|$)/;
 const PUBLIC = /(^|_)(PUBLIC|PUBLISHABLE|CACHE|GPG|SESSION|IDEMPOTENCY|HOST)_KEYS?$|^GIT_CONFIG_KEY_/;
 /** `TOKEN_URL` and `PASSWORD_STORE_DIR` say something about a secret. */
 const ABOUT_SECRET =
-  /_(FILE|PATH|DIR|HOME|SOCK(ET)?|UR[LI]|ENDPOINT|HOST|PORT|DOMAIN|REGION|NAME|USER(NAME)?|EMAIL|ID|ARN|TYPE|MODE|METHOD|PROVIDERS?|BACKEND|STORE|HELPER|COMMAND|CMD|ALG(ORITHM)?|ISSUER|AUDIENCE|SCOPES?|HEADER|PREFIX|TTL|EXPIR[A-Z]+(_IN|_AT)?|LIFETIME|TIMEOUT|LENGTH|LIMIT|VERSION|ENABLED|DISABLED|REQUIRED)$/;
+  /_(FILE|PATH|DIR|HOME|SOCK(ET)?|UR[LI]|ENDPOINT|HOST|PORT|DOMAIN|REGION|NAME|USER(NAME)?|EMAIL|ID|ARN|TYPE|MODE|METHOD|PROVIDERS?|BACKEND|STORE|HASHERS?|ENCODER|POLICY|STRATEGY|REGEXP?|PATTERN|FIELD|LABEL|HELPER|COMMAND|CMD|ALG(ORITHM)?|ISSUER|AUDIENCE|SCOPES?|HEADER|PREFIX|TTL|EXPIR[A-Z]+(_IN|_AT)?|LIFETIME|TIMEOUT|LENGTH|LIMIT|VERSION|ENABLED|DISABLED|REQUIRED)$/;
 
 const SWITCH = /^(true|false|yes|no|on|off|none|null|[01])$/i;
 const PATH_VALUE = /^(~|\.{1,2})?\/[^\s+=]*$/;
@@ -28,9 +28,12 @@ const REFERENCE = /^\$\{?\w+\}?$/;
 const INNER_PASSWORDS = [
   /:\/\/[^\s:@/]*:([^\s/]+)@/g,
   /^[\w.-]+:(\S+)@(?:tcp|unix)\(/g,
+  // Oracle's `user/password@host:port/service`.
+  /^(?:jdbc:oracle:\w+:)?\w+\/([^\s/@]+)@(?:\/\/)?[\w.-]+:\d+[/:]\w/g,
   /(?:passw(?:or)?d|\bpwd|[?&](?:\w+_)?(?:token|secret|api_?key|sig))=([^\s;&"']+)/gi,
 ];
-const URL_USER = /:\/\/([^\s:@/]{16,}):?@/g;
+/** Parts of a URL that are a secret only if they look like one. */
+const URL_USER_OR_KEY = /(?::\/\/(?=[^\s:@/]+:?@)|[?&]key=)([^\s:@/&]{16,})/g;
 
 /** The secrets in an environment: a credential variable's value, or the password or key inside it. */
 export function credentialVariables(env: NodeJS.ProcessEnv): KnownSecret[] {
@@ -73,7 +76,7 @@ export function secretsOf(name: string, whole: string): string[] {
   if (!value || ESSENTIAL.test(name) || ACCESS.test(name) || SWITCH.test(value)) return [];
   const inside = [
     ...INNER_PASSWORDS.flatMap((pattern) => groupsOf(pattern, value)),
-    ...groupsOf(URL_USER, value).filter((user) => looksRandom(user)),
+    ...groupsOf(URL_USER_OR_KEY, value).filter((part) => looksRandom(part)),
     ...findSecrets(value).map(({ start, end }) => value.slice(start, end)),
   ].filter((secret) => !REFERENCE.test(secret) && !SWITCH.test(secret));
   // Line by line, as tools show a long value behind line numbers.
