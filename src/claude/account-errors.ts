@@ -21,13 +21,14 @@ const ACCOUNT_KINDS = [
   "cloud_credential_error",
 ];
 
-const ACCOUNT_STATUSES = [401, 402, 403];
+const ACCOUNT_STATUSES = [401, 402, 403, 407];
 
 /** The API and gateways report these as a 400 or a 429, which Claude Code passes on with no kind of their own. */
 const ACCOUNT_WORDS = new RegExp(
   [
     "reached your (specified )?(workspace )?API usage limits",
-    "credit balance is too low",
+    "credit balance is too low|out of extra usage",
+    "expired[ _](api )?key|key (has )?expired",
     "disabled organi[sz]ation|(organi[sz]ation|account|workspace) (has been|is) (disabled|suspended|archived)",
     "subscription (has )?(ended|expired)",
     "updated our (consumer |commercial )?terms",

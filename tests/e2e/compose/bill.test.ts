@@ -203,6 +203,7 @@ test("each account error pauses a batch, which the same command then finishes", 
     refusal(400, "invalid_request_error", "You have reached your specified API usage limits."),
     refusal(400, "invalid_request_error", "Your credit balance is too low to access the Anthropic API."),
     refusal(400, "invalid_request_error", "This organization has been disabled."),
+    refusal(400, "invalid_request_error", "You're out of extra usage."),
     refusal(400, "invalid_request_error", "We've updated our Consumer Terms and Privacy Policy."),
   ]) {
     w.requests.length = 0;
