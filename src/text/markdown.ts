@@ -36,3 +36,14 @@ export function splitFrontMatter(text: string): { frontMatter: string; body: str
   const lead = "\n".repeat(match[0].slice(0, match[0].indexOf("---")).split("\n").length);
   return { frontMatter: lead + match[1], body: text.slice(match[0].length) };
 }
+
+const SETTING = /^(max[-_]?(?:cost|time|iterations)|model|checks?|protect|base|composition|needs)\s*:/im;
+
+/** For a file of tasks whose front matter tries to give a setting: a warning that it has no effect. */
+export function unreadSetting(text: string, file: string): string | undefined {
+  const { frontMatter } = splitFrontMatter(text);
+  const setting = SETTING.exec(frontMatter);
+  if (!setting) return undefined;
+  const line = frontMatter.slice(0, setting.index).split("\n").length;
+  return `${file}:${line}: "${setting[1]}" sets nothing in a task's file. Give it as a flag or in the config.`;
+}

@@ -44,8 +44,11 @@ export function meantPatterns(pattern: string, paths: readonly string[], root: s
 
 /** Matches paths against .gitignore patterns. */
 export function matcher(patterns: readonly string[], ignoreCase = false): (path: string) => boolean {
-  const rules = ignore({ ignoreCase, allowRelativePaths: true }).add([...patterns]);
-  return (path) => rules.ignores(path);
+  // A name from a Mac may hold `é` as two characters, where a keyboard types one.
+  const rules = ignore({ ignoreCase, allowRelativePaths: true }).add(
+    patterns.map((each) => each.normalize()),
+  );
+  return (path) => rules.ignores(path.normalize());
 }
 
 /** The items of a list that is written with only white space between them. */

@@ -9,6 +9,7 @@ type Path = readonly (string | number)[];
 
 const FIX_THE_LINE = "Fix that line and try again.";
 export const COLON_HINT = 'Text that holds ": " goes in quotes.';
+const OVERINDENTED = /\n[ \t]*(- \S|[a-z]+[A-Z]\w+:\S)/;
 const COMMENT_HINT = "Put the whole value in quotes; for a comment, put a space after the #.";
 
 /** Parses YAML that a person wrote, so that every mistake in it can be reported with its line. */
@@ -33,6 +34,14 @@ export function parseYaml(text: string, file: string) {
           start,
           `YAML drops the "${tag}" at the start of this value`,
           "Put the whole value in quotes.",
+        );
+      // An item or a field that is indented too far becomes more words of the value above it.
+      const joined = type === "PLAIN" && OVERINDENTED.exec(plain.slice(start, end));
+      if (joined)
+        throw at(
+          start + joined.index + 1,
+          "YAML joins this line to the text above it",
+          "Indent it as its siblings are. For text of several lines, start the value with |",
         );
       // A comment has a space after its mark. `Fix bug #12` and `Make it #fff` are sentences that YAML cuts short.
       const mark = type === "PLAIN" && /^[ \t]+#([^\s#])/.exec(plain.slice(end, end + 80))?.[1];

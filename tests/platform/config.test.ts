@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/platform/config/load.js";
 import { settingsWithoutEffect } from "../../src/platform/config/no-effect.js";
@@ -92,6 +94,21 @@ test("settings that are valid and do nothing are each named", async () => {
       'config.json:8: "privacy.proxySubscription" counts only in your own',
       'config.json:12: "$NPM_TOKEN" passes nothing',
       'config.json:4: "*.lock" in "protect" matches no file so far',
+    ].map((text) => expect.stringContaining(text)),
+  );
+});
+
+test("a protection or a term that covers less than it seems to is named", async () => {
+  const protect = ["CLAUDE.md", "!db/", "docs/*", "!docs/draft.md", "caf\u00e9/"];
+  const files = ["AGENTS.md", "db/1.sql", "docs/a.md", "docs/draft.md", "cafe\u0301/menu"];
+  const w = createWorkspace(Object.fromEntries(files.map((file) => [file, ""])));
+  symlinkSync("AGENTS.md", join(w.root, "CLAUDE.md"));
+  w.commit({ ".cst/config.json": { protect, privacy: { terms: ["Globex, Inc.", "Acme, Falcon"] } } });
+  expect(await settingsWithoutEffect(w.root)).toEqual(
+    [
+      'config.json:12: "Acme, Falcon" is listed as one name',
+      'config.json:3: "CLAUDE.md" is a link, and its content is not protected. Add "/AGENTS.md"',
+      'config.json:4: "!db/" has no effect',
     ].map((text) => expect.stringContaining(text)),
   );
 });

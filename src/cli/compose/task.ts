@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { warn } from "../../platform/warn.js";
 import { bothGiven, CstError, orNothing, usageError } from "../../text/errors.js";
-import { splitFrontMatter } from "../../text/markdown.js";
+import { unreadSetting } from "../../text/markdown.js";
 import { didYouMean, nearest } from "../../text/suggest.js";
 import { withoutTerminalCodes } from "../../text/text.js";
 import { readTaskFile } from "../read-input.js";
@@ -16,7 +16,6 @@ export interface Lookalikes {
 const QUOTE_IT = "If it is part of the task, put the whole task in one pair of quotes.";
 /** Words with which other tools start a run. */
 const VERBS = ["compose", "run", "start"];
-const SETTING = /^(max[-_]?(?:cost|time|iterations)|model|checks?|protect|base|composition|needs)\s*:/im;
 
 /** The task, from the command line or a file. */
 export async function readTask(
@@ -40,14 +39,8 @@ export async function readOptionalTask(text: string | undefined, file: string | 
   if (text !== undefined) throw bothGiven("a task", "--task-file");
   // With --detach, the process that the user started has read the file, and passes its text on stdin.
   const task = await readTaskFile(isDetached ? "-" : file);
-  const { frontMatter } = splitFrontMatter(task);
-  const setting = SETTING.exec(frontMatter);
-  if (setting && !isDetached) {
-    const line = frontMatter.slice(0, setting.index).split("\n").length;
-    warn(
-      `${file}:${line}: "${setting[1]}" sets nothing in a task's file. Give it as a flag or in the config.`,
-    );
-  }
+  const unread = unreadSetting(task, file);
+  if (unread && !isDetached) warn(unread);
   return task.trim();
 }
 

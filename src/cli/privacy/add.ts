@@ -1,3 +1,4 @@
+import { joinedTermWarning } from "../../platform/config/no-effect.js";
 import { openRepository, type Repository } from "../../platform/repository.js";
 import { addTerms, type TermScope } from "../../privacy/edit-terms.js";
 import { needsWholeWord } from "../../privacy/names/spellings.js";
@@ -35,10 +36,7 @@ export async function addAndReport(
     context.note(
       `Short terms are replaced as whole words and parts of names, not inside words: ${someOf(short)}`,
     );
-  for (const term of added.filter((each) => /[,;]./.test(each)))
-    context.warn(
-      `"${term}" is listed as one name, which hides none of its parts alone. If it is several, add each by itself.`,
-    );
+  for (const warning of added.flatMap((term) => joinedTermWarning(term) ?? [])) context.warn(warning);
   const result = { file, added: added.map((term) => ({ term, alias: names.encode(term).text })) };
   context.result(result, () => {
     if (added.length === 0) return printable(`Already listed in ${file}.`);

@@ -1,14 +1,14 @@
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { JSONPath } from "jsonc-parser";
 import { CstError } from "../../text/errors.js";
 import { valueAt } from "../../text/json.js";
-import { matchesAny, meantPatterns } from "../../text/patterns.js";
+import { matcher, matchesAny, meantPatterns } from "../../text/patterns.js";
 import { listFolder } from "../folders.js";
 import { gitList } from "../git.js";
 import { searchFolders } from "../paths.js";
 import { readText } from "../read-text.js";
-import { isInside } from "../real-path.js";
+import { isInside, realTarget, statsOf } from "../real-path.js";
 import { warn } from "../warn.js";
 import { lineOf } from "./document.js";
 import { configFile } from "./files.js";
@@ -57,7 +57,8 @@ export async function settingsWithoutEffect(root: string, base?: string): Promis
     ...unreadReplacements(root),
     ...(users.path === own.path ? [] : usersOnly(own)),
     ...[users, own].flatMap(badVariableNames),
-    ...(await unmatchedProtections(root, own, base)),
+    ...[users, own].flatMap(joinedTerms),
+    ...(await idleProtections(root, own, base)),
   ];
 }
 
@@ -128,12 +129,46 @@ function badVariableNames({ config, at }: ConfigFile): string[] {
   );
 }
 
+function joinedTerms({ config, at }: ConfigFile): string[] {
+  // Finding a line parses the file again, and a list may have thousands of terms.
+  const index = config.privacy.terms.findIndex((term) => joinedTermWarning(term));
+  if (index < 0) return [];
+  return [`${at("privacy", "terms", index)}: ${joinedTermWarning(config.privacy.terms[index] ?? "")}`];
+}
+
+/** For a term that reads like several, or like a name with a remark: `Acme, Falcon` or `Acme (customer)`. */
+export function joinedTermWarning(term: string): string | undefined {
+  if (!/[,;\t|](?! ?(inc|llc|ltd)\b).| [#(]/i.test(term)) return undefined;
+  return `"${term}" is listed as one name, which hides none of its parts alone. If it is several, add each by itself.`;
+}
+
+/** A change through a link is one to the file that it leads to, as with CLAUDE.md and AGENTS.md. */
+function protectedLinks(root: string, { config, at }: ConfigFile, tracked: string[]): string[] {
+  const isProtected = matcher(config.protect, true);
+  return config.protect.flatMap((pattern, index) => {
+    const path = pattern.replace(/^\/|\/$/g, "");
+    if (!tracked.includes(path) || !statsOf(join(root, path))?.isSymbolicLink()) return [];
+    const target = relative(root, realTarget(join(root, path)));
+    if (target.startsWith("..") || isProtected(target) || isProtected(`${target}/`)) return [];
+    return `${at("protect", index)}: "${pattern}" is a link, and its content is not protected. Add "/${target}".`;
+  });
+}
+
+/** `!db/` does not mean "do not touch db/", and lifts nothing within a folder that is protected whole. */
+function idleNegations({ config, at }: ConfigFile, tracked: string[]): string[] {
+  const isProtected = matcher(config.protect, true);
+  return config.protect.flatMap((pattern, index) => {
+    if (!pattern.startsWith("!")) return [];
+    const named = tracked.filter(matcher([pattern.slice(1)], true));
+    const wouldBeProtected = matcher(config.protect.toSpliced(index, 1), true);
+    if (named.length === 0 || named.some((path) => wouldBeProtected(path) !== isProtected(path))) return [];
+    return `${at("protect", index)}: "${pattern}" has no effect. A "!" only makes an exception from a pattern above it, such as "db/*".`;
+  });
+}
+
 /** Only the repository's own patterns: the user's are for all their projects, and need not fit this one. */
-async function unmatchedProtections(
-  root: string,
-  { config, at }: ConfigFile,
-  base?: string,
-): Promise<string[]> {
+async function idleProtections(root: string, own: ConfigFile, base?: string): Promise<string[]> {
+  const { config, at } = own;
   const patterns = PROTECTING_LISTS.flatMap((field) =>
     config[field].map((pattern, index) => ({ field, pattern, index })),
   );
@@ -144,9 +179,10 @@ async function unmatchedProtections(
     root,
     base ? ["ls-tree", "-r", "-z", "--name-only", base] : ["ls-files", "-z"],
   );
-  if (unmatched(tracked).length === 0) return [];
+  const idle = [...protectedLinks(root, own, tracked), ...idleNegations(own, tracked)];
+  if (unmatched(tracked).length === 0) return idle;
   const untracked = await gitList(root, ["ls-files", "-z", "--others", "--directory"]);
-  return unmatched([...tracked, ...untracked]).map(({ field, pattern, index }) => {
+  const matchingNothing = unmatched([...tracked, ...untracked]).map(({ field, pattern, index }) => {
     const problem = `${at(field, index)}: ${JSON.stringify(pattern)} in "${field}" matches no file`;
     const meant = meantPatterns(pattern, tracked, root);
     if (meant.length === 0) return `${problem} so far.`;
@@ -156,4 +192,5 @@ async function unmatchedProtections(
       `It is a .gitignore pattern, from the top of the repository. Did you mean ${meant.map((each) => JSON.stringify(each)).join(", ")}?`,
     );
   });
+  return [...idle, ...matchingNothing];
 }

@@ -1,6 +1,7 @@
 import { Lexer, type Token, type Tokens } from "marked";
 import { warn } from "../../platform/warn.js";
 import { CstError } from "../../text/errors.js";
+import { unreadSetting } from "../../text/markdown.js";
 import { clip, firstLine, withoutTerminalCodes } from "../../text/text.js";
 import type { TaskEntry } from "./tasks.js";
 
@@ -13,6 +14,7 @@ const MISPLACED_BOX = /(?:^[ \t>]*#+|^[ \t]*\|(?:.*\|)?)[ \t]*(?:[-*] )?\[ ?\](?
 const OPEN_BOX = /^[ \t>]*(?:[-*+]|\d+[.)]) \[ \] \S/;
 const PLAIN_BULLET = /^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+(?!\[[ x]\])[^\s*-]/i;
 const STRUCK_THROUGH = /^~~[^~]+~~(?:$|\s*[(—–-])/;
+const CONFLICT_MARKER = /^<{7} \S/;
 const TICKET = /^(?:#(\d+)|<?(https?:\/\/[^\s>]+\/\d+)\/?>?)$/;
 /** Ends each line that may be a task while Markdown is parsed, as the parser gives no line numbers. */
 const LINE_TAG = /\0(\d+)\0/g;
@@ -36,6 +38,11 @@ export function markdownEntries(written: string, file: string): TaskEntry[] {
   const lines = tidied(written).split("\n");
   const problemAt = (line: number, message: string, hint = "Fix that line and try again.") =>
     new CstError("file-invalid", `${file}:${line}: ${message}`, hint);
+  const conflict = lines.findIndex((line) => CONFLICT_MARKER.test(line));
+  if (conflict >= 0)
+    throw problemAt(conflict + 1, "this is a marker of a merge conflict", "Resolve it and try again.");
+  const unread = unreadSetting(written, file);
+  if (unread) warn(unread);
   const mayBeTask = (line: string) =>
     [OPEN_BOX, OTHER_BOX, MISPLACED_BOX, PLAIN_BULLET].some((pattern) => pattern.test(line));
   const tagged = lines.map((line, index) => (mayBeTask(line) ? `${line}\0${index + 1}\0` : line));
@@ -91,7 +98,9 @@ function tidied(written: string): string {
       (_, indent, box) => `${indent}- [${box === "☐" ? " " : "x"}]`,
     )
     .replace(/^([ \t>]*)(?:[•◦▪–—] *)?(?=\[[ x]?\] )/gim, "$1- ")
-    .replace(BOX, (_, bullet, tick) => `${bullet} [${tick ? tick.replace(/[✓✔]/, "x") : " "}] `);
+    .replace(BOX, (_, bullet, tick) => `${bullet} [${tick ? tick.replace(/[✓✔]/, "x") : " "}] `)
+    // Markdown takes a box with its words on the next line for no box.
+    .replace(/^([ \t]*(?:[-*+]|\d+[.)]) \[ \] )\n[ \t]+(?![-*+] |\d+[.)] )(\S.*)/gm, "$1$2\n");
   const margins = [...text.matchAll(/^[ \t]*(?=(?:[-*+]|\d+[.)]) \S)/gm)].map(([margin]) => margin);
   const margin = margins.reduce(
     (least, each) => (each.length < least.length ? each : least),

@@ -24,6 +24,7 @@ test.each([
   "- [ ] One\n\n```\n- [ ] Sample\n```\n<!--\n- [ ] Hidden\n-->\n\n> - [ ] Two\n- [x](link)\n",
   "# Plan\n\n    - [ ] One\n    - [ ] Two\n",
   "Plan:\n\t- [ ] One\n\t- [✓] Old\n\t- [ ] Two\n",
+  "- [ ] One\n- [ ]\n  Two\n",
   "☐ One\n☑ Old\n- ☐ Two\n",
   "---\ntitle: Plan\n---\n## A\n- [ ] One\n## B\n- [ ] Two\n",
 ])("a checklist as people write it: %j", (text) => {
@@ -70,6 +71,9 @@ test.each([
   ["t.yml", "- task: One\n  checks:\n    - ! grep -r TODO src", 't.yml:3: YAML drops the "!"'],
   ["t.yml", "- One\n- Fix the parser: it drops commas", 't.yml:2: YAML reads "Fix the parser" as the name'],
   ["t.yml", "- One\n- task: Fix the parser: it drops commas", "t.yml:2: YAML cannot read this line"],
+  ["t.md", "<<<<<<< HEAD\n- [ ] One\n=======\n- [x] One\n>>>>>>> main\n", "t.md:1: this is a marker"],
+  ["t.yml", "- One\n  - Two", "t.yml:2: YAML joins this line"],
+  ["t.yml", "- task: One\n    maxCost:1", "t.yml:2: YAML joins this line"],
   ["t.yml", "- One\n---\n- Two", "t.yml:2: a second YAML document"],
   ["t.yml", "- One\n- Make the header #fff", 't.yml:2: YAML reads "Make the header"'],
   ["t.yml", "- task: One\n  checks: grep -q #1 out.txt", "t.yml:2: YAML reads"],
@@ -94,6 +98,13 @@ test("a box in a code block, and an item with no box, are named as left out", ()
     'tasks.md:2: "- Two" is left out: it has no "[ ]".',
     'tasks.md:7: "- [ ] Four" is left out: it is in a code block.',
   ]);
+});
+
+test("a limit in the front matter is named as having no effect", () => {
+  const warnings = [];
+  onTestFinished(onWarning((message) => warnings.push(message)));
+  expect(texts("---\nmaxCost: 1\n---\n- [ ] One\n")).toEqual(["One"]);
+  expect(warnings).toEqual([expect.stringContaining('tasks.md:2: "maxCost" sets nothing')]);
 });
 
 test("wherever a box stands, it reaches a task or a message names its line", () => {
