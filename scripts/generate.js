@@ -24,6 +24,7 @@ const forPrivacy = {
   settingsFiles: fromAll(({ userSettings }) => userSettings?.files.match(/\S+/g)).join(" "),
   sourceFiles: fromAll(({ survey }) => Object.values(survey.languages).map(({ source }) => source)).join("|"),
   namesLibraries: fromAll(({ survey }) => survey.namesLibraries?.source).join("|"),
+  cacheFolders: filePatterns("cacheFolders"),
   notWrittenByHand: ["installed", "generated", "bulk"].flatMap(filePatterns).join(" "),
 };
 const activity = (kind) => fromAll(({ commands }) => commands.activities[kind]?.source).join("|");

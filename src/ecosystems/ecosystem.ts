@@ -67,6 +67,8 @@ export interface FilePatterns {
   output?: string;
   /** Kinds of file that only tools write. */
   toolFormats?: string;
+  /** Plain names of folders that tools fetch or cache into. They are not searched for the user's credentials. */
+  cacheFolders?: string;
 }
 
 /** A file that holds both dependencies and the checks' settings, and how to tell the two apart. */

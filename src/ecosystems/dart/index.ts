@@ -14,6 +14,7 @@ export const dart: Ecosystem = {
     dependencyLists: "pubspec.yaml",
     bulk: "*.g.dart",
     output: ".dart_tool/",
+    cacheFolders: ".dart_tool",
   },
   languages: [dartLanguage],
   manifests: [],

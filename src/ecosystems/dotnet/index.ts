@@ -21,6 +21,7 @@ export const dotnet: Ecosystem = {
     config: `*.runsettings xunit.runner.json Directory.Build.props Directory.Build.targets Directory.Build.rsp
       global.json`,
     output: "obj/ **/bin/Debug/ **/bin/Release/",
+    cacheFolders: "obj",
   },
   languages: [csharp],
   manifests: [

@@ -15,6 +15,7 @@ export const go: Ecosystem = {
     config: "go.work .golangci.* **/vendor/github.com/stretchr/",
     dependencyLists: "go.mod go.sum",
     generated: "go.sum go.work.sum",
+    cacheFolders: "vendor",
   },
   languages: [goLanguage],
   manifests: [],

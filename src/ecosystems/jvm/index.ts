@@ -19,6 +19,7 @@ export const jvm: Ecosystem = {
     config: ".mvn/ mvnw gradlew gradle.properties **/gradle/wrapper/ testng.xml junit-platform.properties",
     output: "target/ .gradle/ *.class",
     toolFormats: "*.class",
+    cacheFolders: ".gradle",
   },
   languages: [java, kotlinAndGroovy],
   manifests: [

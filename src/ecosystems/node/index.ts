@@ -39,6 +39,7 @@ export const node: Ecosystem = {
     output: `.next/ .nuxt/ .svelte-kit/ .turbo/ .vite/ .parcel-cache/ .angular/ .nyc_output/ .eslintcache
       *.tsbuildinfo next-env.d.ts **/.husky/_/ **/.yarn/cache/ *-debug.log yarn-error.log`,
     toolFormats: "*.tsbuildinfo .eslintcache next-env.d.ts",
+    cacheFolders: "node_modules bower_components .yarn .pnpm-store .turbo",
   },
   languages: [javascript, typescript, tsx],
   manifests: [

@@ -50,6 +50,7 @@ export const python: Ecosystem = {
     toolFormats: `**/__pycache__/*.py[co] .coverage **/*.egg-info/PKG-INFO **/*.egg-info/SOURCES.txt
       **/*.egg-info/dependency_links.txt **/*.egg-info/entry_points.txt **/*.egg-info/requires.txt
       **/*.egg-info/top_level.txt`,
+    cacheFolders: "site-packages __pycache__ .venv .tox .nox",
   },
   languages: [pythonLanguage],
   manifests: [

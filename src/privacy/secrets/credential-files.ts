@@ -87,9 +87,10 @@ const SECRET_SETTINGS = /^\.?secrets\.(toml|json|ya?ml)$/;
 const SECRET_FOLDER = /^\.?(secrets?|credentials|creds)$/i;
 /** A folder of that name may also be a compiled module, such as lib/credentials. */
 const SOURCE = /\.([cm]?[jt]sx?|map|pyc?|rb|go|rs|java|class|o|md)$/;
+const OTHER_CACHE_FOLDER = /^(Pods|DerivedData|_build|deps|coverage|\.(git|cst|\w*[_-]?cache))$/;
 /** What tools fetch or cache. Their sample keys are nobody's secret, and there are too many files to read. */
-export const GENERATED =
-  /^(node_modules|bower_components|vendor|site-packages|__pycache__|Pods|DerivedData|_build|deps|obj|coverage|\.(git|cst|venv|tox|nox|yarn|pnpm-store|gradle|turbo|dart_tool|\w*[_-]?cache))$/;
+export const isCacheFolder = (name: string) =>
+  ecosystems.cacheFolders.includes(name) || OTHER_CACHE_FOLDER.test(name);
 /** What tools leave at the top of such a folder, whatever its name. */
 export const GENERATED_MARKS = ["pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"];
 /** A build may copy an env file, among the test keys and bundles that nobody needs hidden. */
@@ -168,7 +169,7 @@ function searchCheckout(root: string): string[] {
         holdsCredential(join(root, path))),
   );
   for (const entry of ignored) {
-    if (entry.split("/").some((name, index, { length }) => index < length - 1 && GENERATED.test(name)))
+    if (entry.split("/").some((name, index, { length }) => index < length - 1 && isCacheFolder(name)))
       continue;
     const all = entry.endsWith("/")
       ? filesBelow(join(root, entry), MAX_ENTRIES).map((path) => path.slice(join(root, "/").length))
@@ -269,7 +270,7 @@ function filesBelow(folder: string, limit: number): string[] {
     seen += Math.min(entries.length, limit / 10);
     for (const entry of entries) {
       if (!entry.isDirectory()) files.push(join(current, entry.name));
-      else if (!GENERATED.test(entry.name)) folders.push(join(current, entry.name));
+      else if (!isCacheFolder(entry.name)) folders.push(join(current, entry.name));
     }
   }
   return files;

@@ -11,9 +11,9 @@ import { orNothing } from "../../text/errors.js";
 import {
   BUILD_OUTPUT,
   entriesOf,
-  GENERATED,
   GENERATED_MARKS,
   holdsCredential,
+  isCacheFolder,
   isFile,
   isNamedCredential,
   MAX_SETTINGS_FILES,
@@ -112,7 +112,7 @@ function candidatesBelow(starts: string[], checkout: string, home: string) {
     if (files.length > 0) candidates.set(project, files);
 
     const isSkipped = (name: string) =>
-      GENERATED.test(name) || (path === home && (NOT_PROJECTS.test(name) || ASKS_FIRST.includes(name)));
+      isCacheFolder(name) || (path === home && (NOT_PROJECTS.test(name) || ASKS_FIRST.includes(name)));
     const subfolders = entries.filter((entry) => entry.isDirectory() && !isSkipped(entry.name));
     for (const { name } of project ? subfolders.slice(0, MAX_SUBFOLDERS) : subfolders)
       queue.push({ path: join(path, name), project });
