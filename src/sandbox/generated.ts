@@ -74,7 +74,9 @@ export function builtIn(tree: string): (path: string) => boolean {
   return (path) => {
     const stats = lstatSync(join(tree, path));
     const isWhereOutputGoes = isOutput(path) || isBelow(installs, path);
-    return isDuring(setup, stats.ctimeMs) || (isWhereOutputGoes && isMadeDuring(tools, stats));
+    // Archiving a file by a hard link moves its ctime, and a removal may look again after that.
+    const times = [stats.ctimeMs, Math.max(stats.birthtimeMs, stats.mtimeMs)];
+    return times.some((time) => isDuring(setup, time)) || (isWhereOutputGoes && isMadeDuring(tools, stats));
   };
 }
 
