@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { verificationSchema } from "../../src/evidence/evidence.js";
 import { describeRow, standsAgainst } from "../../src/evidence/gate.js";
 import { GATES, PUSH_GATES } from "../../src/evidence/gates/index.js";
-import { deadEndOf, feedbackOn, verdict } from "../../src/evidence/verdict.js";
+import { deadEndOf, feedbackOn, remarksOn, verdict } from "../../src/evidence/verdict.js";
 
 const passing = { command: "npm test", exitCode: 0, status: "passed", durationMs: 5, excerpt: "" };
 const failing = { ...passing, exitCode: 1, status: "failed", excerpt: "1 != 2" };
@@ -170,4 +170,16 @@ test("the developer is told of each gate that fails, and of no other", () => {
       failed.length,
     );
   });
+});
+
+test("a receipt's remarks hold the reason for changed tests, and ignored findings even before a review", () => {
+  const said = { ...facts, justification: "It is obsolete", accepted: { findings: [finding] } };
+  const ignored = { gate: "review", title: "Ignored", lines: [expect.stringContaining(finding.text)] };
+
+  expect(remarksOn({ ...clean, testChanges: [changed("gone")] }, said)).toEqual([
+    { gate: "testChanges", title: "Reason", lines: ["It is obsolete"] },
+    ignored,
+  ]);
+  expect(remarksOn({}, said)).toEqual([ignored]);
+  expect(remarksOn(clean, facts)).toEqual([]);
 });
