@@ -9,8 +9,12 @@ const jsonSchema = (schema) => json(z.toJSONSchema(schema, { io: "input", target
 
 // Config and privacy lie below the forges. This comes first, since the config's schema reads it.
 const { ALL_FORGES } = await importSource("src/forges/index.ts");
-const forges = Object.fromEntries(ALL_FORGES.map(({ kind, logins }) => [kind, { logins }]));
-write({ "src/platform/config/forges.generated.json": json(forges) });
+write({
+  "src/platform/config/forges.generated.json": json(
+    Object.fromEntries(ALL_FORGES.map(({ kind, name }) => [kind, name])),
+  ),
+  "src/privacy/forges.generated.json": json({ logins: ALL_FORGES.map(({ logins }) => logins).join(" ") }),
+});
 
 const { configSchema } = await importSource("src/platform/config/schema.ts");
 const { compositionSchema } = await importSource("src/engine/plan/composition/parse.ts");

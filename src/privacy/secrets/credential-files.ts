@@ -1,13 +1,13 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import forges from "../../platform/config/forges.generated.json" with { type: "json" };
 import { gitSync } from "../../platform/git.js";
 import { MB } from "../../platform/read-text.js";
 import { isInside } from "../../platform/real-path.js";
 import { settingsIn } from "../../platform/user-settings.js";
 import { orNothing } from "../../text/errors.js";
 import ecosystems from "../ecosystems.generated.json" with { type: "json" };
+import forges from "../forges.generated.json" with { type: "json" };
 import { isDotenvFile, isEnvFile } from "./env-files.js";
 import { findSecrets } from "./find.js";
 import { isCredential } from "./variables.js";
@@ -15,8 +15,6 @@ import { isCredential } from "./variables.js";
 // A place starts in the home folder, or with a variable that moves it. `$CONFIG` and `$DATA` stand for each
 // folder in which Linux and macOS keep settings and data.
 const places = (list: string) => list.trim().split(/\s+/);
-
-const FORGE_LOGINS = Object.values(forges).map(({ logins }) => logins);
 
 /** Files and folders that exist to hold a login. */
 const LOGINS = places(`
@@ -26,7 +24,7 @@ const LOGINS = places(`
   .cache/huggingface/stored_tokens .huggingface/token $HF_HOME/token .kaggle/kaggle.json
   .claude/history.jsonl $CLAUDE_CONFIG_DIR/history.jsonl .claude/file-history $CLAUDE_CONFIG_DIR/file-history
 
-  ${FORGE_LOGINS.join(" ")} $CONFIG/hub $CONFIG/tea/config.yml
+  ${forges.logins} $CONFIG/hub $CONFIG/tea/config.yml
   .git-credentials $CONFIG/git/credentials .gitcookies .subversion/auth .ssh
   .netrc _netrc $NETRC .authinfo .pypirc .gem/credentials $DATA/gem/credentials
 
