@@ -5,8 +5,12 @@ export const DEMO_TASK = "Fix the total when a discount applies";
 
 const source = (body: string) => `export function total(cents, discountPercent) {\n  return ${body};\n}\n`;
 
-const TEST_HEAD = `import assert from "node:assert/strict";
-import test from "node:test";
+const TEST_IMPORTS = [
+  'import assert from "node:assert/strict";',
+  'import test from "node:test";',
+  'import { total } from "../cart.js";',
+];
+const TEST_HEAD = `${TEST_IMPORTS.join("\n")}
 
 test("leaves the price alone without a discount", () => {
   assert.equal(total(1999, 0), 1999);
