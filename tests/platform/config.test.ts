@@ -98,15 +98,22 @@ test("settings that are valid and do nothing are each named", async () => {
   );
 });
 
-test("a protection or a term that covers less than it seems to is named", async () => {
+test("a protection, a term or a check that covers less than it seems to is named", async () => {
   const protect = ["CLAUDE.md", "!db/", "docs/*", "!docs/draft.md", "caf\u00e9/"];
   const files = ["AGENTS.md", "db/1.sql", "docs/a.md", "docs/draft.md", "cafe\u0301/menu"];
   const w = createWorkspace(Object.fromEntries(files.map((file) => [file, ""])));
   symlinkSync("AGENTS.md", join(w.root, "CLAUDE.md"));
-  w.commit({ ".cst/config.json": { protect, privacy: { terms: ["Globex, Inc.", "Acme, Falcon"] } } });
+  w.commit({
+    ".cst/config.json": {
+      protect,
+      privacy: { terms: ["Globex, Inc.", "Acme, Falcon"] },
+      checks: ["# npm test"],
+    },
+  });
   expect(await settingsWithoutEffect(w.root)).toEqual(
     [
       'config.json:12: "Acme, Falcon" is listed as one name',
+      'config.json:16: "# npm test" is a comment',
       'config.json:3: "CLAUDE.md" is a link, and its content is not protected. Add "/AGENTS.md"',
       'config.json:4: "!db/" has no effect',
     ].map((text) => expect.stringContaining(text)),

@@ -18,6 +18,8 @@ function run(shell: string, script: string, isCondition = false) {
 describe.for(["/bin/sh", "bash"])("in %s", (shell) => {
   test.for<[string, number]>([
     ["pytest 3 | tee log", 3],
+    ["pytest 3 &> /dev/null", 3],
+    ['pytest 0&>"a log" && grep -q 50000 "a log"', 0],
     ["pytest 0 | tee log", 0],
     ["A=1 pytest 3 2>&1 | cat | tail -5 # the end", 3],
     ["pytest 3 | head -1", 3],

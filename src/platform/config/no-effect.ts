@@ -58,6 +58,7 @@ export async function settingsWithoutEffect(root: string, base?: string): Promis
     ...(users.path === own.path ? [] : usersOnly(own)),
     ...[users, own].flatMap(badVariableNames),
     ...[users, own].flatMap(joinedTerms),
+    ...[users, own].flatMap(commentedChecks),
     ...(await idleProtections(root, own, base)),
   ];
 }
@@ -126,6 +127,12 @@ function badVariableNames({ config, at }: ConfigFile): string[] {
     /[\s$=*,]/.test(name)
       ? `${at("sandbox", "passEnv", index)}: "${name}" passes nothing. Give each variable's bare name, such as NPM_TOKEN.`
       : [],
+  );
+}
+
+function commentedChecks({ config, at }: ConfigFile): string[] {
+  return (config.checks ?? []).flatMap((check, index) =>
+    /^\s*[^\s#]/m.test(check) ? [] : `${at("checks", index)}: "${check}" is a comment, and always passes.`,
   );
 }
 

@@ -1,4 +1,4 @@
-import { type Pipeline, parse, type Statement, type SyntaxNode } from "unbash";
+import { type Pipeline, parse, type Redirect, type Statement, type SyntaxNode } from "unbash";
 import { childrenOf, commandsIn, hasSeveralLines } from "../../text/shell.js";
 import { isBuildCommand } from "../origin/builds.js";
 
@@ -26,7 +26,20 @@ type Insertion = [offset: number, text: string];
 /** The arguments with which `sh` runs a script so that its status tells of any failure in it. */
 export function shellArguments(script: string, isCondition = false): string[] {
   // As in CI, a script of several lines fails with any of them, not only with the last.
-  return [hasSeveralLines(script) ? "-ec" : "-c", withFailuresKept(script, isCondition)];
+  return [hasSeveralLines(script) ? "-ec" : "-c", withFailuresKept(withPlainRedirects(script), isCondition)];
+}
+
+/** To dash, bash's `lint &> log` means `lint &` and then `> log`, which always succeeds. */
+function withPlainRedirects(script: string): string {
+  const redirectsUnder = (node: SyntaxNode): Redirect[] =>
+    node.type === "Redirect" ? [node] : childrenOf(node).flatMap(redirectsUnder);
+  return redirectsUnder(parse(script))
+    .filter(({ operator }) => operator.startsWith("&>"))
+    .sort((a, b) => b.pos - a.pos)
+    .reduce(
+      (text, { pos, end }) => `${text.slice(0, pos)} ${text.slice(pos + 1, end)} 2>&1${text.slice(end)}`,
+      script,
+    );
 }
 
 /**

@@ -62,7 +62,7 @@ export async function runConfined(written: string, options: ConfinedOptions): Pr
   const { command, env } = options.installing
     ? { command: written, env: variables }
     : aimedAtTree(written, variables, { checkout, tree });
-  const shell = /[|;\n]/.test(command)
+  const shell = /[|;\n]|&>/.test(command)
     ? (await import("./hidden-failures.js")).shellArguments(command, options.isCondition)
     : ["-c", command];
   const run = async (wrapper: string[], TMPDIR: string, more: Record<string, string> = {}) =>
