@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git, gitList, resolveCommit, tryGit } from "../platform/git.js";
-import { isCredentialFile } from "../privacy/secrets/credential-files.js";
+import { isCredentialFile, isFile } from "../privacy/secrets/credential-files.js";
 import { isEnvFile } from "../privacy/secrets/env-files.js";
 import { newFiles } from "./commit.js";
 import { builtIn, irreplaceable, likelyOutputIn } from "./generated.js";
@@ -28,9 +28,10 @@ export interface UnsavedWork {
 /** The unsaved work in a tree and in every repository inside it, the tree's own first. */
 export async function unsavedWorkIn(worktree: string, checkout: string, path = "."): Promise<UnsavedWork[]> {
   const [tree, theirs] = [join(worktree, path), join(checkout, path)];
-  const [{ files, repositories, others }, staged, commits] = await Promise.all([
+  const [{ files, repositories, others }, staged, stripped, commits] = await Promise.all([
     allUncommittedIn(tree),
     gitList(tree, ["ls-files", "-z", "--stage"]),
+    strippedByFilters(tree),
     path === "." ? [] : commitsOnlyIn(tree, theirs),
   ]);
   const submodules = staged
@@ -42,9 +43,10 @@ export async function unsavedWorkIn(worktree: string, checkout: string, path = "
   const irreplaceableFiles = irreplaceable(tree, [...others, ...unseen], theirs);
   const built = new Set(irreplaceableFiles.filter(builtIn(tree)));
   const unexplained = irreplaceableFiles.filter((file) => !built.has(file));
-  const output = unexplained.filter(likelyOutputIn(tree));
+  const onlyHere = irreplaceable(tree, stripped, theirs).filter((file) => !files.includes(file));
+  const output = [...unexplained.filter(likelyOutputIn(tree)), ...onlyHere];
   const unfit = files.length > 0 ? await newFilesUnfitForGit(tree) : [];
-  const ignored = [...unexplained, ...unfit];
+  const ignored = [...unexplained, ...onlyHere, ...unfit];
   const found: UnsavedWork[] = [
     {
       path,
@@ -59,6 +61,24 @@ export async function unsavedWorkIn(worktree: string, checkout: string, path = "
   for (const name of new Set([...repositories, ...submodules.filter(isRepository)]))
     found.push(...(await unsavedWorkIn(worktree, checkout, join(path, name))));
   return found;
+}
+
+/** Tracked files that hold more than git takes of them, as a notebook does its results under nbstripout. */
+async function strippedByFilters(tree: string): Promise<string[]> {
+  // LFS and git-crypt give back all that they were given.
+  const lossless = ["!filter", "-filter", "filter=lfs", "filter=git-crypt"].map(
+    (each) => `:(exclude,attr:${each})`,
+  );
+  const filtered = (await gitList(tree, ["ls-files", "-z", "--stage", "--", ".", ...lossless])).flatMap(
+    (entry) => {
+      const [, blob, path] = /^100\d+ (\w+) 0\t(.+)$/.exec(entry) ?? [];
+      return path && isFile(join(tree, path)) ? { blob, path } : [];
+    },
+  );
+  if (filtered.length === 0) return [];
+  const input = filtered.map(({ path }) => `${join(tree, path)}\n`).join("");
+  const blobs = (await git(tree, ["hash-object", "--no-filters", "--stdin-paths"], { input })).split("\n");
+  return filtered.filter(({ blob }, index) => blob !== blobs[index]).map(({ path }) => path);
 }
 
 /** New files to archive, not commit: very large ones, and credentials, which `git push --mirror` would publish. */

@@ -174,3 +174,15 @@ test("a folder of many files does not crowd out a single one", () => {
   const many = Array.from({ length: 300 }, (_, index) => `out/assets/${index}.js`);
   expect(describeFiles([...many, "out/results.csv"])).toBe("out/assets/ (300 files), out/results.csv");
 });
+
+test("what a clean filter keeps out of git, such as a notebook's results, is archived", async () => {
+  const notebooks = { "run.ipynb": "cell\n", "other.ipynb": "cell\n" };
+  const w = await sandboxProject({ ".gitattributes": "*.ipynb filter=strip\n", ...notebooks });
+  w.git("config", "filter.strip.clean", "sed /^result/d");
+  const s = await w.add("study", { "run.ipynb": "new cell\nresult 42\n" });
+
+  const { archive, archivedFiles } = await s.remove({ keepBranch: true });
+
+  expect(archivedFiles).toEqual(["run.ipynb"]);
+  expect(readFileSync(join(archive, "ignored/run.ipynb"), "utf8")).toBe("new cell\nresult 42\n");
+});
