@@ -4,6 +4,7 @@ import { loadConfig } from "../../src/platform/config/load.js";
 import { openRepository } from "../../src/platform/repository.js";
 import { addedSecrets } from "../../src/privacy/secrets/added.js";
 import { readSecretFiles } from "../../src/privacy/secrets/env-files.js";
+import { knownSecrets, learnFolder } from "../../src/privacy/secrets/known.js";
 import { redactor } from "../../src/privacy/secrets/replace.js";
 import { writeSkill } from "../../src/skills/write.js";
 import { sandboxProject } from "../helpers/sandboxes.js";
@@ -121,6 +122,22 @@ test("a stock password or a made-up one stops nothing, though the user's own fil
     },
   ]);
   expect(found).toEqual([]);
+});
+
+test("a .env is nobody's to commit, even with a stock password", async () => {
+  const { found } = await addedBy([{ "web/.env": "DB_PASSWORD=password123\n" }]);
+  expect(found).toEqual([{ file: "web/.env", line: 1, kind: "value of DB_PASSWORD" }]);
+});
+
+test("a login that the user has filled into a tracked file is known", () => {
+  const [mailer, database, committed] = ["mailer", "database", "committed"].map((seed) => noise(24, seed));
+  const w = createWorkspace({ ".env": `APP=${committed}\n`, "database.yml": "password:\n" });
+  w.git("update-index", "--skip-worktree", "database.yml");
+  w.write({ ".env": `APP=${committed}\nMAILER=${mailer}\n`, "database.yml": `password: ${database}\n` });
+  learnFolder(w.root);
+  expect(redactor(knownSecrets())(`${mailer} ${database} ${committed}`)).toBe(
+    `[redacted value of MAILER] [redacted value of password] ${committed}`,
+  );
 });
 
 test("a key that was removed again is found in the commit that added it", async () => {

@@ -12,6 +12,8 @@ export async function run(context: Context, terms: string[]) {
   const keys = new Set(terms.map(foldedName));
   const left = listedTerms(repository).filter((term) => keys.has(foldedName(term)));
   if (left.length > 0)
-    context.warn(`The main checkout's config still lists ${someOf(left)}; remove it there too.`);
+    context.warn(
+      `The config of the main checkout or branch still lists ${someOf(left)}; remove it there too.`,
+    );
   context.result({ removed }, () => (removed.length > 0 ? printable(`Removed ${someOf(removed)}.`) : ""));
 }

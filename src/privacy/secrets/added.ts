@@ -25,6 +25,7 @@ const SAMPLE_HOST =
   /^@([\w-]+|127\.0\.0\.1|([\w.-]+\.)?(example(\.\w+)?|test|local|localhost|invalid))(?![\w.-])/i;
 /** Bundlers put these into the page that every visitor gets. */
 const SHIPPED_NAME = /^(VITE|REACT_APP|VUE_APP|GATSBY|(NEXT_|NUXT_|EXPO_)?PUBLIC)_/;
+const PERSONAL_ENV_FILE = /(^|\/)\.env$|\.local$/;
 const PLAIN_WORDS = /^[a-z]+([ _-][a-z]+)*$/i;
 const LOCAL_ADDRESS = /(:\/\/|@)(localhost|127\.0\.0\.1|[\w-]+(?=:\d))(?![\w.-])/;
 const LOG = ["log", "--format=commit %H", "--topo-order", "--diff-merges=off", "--no-show-signature"];
@@ -78,16 +79,18 @@ function keysIn(hunk: Hunk, find: SecretFinder): Candidate[] {
 /** Any real value in a new env file, and any credential added to one that was tracked already. */
 function envValuesIn(hunk: Hunk): Candidate[] {
   if (!isDotenvFile(hunk.file)) return [];
+  const isPersonal = hunk.isNewFile && PERSONAL_ENV_FILE.test(hunk.file);
   return hunk.lines.flatMap((line, index) =>
     (line.startsWith("+") ? secretsIn(hunk.file, line.slice(1).trim()) : [])
-      .filter((secret) => (hunk.isNewFile || secret.credential) && isRealValue(secret, line))
+      .filter(({ value, credential }) => (hunk.isNewFile || credential) && !isSample(value))
+      .filter((secret) => isPersonal || isRealValue(secret, line))
       .map(({ name, value }) => candidateAt(hunk, index, `value of ${name}`, value)),
   );
 }
 
 /** A committed `.env.test` or `.env.production` rightly holds made-up passwords and what is public anyway. */
 function isRealValue({ name, value, credential }: KnownSecret, line: string): boolean {
-  if (isSample(value) || isStockPassword(value)) return false;
+  if (isStockPassword(value)) return false;
   if (credential) return looksRandom(value) || !LOCAL_ADDRESS.test(line);
   return !SHIPPED_NAME.test(name) && !PLAIN_WORDS.test(value) && !LOCAL_ADDRESS.test(value);
 }

@@ -2,7 +2,12 @@ import { join } from "node:path";
 import { findRepository } from "../../platform/find-root.js";
 import { GREP, gitSync } from "../../platform/git.js";
 import { orNothing } from "../../text/errors.js";
-import { checkoutCredentialFiles, homeCredentialFiles, isCredentialFile } from "./credential-files.js";
+import {
+  checkoutCredentialFiles,
+  homeCredentialFiles,
+  isCredentialFile,
+  trackedCredentialFiles,
+} from "./credential-files.js";
 import { readSecretFiles, type SecretFiles } from "./env-files.js";
 import { isInOwnStore, otherProjectsCredentialFiles } from "./other-projects.js";
 import { formsOf } from "./replace.js";
@@ -48,6 +53,7 @@ export function learnFolder(folder: string): SecretFiles {
     published.clear();
     // A remote's address may hold a token.
     learn(readSources([join(repository.commonDir, "config")]).secrets);
+    learn(uncommittedLogins(repository.root));
   }
   return learnAll(checkoutCredentialFiles(folder));
 }
@@ -102,6 +108,14 @@ export function isPublic(value: string): boolean {
     for (const each of asked) published.set(each, held.has(each));
   }
   return published.get(value) ?? false;
+}
+
+/** What the user has filled into a tracked `.env`, and never commits. */
+function uncommittedLogins(root: string): KnownSecret[] {
+  const logins = readSecretFiles(trackedCredentialFiles(root)).secrets.filter(({ credential }) => credential);
+  const values = logins.map(({ value }) => value);
+  const committed = valuesInCommit(root, "HEAD", values);
+  return logins.filter(({ value }) => !committed.has(value));
 }
 
 function learnAll(paths: readonly string[]): SecretFiles {
