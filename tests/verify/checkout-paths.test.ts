@@ -50,7 +50,8 @@ test("what only the checkout has stays in reach", async () => {
   const found = await brokenCalc(({ root }) => {
     onPath(join(root, "bin"), join(root, "tools"));
     vi.stubEnv("HELPER", join(root, "tools/helper"));
-    return `linter && helper && $HELPER && ${root}/tools/helper`;
+    vi.stubEnv("GOBIN", join(root, "bin"));
+    return `$GOBIN/linter && linter && helper && $HELPER && ${root}/tools/helper`;
   });
   expect(found).toEqual([]);
 });

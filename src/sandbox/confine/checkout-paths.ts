@@ -8,6 +8,8 @@ import { entriesOf } from "../../privacy/secrets/credential-files.js";
 
 /** The rest of a path in a command or a list of options, up to where it ends. */
 const REST_OF_PATH = /^(\/[^\s"'`:;,|&()<>*$]*)?(?=[\s"'`:;,|&()<>*$]|$)/;
+/** Where a tool keeps what it fetched. The tree has `$PWD/.cargo` too, but with nothing in it except settings. */
+const TOOL_STORE = /_HOME$|CACHE|^GOBIN$/i;
 /** Under WSL these are Windows's folders, which are slow to list. */
 const WINDOWS_DRIVE = /^\/mnt\/[a-z]\//;
 
@@ -24,10 +26,7 @@ export function aimedAtTree(command: string, env: NodeJS.ProcessEnv, places: Pla
   // In a repository of dotfiles, every tool and setting of the user's lies in the checkout.
   if (places.checkout === places.tree || isInside(places.checkout, realTarget(homedir())))
     return { command, env };
-  const variables = Object.entries(env).map(([name, value = ""]) => [
-    name,
-    name === "PATH" ? searchPath(value, places) : inVariable(value, places),
-  ]);
+  const variables = Object.entries(env).map(([name, value = ""]) => [name, inVariable(name, value, places)]);
   return { command: inText(command, places), env: Object.fromEntries(variables) as NodeJS.ProcessEnv };
 }
 
@@ -41,7 +40,9 @@ function counterpart(path: string, { checkout, tree }: Places): string | undefin
   return existsSync(own) ? own : undefined;
 }
 
-function inVariable(value: string, places: Places): string {
+function inVariable(name: string, value: string, places: Places): string {
+  if (name === "PATH") return searchPath(value, places);
+  if (TOOL_STORE.test(name) && value !== places.checkout) return value;
   const parts = value.split(delimiter);
   return parts.map((part) => counterpart(part, places) ?? inText(part, places)).join(delimiter);
 }
