@@ -40,6 +40,8 @@ test.each([
   "Set-Cookie: sid=§; HttpOnly",
   "redis-cli -h cache -a §",
   "requirepass §",
+  "https://conda.example/t/§/main",
+  'silent\nuser = "me:§"',
 ])("a random value is found in %j", (frame) => {
   expect(marked(redact(frame.replace("§", RANDOM)))).toBe(frame);
 });

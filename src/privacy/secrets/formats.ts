@@ -77,6 +77,9 @@ export const CONTEXT_FORMATS: Record<string, RegExp> = {
   "Azure key": /(?:Account|SharedAccess)Key=([a-z0-9/+]{40,}={0,2})/i,
   "URL password": /:\/\/[^\s:@/"'`]{0,100}:([^\s/"'`]{6,200})(?=@)/,
   "URL token": /:\/\/(\w{20,200})(?=(?::[\w-]{0,20})?@)/,
+  // Conda's channels and blockchain nodes take their key as the first part of the path.
+  "URL key": /:\/\/[\w.-]{1,100}\/(?:t|v\d)\/([\w-]{24,100})(?![\w.-])/,
+  "curlrc password": /^(?:proxy-)?user ?= ?"?[^\s:"]{1,100}:([^\s"]{6,200})/m,
   "URL signature": /[?&](?:sig|(?:x-amz-|x-goog-)?signature)=([\w%+/-]{30,}=*)/i,
   "curl password":
     /\bcurl\s(?:[^\n]|(?<=\\)\n){0,300}?(?<=\s)(?:-u|--user)[ =]?["']?[^\s:"']{0,100}:([^\s"'`]{6,200})/,
@@ -99,6 +102,8 @@ export const OFTEN_HARMLESS = [
   "JSON Web Token",
   "Django key",
   "URL token",
+  "URL key",
+  "curlrc password",
   "URL signature",
   "curl password",
   "command-line password",
