@@ -6,7 +6,8 @@ import { onTestFinished } from "vitest";
 
 /**
  * Puts a gateway in front of a workspace's scripted model. For each reply, `alter` may give more `headers`, and
- * `events`, which rewrites the list of streamed events. A list that lacks its end is cut off, or with `hang` left open.
+ * `events`, which rewrites the list of streamed events. A list that lacks its end is left open until
+ * `dropWhen` resolves. Dropped at once, its events could be lost unread.
  */
 export async function relay({ env }, alter) {
   const upstream = env.ANTHROPIC_BASE_URL;
@@ -23,12 +24,13 @@ export async function relay({ env }, alter) {
     const [raw, type] = [await reply.text(), reply.headers.get("content-type") ?? ""];
     if (!type.includes("event-stream"))
       return response.writeHead(reply.status, { "content-type": type }).end(raw);
-    const { headers = {}, events = (all) => all, hang = false } = alter(count++, body) ?? {};
+    const { headers = {}, events = (all) => all, dropWhen } = alter(count++, body) ?? {};
     const sent = events([...raw.matchAll(/^data: (.*)$/gm)].map(([, data]) => JSON.parse(data ?? "")));
     response.writeHead(200, { "content-type": type, "request-id": `req_${count}`, ...headers });
     const stream = sent.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
     if (sent.at(-1).type === "message_stop") return response.end(stream);
-    return response.write(stream, () => hang || response.destroy());
+    response.write(stream);
+    return dropWhen?.().then(() => response.destroy());
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {

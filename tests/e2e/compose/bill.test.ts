@@ -60,22 +60,22 @@ test("config prices count in place of Claude Code's, whether they are dearer or 
   expect(cheap.json).toMatchObject({ outcome: "verified", costUsd: 0.2004 });
 });
 
+const costOf = async (w) => (await w.cstJson(["compose", "show"])).json.costUsd;
+const costPasses = (w, usd) =>
+  vi.waitFor(async () => expect(await costOf(w)).toBeGreaterThan(usd), { timeout: 60_000, interval: 300 });
+
 test("a reply that kill -9 cuts off is on the books, so that resuming cannot spend without bound", async () => {
   const w = await scenario(() => [text("word ".repeat(6000))]);
-  await relay(w, () => ({ events: (events) => events.slice(0, 3), hang: true }));
-  const cost = async () => (await w.cstJson(["compose", "show"])).json.costUsd;
+  await relay(w, () => ({ events: (events) => events.slice(0, 3) }));
 
   let spent = 0;
   for (const args of [[TASK, ...CHECK, "--max-cost", "0.15"], ["resume"]]) {
     const running = w.cst(["compose", ...args]);
     // 7,500 tokens of output or more, at $10 a million.
-    await vi.waitFor(async () => expect(await cost()).toBeGreaterThan(spent + 0.075), {
-      timeout: 60_000,
-      interval: 300,
-    });
+    await costPasses(w, spent + 0.075);
     running.kill("SIGKILL");
     await running;
-    spent = await cost();
+    spent = await costOf(w);
   }
 
   expect((await w.resume()).json).toMatchObject({ code: "cost-limit", costEstimated: true });
@@ -86,7 +86,7 @@ test("Claude Code's own retries of a dropped stream stop at the budget", async (
   // Claude Code retries at once, so one retry may leave before cst has stopped it. That one gets no answer.
   let asked = 0;
   const w = await scenario(() => (asked++ === 0 ? [text("word ".repeat(6000))] : new Promise(() => {})));
-  await relay(w, () => ({ events: (events) => events.slice(0, 3) }));
+  await relay(w, () => ({ events: (events) => events.slice(0, 3), dropWhen: () => costPasses(w, 0.075) }));
   Object.assign(w.env, { CLAUDE_CODE_MAX_RETRIES: "10" });
 
   const { json } = await w.compose("--max-cost", "0.05");
