@@ -1,4 +1,5 @@
 import { promptSize, type Tokens } from "../../claude/prices.js";
+import { AGENT_TOOLS, EDITING_TOOLS } from "../../claude/tool-names.js";
 import type { Outline } from "../api/timeline.js";
 import { asText, count, type Fields, fields, label } from "../fields.js";
 import { usagesIn } from "../ledger/line-usage.js";
@@ -96,8 +97,8 @@ export class TranscriptThread {
     entry.label = label(tools.subjectOf(input));
     entry.file = tools.fileOf(input) || undefined;
     if (name === "Read") entry.range = `${count(input.offset)}+${count(input.limit)}`;
-    if (tools.EDITING_TOOLS.includes(name)) entry.change = tools.diffSize(tools.diffOf(part));
-    if (tools.AGENT_TOOLS.includes(name)) {
+    if (EDITING_TOOLS.includes(name)) entry.change = tools.diffSize(tools.diffOf(part));
+    if (AGENT_TOOLS.includes(name)) {
       const [type, prompt] = [label(asText(input.subagent_type)), promptLabel(asText(input.prompt))];
       this.delegations.push({ entry, callId, type, prompt });
     }

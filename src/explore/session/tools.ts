@@ -1,10 +1,8 @@
 import { structuredPatch } from "diff";
+import { AGENT_TOOLS, EDITING_TOOLS } from "../../claude/tool-names.js";
 import { asText, count, type Fields, fields, list } from "../fields.js";
 import activities from "./activities.generated.json" with { type: "json" };
 import type { Part } from "./parts.js";
-
-export const EDITING_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
-export const AGENT_TOOLS = ["Task", "Agent"];
 
 /** The fields of a call's input that say what it is about, the most telling first. */
 const SUBJECTS = "command file_path notebook_path pattern url query description subject skill path".split(

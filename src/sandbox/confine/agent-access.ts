@@ -19,7 +19,7 @@ import {
   withoutUrlLogins,
 } from "./package-logins.js";
 
-export interface Agent {
+export interface AccessOptions {
   tree: string;
   repository: Repository;
   config: SandboxConfig;
@@ -36,7 +36,7 @@ const LOGIN =
   /(?:(?:[Tt]oken|TOKEN|[Pp]assword|PASSWORD|[Pp]assphrase|_auth|AuthIdent|[Ss]ecret|[Kk]ey)(?:["']?[ \t]*[=:][ \t]*["']?|>|" value=")|:\/\/[^\s:/@]*:(?=\S+@))([^\s"'<]+(?=@)|[^\s"'<]+)/g;
 
 /** How the user's credentials are kept from an agent. */
-export function agentAccess(agent: Agent, save: (name: string, content: string) => string) {
+export function agentAccess(agent: AccessOptions, save: (name: string, content: string) => string) {
   const { tree, repository, config, secretFiles = [] } = agent;
   const denyRead = (agent.denyRead ?? []).map((path) => realTarget(path));
   const env: NodeJS.ProcessEnv = {

@@ -13,11 +13,13 @@ import { expandPath } from "../../platform/user-settings.js";
 import { beginningsByFile } from "../../privacy/secrets/known.js";
 import type { Policy } from "../guard/policy.js";
 import { hostSockets } from "../network/sockets.js";
-import { type Agent, agentAccess } from "./agent-access.js";
+import { type AccessOptions, agentAccess } from "./agent-access.js";
 import { exitIfUnconfined, hidePlaceholders, ownLfsStorage } from "./shell-prelude.js";
 import { makeTemporary, sharedTemporary, writableFolders } from "./writable.js";
 
-export interface AgentOptions extends Agent, Pick<Policy, "access" | "protect" | "writeOnly" | "auditLog"> {
+export interface AgentOptions
+  extends AccessOptions,
+    Pick<Policy, "access" | "protect" | "writeOnly" | "auditLog"> {
   interactive: boolean;
   level: ConfinementLevel;
   checks: string[];

@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { EDITING_TOOLS } from "../../claude/tool-names.js";
 import { redactor } from "../../privacy/secrets/replace.js";
 import { beginningOf, beginningsIn } from "../../privacy/secrets/values.js";
 import { credentialVariables } from "../../privacy/secrets/variables.js";
@@ -17,7 +18,6 @@ export interface ToolCall {
   tool_input: Record<string, unknown>;
 }
 
-const EDITORS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 const SUBJECTS = ["command", "file_path", "notebook_path", "url", "query", "pattern", "path"];
 const MAX_TEXT = 2000;
 
@@ -31,7 +31,7 @@ export async function refusalFor(policy: Policy, call: ToolCall): Promise<string
   }
   const path = input.file_path ?? input.notebook_path ?? input.path;
   const unreadable = typeof path === "string" ? refuseRead(policy, locate(cwd, path)) : undefined;
-  if (unreadable || !EDITORS.includes(tool)) return unreadable;
+  if (unreadable || !EDITING_TOOLS.includes(tool)) return unreadable;
   const file = locate(cwd, textOf(path));
   const written = String(input.content ?? input.new_string ?? input.new_source ?? "");
   return refuseWrite(policy, file, "content", "tool") ?? refuseStandIn(file, written);

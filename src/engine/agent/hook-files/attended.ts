@@ -2,18 +2,12 @@ import { rmSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { type HookRun, hookLogFolder, tailHookRuns } from "../../../claude/hook-log.js";
 import type { Session } from "../../../claude/session.js";
+import { EDITING_TOOLS } from "../../../claude/tool-names.js";
 import { writeScratch } from "../../../platform/files.js";
 import { packagePath } from "../../../platform/paths.js";
 import { lastChange } from "../../../platform/real-path.js";
 import type { ActiveRun } from "../../active-run.js";
-import {
-  type CallNotes,
-  changedSince,
-  EDITING_TOOLS,
-  isWithin,
-  notesPath,
-  setAsideHookFiles,
-} from "./set-aside.js";
+import { type CallNotes, changedSince, isWithin, notesPath, setAsideHookFiles } from "./set-aside.js";
 import { ShellNotes } from "./shell-notes.js";
 
 /** A person may well save a file while a slow hook runs, so only its first and last moments count as the hook's. */

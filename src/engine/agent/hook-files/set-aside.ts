@@ -29,8 +29,6 @@ const notesSchema = z.object({
 });
 export type CallNotes = z.infer<typeof notesSchema>;
 
-export const EDITING_TOOLS = ["Edit", "Write", "NotebookEdit"];
-
 /** The kernel stamps files by a clock that is up to one tick behind. */
 const TICK_MS = 10;
 /** A hook can write before a busy Claude Code reports its start, or leave the writing to a background job. */

@@ -2,10 +2,11 @@ import { relative, resolve } from "node:path";
 import { type CallEvent, type ClaudeCall, callClaude } from "../../../claude/call.js";
 import type { CallEnding } from "../../../claude/ending.js";
 import type { Session } from "../../../claude/session.js";
+import { EDITING_TOOLS } from "../../../claude/tool-names.js";
 import { writeScratch } from "../../../platform/files.js";
 import type { ActiveRun } from "../../active-run.js";
 import type { Role } from "../../plan/roles.js";
-import { type CallNotes, changedSince, EDITING_TOOLS, notesPath, setAsideHookFiles } from "./set-aside.js";
+import { type CallNotes, changedSince, notesPath, setAsideHookFiles } from "./set-aside.js";
 import { ShellNotes } from "./shell-notes.js";
 
 type OwnHooks = Record<string, { matcher?: string; hooks: unknown[] }[] | undefined>;
