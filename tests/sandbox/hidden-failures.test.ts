@@ -43,7 +43,8 @@ describe.for(["/bin/sh", "bash"])("in %s", (shell) => {
     ["pytest 3 | grep 7 && exit 1 || true", 1],
     ["pytest 3 | grep 7; test $? != 0", 1],
     ['test -z "$(false | cat)"', 0],
-    ["pytest 3 | tail & wait", 0],
+    ["pytest 3 | tail & wait", 3],
+    ["pytest 3 | tail & sleep 0.2", 0],
     ["pytest 3; pytest 0", 3],
     ["cd . && pytest 3 | tail; echo done", 3],
     ["pytest 3 && pytest 0\necho done", 3],
@@ -51,8 +52,49 @@ describe.for(["/bin/sh", "bash"])("in %s", (shell) => {
     ["pytest 5; test $? = 5", 0],
     ["[ -d web ] && pytest 3; pytest 0", 0],
     ["rm no-such-file; pytest 0", 0],
+    ["! pytest 0 | grep error; pytest 0", 0],
+    ["! pytest 0 | grep 7; pytest 0", 1],
+    ["{ pytest 2; echo Usage; } | grep -q Usage; pytest 0", 0],
+    ["cd . && rm no-such-file; pytest 0", 0],
+    ["(cd . && pytest 3); (cd . && pytest 0)", 3],
+    ["(pytest 3; pytest 0) && echo ok", 3],
+    ["for code in 3 0; do (cd . && pytest $code); done", 3],
+    ["printf '3\\n0\\n' | while read code; do pytest $code; done", 3],
+    ["if true; then pytest 3; fi; echo done", 3],
+    ["[ -d . ] && pytest 3; pytest 0", 3],
+    ["[ -d . ] && pytest 3\npytest 0", 3],
+    ["pytest 3 && test -d .; echo done", 3],
+    ["timeout 60 env A=1 pytest 3; echo done", 3],
+    ['pytest 3 | tail; echo "status: $?"', 3],
+    ["pytest 3 & pytest 0 & wait", 3],
+    ["pytest 3 <<END; echo done\ntext\nEND", 3],
+    ["trap 'echo bye' EXIT; set -C; pytest 3; true", 3],
+    ["pytest 3 | grep warning; pytest 0", 3],
+    ["pytest 0 | grep warning; pytest 0", 0],
+    ["for code in 3 0; do pytest $code && break; sleep 0; done", 0],
+    ["count=$(pytest 0 | grep -c warning); test $count = 0", 0],
+    ["pytest 3 && exit 1; echo refused", 0],
+    ["flaky() { pytest 3; }; flaky || true; echo done", 0],
+    ["for name in web api; do [ -d $name ] && pytest 3; done; echo done", 0],
+    ["export TMPDIR=/no-such-folder; pytest 0 | cat", 0],
+    ["echo pytest | xargs grep -l TODO | xargs -r false", 0],
+    ["find . -name pytest -exec grep -l TODO {} + | xargs -r false", 0],
+    ["for name in *; do [ -d $name ] && echo $name; done | xargs -r false", 0],
+    ["ls *.sh 2>/dev/null | xargs -r false", 0],
   ])("%j exits %i", ([script, status]) => {
     expect(run(shell, script).status).toBe(status);
+  });
+
+  test("a folder that is gone fails the check", () => {
+    expect(run(shell, "cd web; pytest 0").status).not.toBe(0);
+  });
+
+  test("what cleans up after a failure still runs", () => {
+    expect(run(shell, "pytest 3 >/dev/null; echo cleaned")).toMatchObject({ status: 3, stdout: "cleaned\n" });
+  });
+
+  test("a pipeline can be timed", () => {
+    expect(run(shell, "time pytest 0 | tail -1").stderr).not.toMatch(/syntax/i);
   });
 
   test("a condition that ends in a search has the search's status", () => {
