@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { testWith } from "../helpers/programs.js";
 import { faults, trial } from "./trial.js";
 
@@ -75,27 +75,32 @@ test("an edited doctest counts only where doctests run", async () => {
   expect(faults(await trial(files, work, CHECK))).toEqual([]);
 });
 
-test("an editable install does not lead back to the user's checkout", async () => {
-  const files = {
-    ".gitignore": ".venv\n",
-    "pyproject.toml": PYPROJECT,
-    "src/sums/__init__.py": code("+"),
-    [TEST]: HEAD + ADDS,
-  };
-  async function prepare({ root, write }) {
-    await execa("/usr/bin/python3", ["-m", "venv", "--without-pip", "--system-site-packages", ".venv"], {
-      cwd: root,
+for (const venv of [".venv", "venv"])
+  test(`an editable install in ${venv} does not lead back to the user's checkout`, async () => {
+    const files = {
+      ".gitignore": `${venv}/\n`,
+      "pyproject.toml": PYPROJECT,
+      "src/sums/__init__.py": code("+"),
+      [TEST]: HEAD + ADDS,
+    };
+    async function prepare({ root, write }) {
+      await execa("/usr/bin/python3", ["-m", "venv", "--without-pip", "--system-site-packages", venv], {
+        cwd: root,
+      });
+      const { stdout } = await execa(join(root, venv, "bin/python"), [
+        "-c",
+        "import site; print(site.getsitepackages()[0])",
+      ]);
+      vi.stubEnv("PYTHON", join(root, venv, "bin/python"));
+      write({ [join(stdout.slice(root.length), "__editable__.sums-1.pth")]: `${root}/src\n` });
+    }
+    const afterCommit = ({ write }) => write({ "src/sums/__init__.py": code("+") });
+    const commands = ["python", `${venv}/bin/python`, "$PYTHON"].map((python) => `${python} -m pytest`);
+    commands.push(`/usr/bin/python3 -m venv --without-pip ${venv} && ${venv}/bin/python -m pytest`);
+    const { checks } = await trial(files, { "src/sums/__init__.py": code("-") }, commands, {
+      prepare,
+      afterCommit,
     });
-    const { stdout } = await execa(join(root, ".venv/bin/python"), [
-      "-c",
-      "import site; print(site.getsitepackages()[0])",
-    ]);
-    write({ [join(stdout.slice(root.length), "__editable__.sums-1.pth")]: `${root}/src\n` });
-  }
-  const afterCommit = ({ write }) => write({ "src/sums/__init__.py": code("+") });
-  const { checks } = await trial(files, { "src/sums/__init__.py": code("-") }, ["python -m pytest"], {
-    prepare,
-    afterCommit,
+    for (const check of checks)
+      expect(check).toMatchObject({ status: "failed", excerpt: expect.stringContaining("assert -1 == 5") });
   });
-  expect(checks[0]).toMatchObject({ status: "failed", excerpt: expect.stringContaining("assert -1 == 5") });
-});

@@ -1,11 +1,12 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { execa } from "execa";
 import * as z from "zod";
 import { digestOf } from "../../platform/digest.js";
 import { supervise } from "../../platform/process.js";
 import { findProgram } from "../../platform/programs.js";
+import { isInside } from "../../platform/real-path.js";
 import { settingsIn } from "../../platform/user-settings.js";
 import type { InstallJob } from "../ecosystem.js";
 import { BUILD_ENVIRONMENT } from "./build-script.js";
@@ -17,8 +18,32 @@ const ADDED = `${VENV}/requirements.txt`;
 
 /** Gives a tree a virtual environment that borrows the user's packages and imports the tree's own code. */
 export async function providePython(job: InstallJob): Promise<string[]> {
+  const folders = pythonFolders(job.source, job.files);
+  const done = await provideEnvironment(job, folders);
+  if (job.provided.parts.python?.digest && isVenv(job.tree, VENV)) await provideUsersName(job, folders);
+  return done;
+}
+
+/** Commands and Makefiles name the user's environment, as in `venv/bin/pytest`, so the tree's answers to that too. */
+async function provideUsersName(job: InstallJob, folders: string[]): Promise<void> {
   const { source, tree } = job;
-  const folders = pythonFolders(source, job.files);
+  const python = namedEnvironment(source, folders);
+  if (!python || !isInside(source, python)) return;
+  const name = relative(source, dirname(dirname(python)));
+  if (existsSync(join(tree, name)) || (await job.freePaths([name])).length === 0) return;
+  // No mere link: `venv/` in .gitignore would not match it, and a set-up's `python -m venv venv` would refuse it.
+  await job.provided.make("python-name", name, [name], async () => {
+    const [own, named] = [join(tree, VENV), join(tree, name)];
+    for (const part of ["bin", "pyvenv.cfg"])
+      cpSync(join(own, part), join(named, part), { recursive: true, verbatimSymlinks: true });
+    for (const part of ["lib", "lib64"].filter((each) => existsSync(join(own, each))))
+      symlinkSync(relative(named, join(own, part)), join(named, part));
+    writeFileSync(join(named, ".gitignore"), "*\n");
+  });
+}
+
+async function provideEnvironment(job: InstallJob, folders: string[]): Promise<string[]> {
+  const { source, tree } = job;
   const [main] = folders;
   if (main === undefined) return [];
   const wanted = requirementsOf(join(tree, main));
@@ -78,10 +103,14 @@ async function buildEnvironment(
   return new Set(z.array(z.string()).parse(JSON.parse(names)));
 }
 
-async function usersEnvironment(source: string, folders: string[]): Promise<string | undefined> {
+function namedEnvironment(source: string, folders: string[]): string | undefined {
   const local = [".", ...folders].map((folder) => environmentIn(join(source, folder))).find(Boolean);
   const { VIRTUAL_ENV } = process.env;
-  const found = local ?? (VIRTUAL_ENV && interpreterOf(VIRTUAL_ENV));
+  return local ?? (VIRTUAL_ENV && interpreterOf(VIRTUAL_ENV));
+}
+
+async function usersEnvironment(source: string, folders: string[]): Promise<string | undefined> {
+  const found = namedEnvironment(source, folders);
   if (found) return found;
   // Poetry and Pipenv keep their environments outside the project.
   for (const [lockfile, program, ...args] of [

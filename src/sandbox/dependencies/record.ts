@@ -45,7 +45,8 @@ export class Provided {
       finished = digest;
       return result;
     } finally {
-      this.parts[part]?.written?.push([began, Date.now()]);
+      // They also have fractions of a millisecond, which Date cuts off.
+      this.parts[part]?.written?.push([began, Date.now() + 1]);
       this.set(part, paths, finished);
     }
   }
