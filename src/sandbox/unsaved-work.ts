@@ -43,10 +43,10 @@ export async function unsavedWorkIn(worktree: string, checkout: string, path = "
   const irreplaceableFiles = irreplaceable(tree, [...others, ...unseen], theirs);
   const built = new Set(irreplaceableFiles.filter(builtIn(tree)));
   const unexplained = irreplaceableFiles.filter((file) => !built.has(file));
-  const onlyHere = irreplaceable(tree, stripped, theirs).filter((file) => !files.includes(file));
+  const onlyHere = irreplaceable(tree, stripped, theirs);
   const output = [...unexplained.filter(likelyOutputIn(tree)), ...onlyHere];
   const unfit = files.length > 0 ? await newFilesUnfitForGit(tree) : [];
-  const ignored = [...unexplained, ...onlyHere, ...unfit];
+  const ignored = [...new Set([...unexplained, ...onlyHere, ...unfit])];
   const found: UnsavedWork[] = [
     {
       path,
@@ -63,18 +63,28 @@ export async function unsavedWorkIn(worktree: string, checkout: string, path = "
   return found;
 }
 
-/** Tracked files that hold more than git takes of them, as a notebook does its results under nbstripout. */
-async function strippedByFilters(tree: string): Promise<string[]> {
+/** Files that may hold more than git takes of them, as a notebook does its results under nbstripout. */
+export async function strippedByFilters(tree: string): Promise<string[]> {
   // LFS and git-crypt give back all that they were given.
   const lossless = ["!filter", "-filter", "filter=lfs", "filter=git-crypt"].map(
     (each) => `:(exclude,attr:${each})`,
   );
-  const filtered = (await gitList(tree, ["ls-files", "-z", "--stage", "--", ".", ...lossless])).flatMap(
-    (entry) => {
-      const [, blob, path] = /^100\d+ (\w+) 0\t(.+)$/.exec(entry) ?? [];
-      return path && isFile(join(tree, path)) ? { blob, path } : [];
-    },
-  );
+  const filtered = (
+    await gitList(tree, [
+      "ls-files",
+      "-z",
+      "--stage",
+      "--others",
+      "--exclude-standard",
+      "--",
+      ".",
+      ...lossless,
+    ])
+  ).flatMap((entry) => {
+    // A new file is listed by its path alone.
+    const [, blob, path] = /^(?:100\d+ (\w+) 0\t)?(.+)$/.exec(entry) ?? [];
+    return path && isFile(join(tree, path)) ? { blob, path } : [];
+  });
   if (filtered.length === 0) return [];
   const input = filtered.map(({ path }) => `${join(tree, path)}\n`).join("");
   const blobs = (await git(tree, ["hash-object", "--no-filters", "--stdin-paths"], { input })).split("\n");

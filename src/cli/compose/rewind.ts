@@ -19,7 +19,7 @@ export async function run(context: Context, query: string | undefined, target: R
       `Edits that are not the run's stay in the sandbox, uncommitted: ${describeFiles(kept)}`,
     ...setAside.map((work) => `Set aside in ${undone}, though not the run's: ${work}`),
     overwritten.length > 0 &&
-      `Ignored files that were in the way are in ${documents}/ignored: ${describeFiles(overwritten)}`,
+      `Files that no commit holds whole are in ${documents}/ignored: ${describeFiles(overwritten)}`,
     unignored.length > 0 &&
       `Files that only the run's .gitignore kept out of git are in ${documents}/ignored: ${describeFiles(unignored)}`,
     `Next: ${result.next}`,

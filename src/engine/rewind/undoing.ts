@@ -15,6 +15,7 @@ import { undoPartialCheckout, untrackedInTheWay } from "../../sandbox/overwrites
 import { auditLogPath } from "../../sandbox/record.js";
 import { commitEverything, describeFiles } from "../../sandbox/rescue.js";
 import { uncommittedIn } from "../../sandbox/uncommitted.js";
+import { strippedByFilters } from "../../sandbox/unsaved-work.js";
 import { unfinishedOperation } from "../../sandbox/worktrees.js";
 import { CstError } from "../../text/errors.js";
 import { someLines, someOf } from "../../text/text.js";
@@ -31,7 +32,7 @@ export interface Undoing {
   kept: string[];
   /** What is not the run's and goes all the same, by force. */
   setAside: string[];
-  /** Ignored files at paths that the earlier commit has. */
+  /** Files that go and that no commit holds whole: ignored ones in the way, and those that a clean filter strips. */
   overwritten: string[];
 }
 
@@ -89,12 +90,14 @@ export async function planUndo(
     result = await looseCommit(worktree, tree, [result]);
   }
   if (force && edits.length > 0) others.push(`edits to ${describeFiles([...new Set(edited.flat())])}`);
+  const changing = new Set(await changedFiles(worktree, everything, result));
+  const stripped = (await strippedByFilters(worktree)).filter((path) => changing.has(path));
   return {
     everything,
     tree: `${result}^{tree}`,
     kept: await changedFiles(worktree, to, result),
     setAside: others,
-    overwritten: await untrackedInTheWay(worktree, everything, result),
+    overwritten: [...(await untrackedInTheWay(worktree, everything, result)), ...stripped],
   };
 }
 

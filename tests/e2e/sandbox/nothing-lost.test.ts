@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import {
@@ -117,6 +117,19 @@ test("a rewind archives what only the run's .gitignore hid, so that no resume co
     "?? notes.txt",
     "mine",
   ]);
+});
+
+test("a rewind archives what a clean filter keeps out of the undone commit", async () => {
+  const w = await scenario({}, { ".gitattributes": "add.js filter=strip\n" });
+  w.git("config", "filter.strip.clean", "sed /result/d");
+  const { json } = await w.compose();
+  const mine = `${FIXED}// result 42\n`;
+  writeFileSync(join(json.worktree, "add.js"), mine);
+
+  const { json: rewound } = await w.cstJson(["compose", "rewind"]);
+
+  expect(rewound.overwritten).toEqual(["add.js"]);
+  expect(readFileSync(join(rewound.undoneDocuments, "ignored/add.js"), "utf8")).toBe(mine);
 });
 
 test("a rewind names an edit that a resumed turn committed with its own", async () => {

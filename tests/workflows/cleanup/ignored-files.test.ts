@@ -186,3 +186,17 @@ test("what a clean filter keeps out of git, such as a notebook's results, is arc
   expect(archivedFiles).toEqual(["run.ipynb"]);
   expect(readFileSync(join(archive, "ignored/run.ipynb"), "utf8")).toBe("new cell\nresult 42\n");
 });
+
+test("so is what it would strip from uncommitted work that is set aside", async () => {
+  const w = await sandboxProject({ ".gitattributes": "*.ipynb filter=strip\n", "run.ipynb": "cell\n" });
+  w.git("config", "filter.strip.clean", "sed /^result/d");
+  const s = await w.add("study", { "a.txt": "two\n" });
+  const notebooks = { "new.ipynb": "cell\nresult 1\n", "run.ipynb": "new cell\nresult 42\n" };
+  s.write({ ...notebooks, "plain.txt": "text\n" });
+
+  const { archive, archivedFiles } = await s.remove({ force: true });
+
+  expect(archivedFiles.sort()).toEqual(Object.keys(notebooks));
+  for (const [name, text] of Object.entries(notebooks))
+    expect(readFileSync(join(archive, "ignored", name), "utf8")).toBe(text);
+});
