@@ -7,8 +7,8 @@ import { faults, verifierFor } from "./trial.js";
 const program = (status) => `#!/bin/sh\nexit ${status}\n`;
 
 /** The faults of a commit that breaks `bin/calc`, while the user's checkout still has the one that works. */
-async function brokenCalc(checkFor) {
-  const w = createWorkspace({ ".gitignore": "tools/\nbin/linter\n", "bin/calc": program(0) });
+async function brokenCalc(checkFor, folder = "project") {
+  const w = createWorkspace({ ".gitignore": "tools/\nbin/linter\n", "bin/calc": program(0) }, { folder });
   w.write({ "tools/helper": program(0), "bin/linter": program(0) });
   for (const file of ["bin/calc", "bin/linter", "tools/helper"]) chmodSync(join(w.root, file), 0o755);
   w.commit({});
@@ -44,6 +44,11 @@ test.each(
   }),
 )("a check that is led into the user's checkout by %s runs the work's code", async (_, checkFor) => {
   expect(await brokenCalc(checkFor)).toEqual(["failed"]);
+});
+
+test("so does one that escapes the spaces in the checkout's path", async () => {
+  const check = ({ root }) => `cd ${root.replaceAll(" ", "\\ ")} && bin/calc`;
+  expect(await brokenCalc(check, "my shop")).toEqual(["failed"]);
 });
 
 test("what only the checkout has stays in reach", async () => {

@@ -50,14 +50,17 @@ function inVariable(name: string, value: string, places: Places): string {
 function inText(text: string, places: Places): string {
   const { checkout, tree } = places;
   const fromHome = ["~", "$HOME", "${HOME}"].map((home) => `${home}/${relative(homedir(), checkout)}`);
+  const spellings = [checkout, ...fromHome];
+  const escaped = (path: string) => path.replace(/[ ()&']/g, "\\$&");
   const replace = (whole: string, spelling: string) =>
     whole.replaceAll(spelling, (_, at: number) => {
       const rest = REST_OF_PATH.exec(whole.slice(at + spelling.length))?.[0];
       // A checkout at /app is no part of /srv/app, nor of ./app.
       const startsPath = !/[\w./~-]/.test(whole.charAt(at - 1));
-      return startsPath && rest !== undefined && counterpart(checkout + rest, places) ? tree : spelling;
+      if (!startsPath || rest === undefined || !counterpart(checkout + rest, places)) return spelling;
+      return spellings.includes(spelling) ? tree : escaped(tree);
     });
-  return [checkout, ...fromHome].reduce(replace, text);
+  return [...new Set([...spellings, ...spellings.map(escaped)])].reduce(replace, text);
 }
 
 /** The checkout's folder stays behind the tree's, since `bin/` may hold ignored tools beside tracked scripts. */
