@@ -1,9 +1,10 @@
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, renameSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { registryHosts, TOOLCHAINS } from "../../src/ecosystems/toolchains.js";
 import { sandboxConfigSchema } from "../../src/platform/config/sandbox.js";
+import { findProgram } from "../../src/platform/programs.js";
 import { denialHint } from "../../src/sandbox/confine/denial.js";
 import { detectConfinement } from "../../src/sandbox/confine/level.js";
 import { runConfined } from "../../src/sandbox/confine/run.js";
@@ -55,6 +56,45 @@ testConfined("stored logins are hidden unless config allows them", async () => {
   const command = "cat ~/.claude/.credentials.json ~/.config/gh/hosts.yml ~/.ssh/id";
   expect((await run(command)).output).not.toContain("dummy");
   expect((await run(command, { allowRead: ["~/.ssh"] })).output.match(/dummy-\d/g)).toEqual(["dummy-3"]);
+});
+
+testConfined("a login stays hidden when its program refreshes it during a check", async () => {
+  const { tree, home } = createTree();
+  const logins = [".claude.json", ".claude/.credentials.json", ".aws/credentials"];
+  writeFiles(home, { ...Object.fromEntries(logins.map((path) => [path, "old"])), ".aws/notes": "readable " });
+  symlinkSync(".aws/notes", join(home, "link"));
+  const refresh = () => {
+    for (const path of logins) {
+      writeFiles(home, { next: "dummy" });
+      renameSync(join(home, "next"), join(home, path));
+    }
+    writeFiles(tree, { refreshed: "" });
+  };
+  const command = [
+    "echo started && until [ -e refreshed ]; do sleep 0.01; done && cd && ! touch x && ! touch .aws/x",
+    `cat .aws/notes link ${logins.join(" ")} 2>/dev/null`,
+  ].join(" && ");
+
+  const { output } = await runConfined(command, {
+    tree,
+    config: sandboxConfigSchema.parse({}),
+    onLine: (line) => line === "started" && refresh(),
+  });
+
+  expect(output).toMatch(/\nreadable readable $/);
+});
+
+testWith("bwrap")("a sandbox that could not be made is tried again, but not for ever", async () => {
+  const { run, scratch } = createTree();
+  const bin = join(scratch, "bin");
+  const refuse = `echo "bwrap: Can't bind mount" >&2; exit 1`;
+  const script = `case "$*" in *never*) ${refuse};; *second*) mkdir ${bin}/seen 2>/dev/null && { ${refuse}; };; esac`;
+  writeFiles(bin, { bwrap: `#!/bin/sh\n${script}\nexec ${findProgram("bwrap")} "$@"` });
+  chmodSync(join(bin, "bwrap"), 0o755);
+  vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
+
+  expect(await run("echo second")).toMatchObject({ exitCode: 0, output: "second\n" });
+  expect(await run("echo never")).toMatchObject({ exitCode: 1, output: "bwrap: Can't bind mount\n" });
 });
 
 testWith("bwrap")(

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import type { HostService } from "../../platform/config/sandbox.js";
 import { isInside } from "../../platform/real-path.js";
+import { pinArguments } from "./pinned-folders.js";
 
 export const ISOLATION = [
   ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
@@ -27,7 +28,7 @@ interface Sockets {
 
 /** `needed` are paths that must stay readable even if they lie in /tmp, which is replaced by an empty one. */
 export function bubblewrapArguments(
-  { writable, readOnly, hidden }: Boundary,
+  { writable, readOnly, hidden, pinned }: Boundary & { pinned: string[] },
   needed: string[],
   sockets: Sockets,
 ): string[] {
@@ -35,10 +36,12 @@ export function bubblewrapArguments(
   const kept = keptInTmp([...needed, ...writable]);
   // The rest of /tmp is empty, and a test's own server may want the same path there.
   const visible = (path: string) => !isInside("/tmp", path) || kept.some((entry) => isInside(entry, path));
+  const pins = pinned.filter(visible);
   return [
     ...ISOLATION,
     ...["--tmpfs", "/tmp"],
     ...bind("--ro-bind-try", kept),
+    ...pins.flatMap((folder) => pinArguments(folder, hidden)),
     ...bind("--bind-try", writable),
     ...bind("--ro-bind-try", readOnly),
     ...sockets.closed.flatMap((path) => {
@@ -51,6 +54,7 @@ export function bubblewrapArguments(
       return stats.isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
     }),
     ...bind("--ro-bind-try", sockets.open),
+    ...pins.flatMap((folder) => ["--remount-ro", folder]),
   ];
 }
 

@@ -16,18 +16,20 @@ export interface CheckSearch extends CredentialSearch {
 export function checkAccess(
   search: CheckSearch,
   toolchains: Toolchain[],
-): { env: NodeJS.ProcessEnv; hidden: string[]; checkout: string } {
+): { env: NodeJS.ProcessEnv; hidden: string[]; homePaths: string[]; checkout: string } {
   const { tree, installing } = search;
   const found = findCredentials(search, process.env);
   const logins = loginFiles(found.homePaths, found.checkout, toolchains);
   const passedOn = variablesFromAll(({ userSettings }) =>
     userSettings?.forChecks?.(found.checkout, tree, isCredential),
   );
+  const homePaths = found.homePaths.filter((path) => !logins.includes(path));
   return {
     checkout: found.checkout,
+    homePaths,
     env: { ...removalOf(withoutLoginVariables(found)), ...passedOn },
     hidden: [
-      ...found.homePaths.filter((path) => !logins.includes(path)),
+      ...homePaths,
       ...found.checkoutFiles.filter((path) => !installing && !isInside(tree, path)),
       ...(installing ? [] : hiddenInOtherProjects(search, found)),
     ],

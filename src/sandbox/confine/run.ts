@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fromAll } from "../../ecosystems/registry.js";
 import { toolchainEnv, toolchainsOf, withoutDaemons } from "../../ecosystems/toolchains.js";
@@ -19,6 +19,7 @@ import { bubblewrapArguments } from "./bubblewrap.js";
 import { type CheckSearch, checkAccess, removedVariables } from "./check-access.js";
 import { aimedAtTree } from "./checkout-paths.js";
 import { findSandboxProgram } from "./level.js";
+import { foldersToPin } from "./pinned-folders.js";
 import { seatbeltArguments } from "./seatbelt.js";
 import { writableFolders } from "./writable.js";
 
@@ -41,6 +42,7 @@ const DROPPED_VARIABLES = fromAll(({ commands }) => commands.dropVariables);
 
 /** All that bwrap prints when it could not set up, and so has not started the command. */
 const NOT_STARTED = /^bwrap: .*\n$/;
+const MOST_STARTS = 5;
 
 /**
  * Runs a shell command in a tree, without credentials and, where the OS can, unable to write elsewhere
@@ -50,7 +52,7 @@ export async function runConfined(written: string, options: ConfinedOptions): Pr
   const { config, signal, idleMs, onLine } = options;
   const tree = realpathSync.native(options.tree);
   const toolchains = toolchainsOf(tree);
-  const { env: changes, hidden, checkout } = checkAccess({ ...options, tree }, toolchains);
+  const { env: changes, hidden, homePaths, checkout } = checkAccess({ ...options, tree }, toolchains);
   const variables = {
     ...inheritedEnv(changes),
     CI: "1",
@@ -96,25 +98,23 @@ export async function runConfined(written: string, options: ConfinedOptions): Pr
   }
 
   const kind = await networkKind(config);
-  const attempt = (closed: string[]) =>
+  const attempt = () =>
     inShortFolder("cst-net-", (folder) =>
       withStandIns(folder, options.standIns, (standIns) => {
         const args = bubblewrapArguments(
-          { writable, readOnly, hidden },
+          { writable, readOnly, hidden, pinned: foldersToPin(homePaths, writable) },
           [...neededPaths(command, tree, env), gatewayProgram()],
-          { closed, open: allowedSockets(tree, config), standIns },
+          { closed: hostSockets(tree, config), open: allowedSockets(tree, config), standIns },
         );
         if (kind === "host") return run([program, ...args], "/tmp");
         const network = { ...options, kind, bwrap: program, args, checkout, env, folder, standIns };
         return inPrivateNetwork(network, (wrapper, more) => run(wrapper, "/tmp", more));
       }),
     );
-  for (;;) {
-    const closed = hostSockets(tree, config);
-    const result = await attempt(closed);
-    // A server may end, and delete its socket, just before bwrap covers that. So may another run its env file.
-    const vanished = [...closed, ...hidden].some((path) => result.output.includes(path) && !existsSync(path));
-    if (!(vanished && NOT_STARTED.test(result.output))) return result;
+  // bwrap gives up when a path changes as it is mounted: a server deletes its socket, or Claude Code saves its state.
+  for (let starts = 1; ; starts++) {
+    const result = await attempt();
+    if (result.exitCode !== 1 || !NOT_STARTED.test(result.output) || starts === MOST_STARTS) return result;
   }
 }
 
