@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, vi } from "vitest";
 import { testWith } from "../helpers/programs.js";
+import { writeFiles } from "../helpers/workspace.js";
 import { faults, trial } from "./trial.js";
 
 const test = testWith("/usr/bin/pytest");
@@ -101,6 +102,38 @@ for (const venv of [".venv", "venv"])
       prepare,
       afterCommit,
     });
+    for (const check of checks)
+      expect(check).toMatchObject({ status: "failed", excerpt: expect.stringContaining("assert -1 == 5") });
+  });
+
+/** As setuptools writes it for a package that does not lie in `src`. */
+const FINDER = `import importlib.util, sys
+class Finder:
+    def find_spec(name, path=None, target=None):
+        return name in MAPPING and importlib.util.spec_from_file_location(name, MAPPING[name] + "/__init__.py") or None
+sys.meta_path.append(Finder)
+`;
+
+for (const [kind, installed] of Object.entries({
+  path: (root) => ({ "sums.pth": `${root}/src\n` }),
+  finder: (root) => ({
+    "sums.pth": "import __editable___sums_finder\n",
+    "__editable___sums_finder.py": `MAPPING = {"sums": "${root}/src/sums"}\n${FINDER}`,
+  }),
+}))
+  test(`nor does one, by a ${kind}, in an environment that only the check names`, async () => {
+    const files = { "pyproject.toml": PYPROJECT, "src/sums/__init__.py": code("+"), [TEST]: HEAD + ADDS };
+    async function prepare({ root, home }) {
+      const create = ["-m", "venv", "--without-pip", "--system-site-packages", "shop"];
+      await execa("/usr/bin/python3", create, { cwd: home });
+      const where = "import site; print(site.getsitepackages()[0])";
+      const { stdout } = await execa(join(home, "shop/bin/python"), ["-c", where]);
+      writeFiles(stdout, installed(root));
+    }
+    const afterCommit = ({ write }) => write({ "src/sums/__init__.py": code("+") });
+    const commands = ["~/shop/bin/python -m pytest", ". ~/shop/bin/activate && python -m pytest"];
+    const work = { "src/sums/__init__.py": code("-") };
+    const { checks } = await trial(files, work, commands, { prepare, afterCommit });
     for (const check of checks)
       expect(check).toMatchObject({ status: "failed", excerpt: expect.stringContaining("assert -1 == 5") });
   });

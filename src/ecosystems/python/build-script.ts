@@ -91,6 +91,34 @@ paths = list(dict.fromkeys(list(turned.values()) + roots + [e for e in borrowed 
 redirect = "import sys; sys.path[:] = list(map(%a.get, sys.path, sys.path))" % turned
 write(join(own_site, "cst.pth"), "\n".join([redirect] + paths + hooks) + "\n")
 
+# A check may name another environment, as "conda run -n shop pytest" does, with an editable install of its own.
+AIM = """
+def aim(source, tree):
+    import os, sys
+    # An interpreter may itself be installed in the checkout.
+    prefixes = [os.path.realpath(prefix) + "/" for prefix in (sys.prefix, sys.base_prefix)]
+    kept = (tree + "/", *(prefix for prefix in prefixes if prefix.startswith(source + "/")))
+    def moved(path):
+        real = os.path.realpath(path) + "/"
+        if not real.startswith(source + "/") or real.startswith(kept) or "/site-packages/" in real:
+            return path
+        own = tree + real[len(source):-1]
+        return own if os.path.exists(own) or os.path.exists(own + ".py") else path
+    sys.path[:] = [moved(path) for path in sys.path if path != os.path.dirname(__file__)]
+    for name, finder in list(sys.modules.items()):
+        if name.startswith("__editable__") and hasattr(finder, "MAPPING"):
+            finder.MAPPING.update({package: moved(path) for package, path in finder.MAPPING.items()})
+    # The interpreter's own sitecustomize, which this one hides.
+    this = sys.modules.pop("sitecustomize")
+    try:
+        import sitecustomize
+    except ImportError:
+        sys.modules["sitecustomize"] = this
+aim(%a, %a)
+"""
+os.mkdir(join(target, job["startUp"]))
+write(join(target, job["startUp"], "sitecustomize.py"), AIM % (realpath(source), realpath(tree)))
+
 # The user's own launchers name the user's interpreter.
 for name, value in scripts.items():
     module, _, function = value.split("[")[0].replace(" ", "").partition(":")

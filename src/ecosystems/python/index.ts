@@ -7,7 +7,7 @@ import type { Project } from "../project.js";
 import { swapsByLine } from "../runner-swaps.js";
 import { pythonLanguage } from "./language.js";
 import { pythonRunners } from "./runners.js";
-import { isVenv, PROJECT_FILE, pythonFolders, recordedFiles, VENV } from "./venv.js";
+import { isVenv, PROJECT_FILE, pythonFolders, recordedFiles, START_UP, VENV } from "./venv.js";
 
 const { env } = process;
 
@@ -149,6 +149,7 @@ export const python: Ecosystem = {
       ...(isVenv(tree, VENV) && {
         VIRTUAL_ENV: join(tree, VENV),
         PATH: [join(tree, VENV, "bin"), env.PATH].join(delimiter),
+        PYTHONPATH: [env.PYTHONPATH, join(tree, VENV, START_UP)].filter(Boolean).join(delimiter),
       }),
     }),
   },

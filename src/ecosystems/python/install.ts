@@ -11,7 +11,7 @@ import { settingsIn } from "../../platform/user-settings.js";
 import type { InstallJob } from "../ecosystem.js";
 import { BUILD_ENVIRONMENT } from "./build-script.js";
 import { packageName, requirementsOf } from "./requirements.js";
-import { environmentIn, interpreterOf, isVenv, pythonFolders, VENV } from "./venv.js";
+import { environmentIn, interpreterOf, isVenv, pythonFolders, START_UP, VENV } from "./venv.js";
 
 const NO_PYTEST = 3;
 const ADDED = `${VENV}/requirements.txt`;
@@ -84,7 +84,14 @@ async function buildEnvironment(
   const { source, tree, signal } = job;
   let names = "[]";
   const build = (python: string, needsPytest: boolean) => {
-    const input = JSON.stringify({ source, tree, target: join(tree, VENV), folders, needsPytest });
+    const input = JSON.stringify({
+      source,
+      tree,
+      target: join(tree, VENV),
+      startUp: START_UP,
+      folders,
+      needsPytest,
+    });
     const onLine = (line: string) => {
       names = line;
     };

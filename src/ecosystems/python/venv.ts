@@ -7,6 +7,8 @@ import type { IsToolFile } from "../ecosystem.js";
 
 /** Where a tree keeps its own Python environment. */
 export const VENV = ".venv";
+/** The folder in it that PYTHONPATH names, so that any other interpreter imports the tree's code too. */
+export const START_UP = "cst-start-up";
 export const PROJECT_FILE =
   /^(pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|Pipfile|pytest\.ini|tox\.ini)$/;
 /** What an environment has before any package is installed. */
