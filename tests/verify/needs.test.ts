@@ -5,7 +5,7 @@ import { holdsAddress, mentionedIn } from "../../src/verify/needs/mentions.js";
 import { BROKEN_PROJECT, FIXED } from "../helpers/agents.js";
 import { testWith } from "../helpers/programs.js";
 import { testFile, usersServer } from "../helpers/services.js";
-import { createWorkspace } from "../helpers/workspace.js";
+import { createWorkspace, writeFiles } from "../helpers/workspace.js";
 import { verifierFor } from "./trial.js";
 
 const testPrivate = testWith("bwrap", "socat");
@@ -45,6 +45,33 @@ testPrivate("so is one that needs a socket, and a no is remembered", async () =>
   await verifier.answer(needs, false);
   const later = await verifierFor(w, ["node --test"], { tree: join(w.scratch, "later") });
   expect([await later.needs(), later.progress, server.calls]).toEqual([undefined, [], 0]);
+});
+
+testPrivate("so is one that reads another project's hidden file, unless it only warns of that", async () => {
+  const read =
+    'const { readFileSync } = await import("node:fs"); readFileSync(process.env.HOME + "/api/.env");';
+  const w = createWorkspace({
+    "reads.test.mjs": testFile("reads", read),
+    "warns.test.mjs": testFile(
+      "warns",
+      `try { ${read} } catch (e) { console.log("warning: " + e); } assert(false);`,
+    ),
+  });
+  writeFiles(w.home, { "api/.env": "API_TOKEN=Kd82nXq0Lp93Zr71\n" });
+  const warning = await verifierFor(w, ["node --test warns.test.mjs"], { tree: join(w.scratch, "other") });
+  expect(await warning.needs()).toBeUndefined();
+
+  const verifier = await verifierFor(w, ["node --test reads.test.mjs"]);
+  const needs = await verifier.needs();
+  expect(needs).toEqual({ services: [], variables: [], hidden: ["~/api/.env"] });
+  const commit = w.commit({ "add.js": FIXED });
+  await expect(verifier.verify(commit)).rejects.toMatchObject({
+    code: "host-needed",
+    hint: expect.stringContaining('"allowRead": ["~/api/.env"]'),
+  });
+
+  await verifier.answer(needs, true);
+  expect((await verifier.verify(commit)).checks).toMatchObject([{ status: "passed" }]);
 });
 
 testPrivate("of the removed variables, only the one that is needed is named, with its port", async () => {

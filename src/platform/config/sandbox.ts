@@ -36,7 +36,7 @@ export const sandboxConfigSchema = z.strictObject({
     .array(z.union([z.int(), textField]))
     .default([])
     .describe(
-      "Ports, sockets, variables and env files that the tests want, and that cst withholds without asking",
+      "Ports, sockets, variables and files that the tests want, and that cst withholds without asking",
     ),
   copy: z
     .array(patternField)

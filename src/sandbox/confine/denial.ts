@@ -14,8 +14,7 @@ export function denialHint(output: string): string | undefined {
   const host = REFUSED_HOST.exec(output)?.[1];
   if (host) return `The sandbox refused a connection to ${host}. ${allowingLine("allowDomains", host)}`;
   const lines = output.split("\n");
-  const unread = lines.filter((line) => REFUSED_READ.test(line)).flatMap((line) => lastPath(line) ?? []);
-  const hidden = unread.slice(0, 20).find(isHidden);
+  const [hidden] = hiddenFilesIn(lines);
   if (hidden)
     return `The sandbox hides ${hidden}, as it holds credentials. ${allowingLine("allowRead", withTilde(hidden))}`;
   for (const [index, line] of lines.entries()) {
@@ -37,6 +36,12 @@ export function denialHint(output: string): string | undefined {
     return `The sandbox refused a write to ${path}. ${fix}`;
   }
   return undefined;
+}
+
+/** The credential files that these lines of output say could not be read. */
+export function hiddenFilesIn(lines: string[]): string[] {
+  const unread = lines.filter((line) => REFUSED_READ.test(line)).flatMap((line) => lastPath(line) ?? []);
+  return [...new Set(unread)].slice(0, 20).filter(isHidden);
 }
 
 function isHidden(path: string): boolean {

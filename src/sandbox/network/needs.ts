@@ -11,7 +11,12 @@ export interface Needs {
   variables: string[];
   /** Env files that only the user's checkout has, relative to it. */
   files?: string[];
+  /** Credential files that the sandbox hides, as `allowRead` would name them. */
+  hidden?: string[];
 }
+
+/** What a test can be given a stand-in for. */
+export type Withheld = Required<Omit<Needs, "hidden">>;
 
 /** Tests that start containers need the whole host network, as no list could name their random ports. */
 const CONTAINER_ENGINE = /(docker|podman)[^/]*\.sock$/;
@@ -22,6 +27,7 @@ const answersSchema = z.object({
   hostNetwork: z.boolean(),
   passEnv: z.array(z.string()),
   copy: z.array(z.string()).default([]),
+  allowRead: z.array(z.string()).default([]),
   doWithout: z.array(z.union([z.int(), z.string()])),
 });
 
@@ -35,14 +41,14 @@ export function withheldHint(needs: Needs, config: SandboxConfig): string | unde
   return `cst withholds ${listed(needs)}. To allow it, add to .cst/config.json: ${configLine(needs, true, config)}`;
 }
 
-function listed({ services, variables, files = [] }: Needs): string {
+function listed({ services, variables, files = [], hidden = [] }: Needs): string {
   const names = [
     ...services.map((service) =>
       typeof service === "number" ? `port ${service} of this machine` : `the socket ${service}`,
     ),
     ...(startsContainers(services) ? ["this machine's network"] : []),
     ...variables.map((name) => `the variable ${name}`),
-    ...files.map((path) => `your file ${path}`),
+    ...[...files, ...hidden].map((path) => `your file ${path}`),
   ];
   return new Intl.ListFormat("en").format(names);
 }
@@ -86,6 +92,7 @@ export function withAnswers(repository: Repository, config: SandboxConfig): Sand
     hostServices: union(config.hostServices, hostServices),
     hostNetwork: config.hostNetwork || (answers.hostNetwork && startsContainers(hostServices)),
     passEnv: union(config.passEnv, granted(answers.passEnv)),
+    allowRead: union(config.allowRead, granted(answers.allowRead)),
     copy: union(
       config.copy,
       answers.copy.filter((pattern) => !config.doWithout.includes(pattern.slice(1))),
@@ -96,20 +103,25 @@ export function withAnswers(repository: Repository, config: SandboxConfig): Sand
 
 function readAnswers(repository: Repository): z.infer<typeof answersSchema> {
   const stored = readState(answersFile(repository), answersSchema);
-  return stored ?? { version: 1, hostServices: [], hostNetwork: false, passEnv: [], copy: [], doWithout: [] };
+  return (
+    stored ??
+    answersSchema.parse({ version: 1, hostServices: [], hostNetwork: false, passEnv: [], doWithout: [] })
+  );
 }
 
 function settingsFor(
-  { services, variables, files = [] }: Needs,
+  { services, variables, files = [], hidden = [] }: Needs,
   allowed: boolean,
-  current: Pick<SandboxConfig, "hostServices" | "passEnv" | "copy" | "doWithout">,
+  current: Pick<SandboxConfig, "hostServices" | "passEnv" | "copy" | "allowRead" | "doWithout">,
 ) {
-  if (!allowed) return { doWithout: union(current.doWithout, [...services, ...variables, ...files]) };
+  if (!allowed)
+    return { doWithout: union(current.doWithout, [...services, ...variables, ...files, ...hidden]) };
   return {
     ...(services.length > 0 && { hostServices: union(current.hostServices, services) }),
     ...(startsContainers(services) && { hostNetwork: true }),
     ...(variables.length > 0 && { passEnv: union(current.passEnv, variables) }),
     ...(files.length > 0 && { copy: union(current.copy, files.map(patternFor)) }),
+    ...(hidden.length > 0 && { allowRead: union(current.allowRead, hidden) }),
   };
 }
 

@@ -3,7 +3,7 @@ import { type CheckRun, passed } from "../runner.js";
 
 /** What a test runner prints about a failure, as opposed to what the code under test logs. */
 const REASON = /err|exception|assert|fail|expected|actual|received|^E |\.\w+:\d+: /i;
-const ASIDE = /^\W*(warn|(go: |info\W+)?download)/i;
+export const ASIDE = /^\W*(warn|(go: |info\W+)?download)/i;
 
 const COMPARISON = /^\s*(actual|expected|received|left|right)\b|^E +(AssertionError: )?assert /i;
 const STAND_IN = /0{8}|stand-in\.invalid/;

@@ -9,13 +9,14 @@ import { findSandboxProgram } from "../../sandbox/confine/level.js";
 import { fetchPorts } from "../../sandbox/network/fetch-ports.js";
 import { listeningPorts } from "../../sandbox/network/host.js";
 import { networkKind } from "../../sandbox/network/kind.js";
-import { type Needs, unmetNeeds } from "../../sandbox/network/needs.js";
+import { type Needs, unmetNeeds, type Withheld } from "../../sandbox/network/needs.js";
 import { hostSockets } from "../../sandbox/network/sockets.js";
 import type { Baseline } from "../baseline.js";
 import type { CheckRun, CheckRunner, CheckRunOptions } from "../runner.js";
 import type { VerifierOptions } from "../verifier.js";
 import { failsOrSkips, standInFor, wentFurther } from "./compare.js";
 import { standInFile, withheldEnvFiles } from "./env-files.js";
+import { refusedFiles } from "./hidden-files.js";
 import { holdsAddress, mentionedIn } from "./mentions.js";
 
 /** Telling variables apart costs a run of the checks for each. */
@@ -49,12 +50,15 @@ export class NeedsFinder {
 
   /** Throws if the work's checks fell short, and the base's do for want of something. */
   async refuseUnmet(runs: CheckRun[]): Promise<void> {
-    const needs = count(await this.#suspects(runs)) > 0 && (await this.find());
+    const hidden = await refusedFiles(runs, this.options);
+    const needs = hidden.length + count(await this.#suspects(runs)) > 0 && (await this.find());
     if (needs) throw unmetNeeds(needs, this.options.config.sandbox);
   }
 
   async find(): Promise<Needs | undefined> {
     const runs = (await this.baseline.get()).filter(failsOrSkips);
+    const hidden = await refusedFiles(runs, this.options);
+    if (hidden.length > 0) return { services: [], variables: [], hidden };
     const suspects = await this.#suspects(runs);
     if (count(suspects) === 0 || this.baseline.installError) return undefined;
     const cleared = this.baseline.notePath(`needs-none-of-${digest(JSON.stringify(suspects), 12)}`);
@@ -79,7 +83,7 @@ export class NeedsFinder {
     return undefined;
   }
 
-  async #withheld(): Promise<Required<Needs>> {
+  async #withheld(): Promise<Withheld> {
     const { repository, config } = this.options;
     const { root } = repository;
     const { hostServices, doWithout } = config.sandbox;
@@ -102,13 +106,13 @@ export class NeedsFinder {
     };
   }
 
-  #mentioned(withheld: Required<Needs>, runs: CheckRun[]): Promise<Required<Needs>> {
+  #mentioned(withheld: Withheld, runs: CheckRun[]): Promise<Withheld> {
     const { repository, base, checks } = this.options;
     const text = [...checks, ...runs.map(({ result }) => result.excerpt)].join("\n");
     return mentionedIn(repository.root, base, text, withheld);
   }
 
-  async #suspects(all: CheckRun[]): Promise<Required<Needs>> {
+  async #suspects(all: CheckRun[]): Promise<Withheld> {
     const runs = all.filter(failsOrSkips);
     if (runs.length === 0) return { services: [], variables: [], files: [] };
     const withheld = await this.#withheld();
@@ -133,7 +137,7 @@ export class NeedsFinder {
   /** Which of the variables and env files make a difference. */
   async #wantedSettings(
     runs: CheckRun[],
-    { variables, files }: Required<Needs>,
+    { variables, files }: Withheld,
   ): Promise<{ settings: string[]; refused: HostService[] }> {
     const names = [...variables, ...files];
     const given = (some: string[]) => {

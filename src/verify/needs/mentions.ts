@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { HostService } from "../../platform/config/sandbox.js";
 import { GREP, tryGit } from "../../platform/git.js";
-import type { Needs } from "../../sandbox/network/needs.js";
+import type { Withheld } from "../../sandbox/network/needs.js";
 import { words } from "../../text/patterns.js";
 
 /** Clients that find a service, or read a variable, without the project naming it. */
@@ -44,8 +44,8 @@ export async function mentionedIn(
   root: string,
   commit: string,
   text: string,
-  withheld: Required<Needs>,
-): Promise<Required<Needs>> {
+  withheld: Withheld,
+): Promise<Withheld> {
   const signs = new Map<HostService, string[]>();
   for (const service of withheld.services) signs.set(service, [...namesOf(service), ...clientsOf(service)]);
   for (const name of withheld.variables) signs.set(name, [name, ...clientsOf(name)]);
