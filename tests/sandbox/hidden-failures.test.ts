@@ -21,6 +21,8 @@ describe.for(["/bin/sh", "bash"])("in %s", (shell) => {
     ["pytest 3 &> /dev/null", 3],
     ['pytest 0&>"a log" && grep -q 50000 "a log"', 0],
     ["pytest 0 | tee log", 0],
+    ["test -f missing | tee log", 1],
+    ["([ -d . ] && [ -f missing ]) | tee log", 1],
     ["A=1 pytest 3 2>&1 | cat | tail -5 # the end", 3],
     ["pytest 3 | head -1", 3],
     ["pytest 0 | head -1 | cat", 0],

@@ -167,9 +167,10 @@ function asksAboutOutput({ commands }: Pipeline, isCondition: boolean): boolean 
 }
 
 function onlyLooks(stage: SyntaxNode, script: string): boolean {
-  const looks = (line: string) => [SEARCH, QUESTION, LISTS].some((kind) => kind.test(line));
-  const lines = linesIn(stage, script);
-  return stage.type === "Command" ? looks(lines.at(-1) ?? "") : lines.every(looks);
+  const lists = (line: string) => SEARCH.test(line) || LISTS.test(line);
+  const lines = linesIn(stage, script).slice(stage.type === "Command" ? -1 : 0);
+  // A question with nothing to list, as in `test -f dist/app.js | tee log`, is the check itself.
+  return lines.some(lists) && lines.every((line) => lists(line) || QUESTION.test(line));
 }
 
 /** Each command in a node, from the name of its program on. For `xargs grep` or `timeout 60 pytest`, the inner one. */
