@@ -262,7 +262,7 @@ export interface InstallJob {
   /** Those that cst may fill or empty. */
   freePaths(paths: string[]): Promise<string[]>;
   /** Archives what somebody has put in folders that are about to be filled anew, and says so. */
-  setAside(folders: string[]): string[];
+  setAside(folders: string[]): Promise<string[]>;
 }
 
 export type IsToolFile = (file: string, stats: Stats) => boolean;

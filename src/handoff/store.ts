@@ -1,8 +1,8 @@
-import { rmSync } from "node:fs";
 import { basename } from "node:path";
 import { type HandoffEvent, transition } from "../core/handoff-status.js";
 import { ensureWorkFolder, writeDocument } from "../platform/documents.js";
 import { writeAtomic } from "../platform/files.js";
+import { removeFile } from "../platform/folders.js";
 import { documentPath } from "../platform/paths.js";
 import { MB, tooLarge } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
@@ -59,7 +59,7 @@ export function replaceHandoff(
   const { root } = repository;
   const old = handoffBytes(root);
   const archived = old ? archiveHandoff(repository, old, kind) : null;
-  if (content === undefined) rmSync(documentPath(root, HANDOFF_FILE), { force: true });
+  if (content === undefined) removeFile(documentPath(root, HANDOFF_FILE));
   else writeDocument(root, HANDOFF_FILE, content);
   return archived;
 }

@@ -1,5 +1,6 @@
-import { existsSync, lstatSync, rmSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { writeAtomic } from "./files.js";
+import { removeFile } from "./folders.js";
 import { documentPath } from "./paths.js";
 
 /** Makes the folder, which ignores itself, so that no change to the user's .gitignore is needed. */
@@ -11,6 +12,6 @@ export function writeDocument(tree: string, name: string, content: string | Buff
   ensureWorkFolder(tree);
   const path = documentPath(tree, name);
   // An agent can write this folder, and cst would follow a link out of it.
-  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) removeFile(path);
   writeAtomic(path, content);
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { type CopyOptions, existsSync, lstatSync, readdirSync, unlinkSync } from "node:fs";
 import { orNothing } from "../text/errors.js";
 
 /** The names in a folder; none when it does not exist. */
@@ -11,7 +11,21 @@ export function peekFolder(path: string): string[] {
   return orNothing(() => readdirSync(path)) ?? [];
 }
 
-/** Deletes a folder in which commands have worked. */
+/**
+ * Copies a file, a link or a folder. From Node 22, `cpSync` fails on a link that leads to a folder or to
+ * nothing, and can abort the process; `cp` does the same on every version.
+ */
+export async function copyEntry(from: string, to: string, options?: CopyOptions): Promise<void> {
+  const { cp } = await import("node:fs/promises");
+  await cp(from, to, { recursive: true, ...options });
+}
+
+/** Deletes a file or a link, if it is there. Early Node 24's `rmSync` leaves a link that leads to no file. */
+export function removeFile(path: string): void {
+  if (lstatSync(path, { throwIfNoEntry: false })) unlinkSync(path);
+}
+
+/** Deletes a folder in which commands have worked, or whatever they left in its place. */
 export async function removeFolder(path: string): Promise<void> {
   // Loading this takes milliseconds, which commands that only list folders need not pay.
   const { rm } = await import("node:fs/promises");

@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, rmSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { changedFiles } from "../platform/commits.js";
+import { removeFile } from "../platform/folders.js";
 import { type GitOptions, nulTerminated, tryGit } from "../platform/git.js";
 import { filesBelow } from "./generated.js";
 
@@ -16,7 +17,7 @@ export async function undoPartialCheckout(
   for (const path of paths) {
     const file = join(tree, path);
     // A path may be a folder on the other side, or lie below what is a file there.
-    if (existsSync(file) && !lstatSync(file).isDirectory()) rmSync(file);
+    if (existsSync(file) && !lstatSync(file).isDirectory()) removeFile(file);
   }
   // Fails, quietly, for the paths that are new.
   await tryGit(tree, ["checkout-index", "--quiet", "-z", "--stdin"], {

@@ -1,6 +1,7 @@
-import { cpSync, existsSync, linkSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, linkSync, lstatSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { looseCommit } from "../platform/commits.js";
+import { copyEntry, removeFile } from "../platform/folders.js";
 import { git, resolveCommit } from "../platform/git.js";
 import { WORK_FOLDER } from "../platform/paths.js";
 import type { Repository } from "../platform/repository.js";
@@ -51,28 +52,28 @@ export async function rescueUnsavedWork(
 }
 
 /** Keeps the roles' documents in `work/` in the archive, a build's files in `output/`, and the rest in `ignored/`. */
-export function archiveFiles(
+export async function archiveFiles(
   worktree: string,
   { ignored, built }: Pick<UnsavedWork, "ignored" | "built">,
   archive: string,
-): void {
+): Promise<void> {
   const work = join(worktree, WORK_FOLDER);
   const documents = existsSync(work) ? filesBelow(work, ".").filter((path) => !MARKS.includes(path)) : [];
-  keepFiles(work, documents, join(archive, "work"));
-  keepFiles(worktree, ignored, join(archive, "ignored"));
-  keepFiles(worktree, built, join(archive, "output"));
+  await keepFiles(work, documents, join(archive, "work"));
+  await keepFiles(worktree, ignored, join(archive, "ignored"));
+  await keepFiles(worktree, built, join(archive, "output"));
 }
 
 /** Hard-links or copies files into `archive`, so that the tree stays whole if the removal stops here. */
-export function keepFiles(tree: string, paths: readonly string[], archive: string): void {
+export async function keepFiles(tree: string, paths: readonly string[], archive: string): Promise<void> {
   for (const path of paths) {
     const [from, to] = [join(tree, path), join(archive, path)];
     mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
     // An earlier attempt may have got this far.
-    rmSync(to, { force: true });
+    removeFile(to);
     // On macOS, a hard link to a symbolic link would be one to its target.
     if (lstatSync(from).isSymbolicLink() || !hardLink(from, to))
-      cpSync(from, to, { verbatimSymlinks: true, preserveTimestamps: true });
+      await copyEntry(from, to, { verbatimSymlinks: true, preserveTimestamps: true });
   }
 }
 

@@ -1,7 +1,8 @@
-import { cpSync, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { looseCommit } from "../platform/commits.js";
 import { gitDirOf } from "../platform/find-root.js";
+import { copyEntry } from "../platform/folders.js";
 import { type GitOptions, git, gitList, nulTerminated, STATUS, tryGit } from "../platform/git.js";
 import { inScratch } from "../platform/scratch.js";
 import type { UncommittedWork } from "../privacy/secrets/uncommitted.js";
@@ -44,7 +45,7 @@ function withUnmarkedIndex<T>(tree: string, work: (options: GitOptions) => Promi
     const env = { GIT_INDEX_FILE: join(scratch, "index") };
     const own = join(gitDirOf(tree), "index");
     // The copy keeps its time: git rereads any file that is as new as the index, and would otherwise miss a change.
-    if (existsSync(own)) cpSync(own, env.GIT_INDEX_FILE, { preserveTimestamps: true });
+    if (existsSync(own)) await copyEntry(own, env.GIT_INDEX_FILE, { preserveTimestamps: true });
     const marked = (await gitList(tree, ["ls-files", "-z", "-v", "--stage"], { env }))
       .filter((entry) => /^[a-zS]/.test(entry))
       .map((entry) => entry.slice(2))

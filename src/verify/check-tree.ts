@@ -1,5 +1,4 @@
 import {
-  cpSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -9,7 +8,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { removeFolder } from "../platform/folders.js";
+import { copyEntry, removeFolder } from "../platform/folders.js";
 import { git, gitList } from "../platform/git.js";
 import { MB } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
@@ -115,8 +114,7 @@ export class CheckTree {
     );
     // Tags give builds their version.
     for (const name of ["shallow", "packed-refs", "refs/tags"]) {
-      if (existsSync(join(commonDir, name)))
-        cpSync(join(commonDir, name), join(this.#gitDir, name), { recursive: true });
+      if (existsSync(join(commonDir, name))) await copyEntry(join(commonDir, name), join(this.#gitDir, name));
     }
     this.#made = true;
   }

@@ -5,13 +5,13 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
-  rmSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import pLimit from "p-limit";
+import { removeFile } from "../../platform/folders.js";
 import { supervise } from "../../platform/process.js";
 import { isInside, realTarget } from "../../platform/real-path.js";
 import type { InstallJob } from "../ecosystem.js";
@@ -101,6 +101,6 @@ function repoint(
     ? join(to, relative(from, target))
     : isInside(source, target) && join(tree, relative(source, target));
   if (resolve(dirname(copy), link) === (twin || target)) return;
-  rmSync(copy);
+  removeFile(copy);
   symlinkSync(twin ? relative(dirname(copy), twin) : target, copy);
 }

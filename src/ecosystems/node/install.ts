@@ -54,7 +54,7 @@ async function provideRoot(job: InstallJob, { root, packages }: InstallRoot): Pr
   const folders = modules.filter((folder) => paths.includes(folder));
   const fits = installDigest(source, root) === digest && isInstalled(source, { root, packages });
 
-  const done = job.setAside(folders);
+  const done = await job.setAside(folders);
   return job.provided.make(part, digest, paths, async () => {
     // An install goes on from the last finished one, or from the user's packages, and fetches only the rest.
     if (fits || before === undefined || !hasPackages(tree)) {

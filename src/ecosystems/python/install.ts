@@ -1,9 +1,10 @@
-import { cpSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { execa } from "execa";
 import * as z from "zod";
 import { digestOf } from "../../platform/digest.js";
+import { copyEntry } from "../../platform/folders.js";
 import { supervise } from "../../platform/process.js";
 import { findProgram } from "../../platform/programs.js";
 import { isInside } from "../../platform/real-path.js";
@@ -35,7 +36,7 @@ async function provideUsersName(job: InstallJob, folders: string[]): Promise<voi
   await job.provided.make("python-name", name, [name], async () => {
     const [own, named] = [join(tree, VENV), join(tree, name)];
     for (const part of ["bin", "pyvenv.cfg"])
-      cpSync(join(own, part), join(named, part), { recursive: true, verbatimSymlinks: true });
+      await copyEntry(join(own, part), join(named, part), { verbatimSymlinks: true });
     for (const part of ["lib", "lib64"].filter((each) => existsSync(join(own, each))))
       symlinkSync(relative(named, join(own, part)), join(named, part));
     writeFileSync(join(named, ".gitignore"), "*\n");
@@ -53,7 +54,7 @@ async function provideEnvironment(job: InstallJob, folders: string[]): Promise<s
   const interpreters = environment ? [environment] : systemInterpreters();
   if (interpreters.length === 0 || (await job.freePaths([VENV])).length === 0) return [];
 
-  const kept = job.setAside([VENV]);
+  const kept = await job.setAside([VENV]);
   return job.provided.make("python", digest, [VENV], async () => {
     await rm(join(tree, VENV), { recursive: true, force: true });
     const installed = await buildEnvironment(job, folders, interpreters);

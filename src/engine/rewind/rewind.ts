@@ -1,6 +1,6 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { unusedPath } from "../../platform/files.js";
+import { removeFile } from "../../platform/folders.js";
 import type { Repository } from "../../platform/repository.js";
 import { writeState } from "../../platform/state.js";
 import { holdSandbox, ownRun } from "../../runs/liveness.js";
@@ -43,14 +43,14 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
         start: await startOfWork(worktree, undoing.everything, state.sandbox.branch),
       });
       const archive = unusedPath(runPath(repository, id, "undone", short));
-      snapshotDocuments(worktree, archive);
+      await snapshotDocuments(worktree, archive);
       writeState(`${archive}/run.json`, state);
-      keepFiles(worktree, undoing.overwritten, `${archive}/ignored`);
+      await keepFiles(worktree, undoing.overwritten, `${archive}/ignored`);
 
       const visible = [...(await newFiles(worktree)), ...undoing.kept];
       await undo(worktree, undoing, moment.commit);
       const unignored = await archiveUnignored(worktree, new Set(visible), `${archive}/ignored`);
-      restoreDocuments(snapshotPath(repository, id, moment.snapshot), worktree);
+      await restoreDocuments(snapshotPath(repository, id, moment.snapshot), worktree);
       const { commit, index, number } = moment;
       const reason = `Rewound to before ${moment.name}.`;
       new RunRecorder(repository, state).record(
@@ -67,8 +67,8 @@ export function rewindRun(repository: Repository, id: string, target: RewindTarg
 /** Moves away the files that only an undone `.gitignore` line hid, such as a `.env`, which a resume would commit. */
 async function archiveUnignored(worktree: string, visible: Set<string>, archive: string): Promise<string[]> {
   const files = (await newFiles(worktree)).filter((path) => !visible.has(path) && !path.endsWith("/"));
-  keepFiles(worktree, files, archive);
-  for (const path of files) rmSync(join(worktree, path));
+  await keepFiles(worktree, files, archive);
+  for (const path of files) removeFile(join(worktree, path));
   return files;
 }
 

@@ -28,7 +28,7 @@ const MOST_LINES = 10;
 /** Develop, commit, check and review, until the work is approved or something ends the run. */
 export async function playRounds(run: ActiveRun, step: RoundsStep): Promise<StepResult> {
   const { state } = run;
-  for (let number = await enterRounds(run, step); ; number = openRound(run, step, "agent")) {
+  for (let number = await enterRounds(run, step); ; number = await openRound(run, step, "agent")) {
     const round = () => roundOf(state, number);
     if (!round().result)
       run.record({ type: "round-finished", number, result: await play(run, step, number) });

@@ -61,11 +61,11 @@ function nextAuthor(state: Run, step: RoundsStep, last: Round): Round["author"] 
   return progressOf(state, step).unhandled ? undefined : "agent";
 }
 
-export function openRound(run: ActiveRun, step: RoundsStep, author: Round["author"]): number {
+export async function openRound(run: ActiveRun, step: RoundsStep, author: Round["author"]): Promise<number> {
   const { state } = run;
   if (author === "agent" && !asksForChanges(state)) refuseBeyondLimit(state, step);
   const number = (state.rounds.at(-1)?.number ?? 0) + 1;
-  snapshotDocuments(state.sandbox.worktree, run.snapshotPath(`round-${number}`));
+  await snapshotDocuments(state.sandbox.worktree, run.snapshotPath(`round-${number}`));
   run.stage({ type: "round-opened", index: step.index, author });
   return number;
 }

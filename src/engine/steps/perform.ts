@@ -17,7 +17,7 @@ export async function performStep(run: ActiveRun, step: Placed<Step>): Promise<S
     // Edits that are already there belong before this step, where a rewind leaves them alone.
     const inherited = state.id !== state.sandbox.name && needsBranch(plan, step);
     if (!traitsOf(step).awaitsApproval && (index > 0 || inherited)) await run.commit();
-    snapshotDocuments(state.sandbox.worktree, run.snapshotPath(`step-${index}`));
+    await snapshotDocuments(state.sandbox.worktree, run.snapshotPath(`step-${index}`));
   }
   // Saved now: after a kill, what the step had half done must not pass for what it began with.
   run.record({ type: "step-begun", index });

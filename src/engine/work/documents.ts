@@ -1,7 +1,7 @@
-import { cpSync, existsSync, lstatSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeDocument } from "../../platform/documents.js";
-import { listFolder } from "../../platform/folders.js";
+import { copyEntry, listFolder, removeFolder } from "../../platform/folders.js";
 import { documentPath, WORK_FOLDER } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import { clip } from "../../text/text.js";
@@ -11,18 +11,18 @@ const PLANNING = { Requirements: "requirements.md", Specification: "spec.md" };
 const INLINE_CHARACTERS = 20_000;
 
 /** Copies a tree's documents, for rewind and so that a developer cannot edit what it is reviewed against. */
-export function snapshotDocuments(tree: string, target: string): void {
+export async function snapshotDocuments(tree: string, target: string): Promise<void> {
   rmSync(target, { recursive: true, force: true });
   const folder = documentPath(tree, "");
   if (listFolder(folder).every((name) => name === ".gitignore")) return;
-  cpSync(folder, target, { recursive: true, filter: (path) => !lstatSync(path).isSymbolicLink() });
+  await copyEntry(folder, target, { filter: (path) => !lstatSync(path).isSymbolicLink() });
 }
 
-export function restoreDocuments(snapshot: string, tree: string): void {
+export async function restoreDocuments(snapshot: string, tree: string): Promise<void> {
   for (const name of listFolder(documentPath(tree, ""))) {
-    if (name !== ".gitignore") rmSync(documentPath(tree, name), { recursive: true });
+    if (name !== ".gitignore") await removeFolder(documentPath(tree, name));
   }
-  if (existsSync(snapshot)) cpSync(snapshot, documentPath(tree, ""), { recursive: true });
+  if (existsSync(snapshot)) await copyEntry(snapshot, documentPath(tree, ""));
 }
 
 /** Puts back the planning documents that differ from a snapshot's, keeping each edit beside it. Gives their names. */

@@ -1,8 +1,9 @@
-import { constants, cpSync, existsSync, rmSync } from "node:fs";
+import { constants, existsSync } from "node:fs";
 import { join } from "node:path";
 import { fromAll } from "../../ecosystems/registry.js";
 import type { SandboxConfig } from "../../platform/config/sandbox.js";
 import { digestOf } from "../../platform/digest.js";
+import { copyEntry, removeFile } from "../../platform/folders.js";
 import { gitList, tryGit } from "../../platform/git.js";
 import { readText } from "../../platform/read-text.js";
 import { isEnvFile } from "../../privacy/secrets/env-files.js";
@@ -42,11 +43,10 @@ export async function provideIgnoredFiles(job: Job): Promise<string[]> {
   const copies = paths.filter((path) => absent(path) || suspect.has(path));
   await provided.make("ignored", digest, paths, async () => {
     for (const path of copies) {
-      rmSync(join(tree, path), { force: true });
-      cpSync(join(source, path), join(tree, path), {
+      removeFile(join(tree, path));
+      await copyEntry(join(source, path), join(tree, path), {
         dereference: true,
         mode: constants.COPYFILE_FICLONE,
-        recursive: true,
       });
     }
   });

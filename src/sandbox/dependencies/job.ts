@@ -64,14 +64,14 @@ export function openJob(options: ProvideOptions) {
     return paths.filter((path) => !committed.has(path) && staysInside(path));
   }
 
-  function setAside(folders: string[]): string[] {
+  async function setAside(folders: string[]): Promise<string[]> {
     // Nobody works in a check tree, which is a repository of its own.
     if (gitDirOf(tree) === join(tree, ".git")) return [];
     const present = folders.filter((folder) => existsSync(join(tree, folder)));
     const files = irreplaceable(tree, present, source);
     if (files.length === 0) return [];
     const archive = unusedPath(join(findStateDir(tree), "archive", "replaced", basename(tree)));
-    keepFiles(tree, files, archive);
+    await keepFiles(tree, files, archive);
     return [`kept ${describeFiles(files)} in ${archive}`];
   }
 

@@ -36,7 +36,7 @@ async function checkOut(job: Job, path: string, commit: string): Promise<string[
 
   // Someone has checked it out by hand, and may have worked in it.
   if (!provided.parts[part] && existsSync(join(ours, ".git"))) return [];
-  const kept = before ? [] : job.setAside([path]);
+  const kept = before ? [] : await job.setAside([path]);
   const head = before && (await resolveCommit(ours, "HEAD"));
   // Commits made on its detached HEAD would be held by nothing.
   if (head && !(await resolveCommit(theirs, head)))

@@ -93,7 +93,7 @@ export async function removeOwned(
   const stamp = new Date().toISOString().replace(/[-:.]/g, "");
   const archive = earlier?.archive ?? join(sandboxArchive(repository, name), stamp);
   mkdirSync(archive, { recursive: true, mode: 0o700 });
-  archiveFiles(worktree, impact, archive);
+  await archiveFiles(worktree, impact, archive);
   const rescued = await rescue(repository, sandbox, impact, `refs/cst/removed/${name}/${stamp}`);
   const marked = { ...sandbox, removal: { archive, mergedInto, discarded, rescued } };
   if (impact.registered) await removeWorktree(repository, sandbox, marked, force);

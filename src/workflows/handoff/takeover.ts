@@ -1,4 +1,4 @@
-import { lstatSync, rmSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Amendment } from "../../engine/hooks.js";
 import type { Plan } from "../../engine/plan/plan.js";
@@ -8,6 +8,7 @@ import { HANDOFF_FILE, readHandoff } from "../../handoff/read.js";
 import { newHandoff, replaceHandoff } from "../../handoff/store.js";
 import { changedFiles } from "../../platform/commits.js";
 import { writeAtomic } from "../../platform/files.js";
+import { removeFile } from "../../platform/folders.js";
 import { documentPath } from "../../platform/paths.js";
 import { readText } from "../../platform/read-text.js";
 import type { Repository } from "../../platform/repository.js";
@@ -36,7 +37,7 @@ export async function leaveHandoff(repository: Repository, plan: Plan, state: Ru
     { fields: { keptBy: state.id } },
   );
   // An agent may have left a link here, or a pipe that reading would wait on for good.
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path, { force: true });
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) removeFile(path);
   replaceHandoff({ ...repository, root: worktree }, text, "replaced");
   writeAtomic(copyPath(repository, state), text);
   return path;
@@ -53,8 +54,8 @@ export function readTakeover(repository: Repository, plan: Plan, state: Run): Am
     note: addedLines(left, now),
     terms: { protect: [...plan.protect, ...mustNotTouchPatterns(worktree, handoff)] },
     onSaved() {
-      rmSync(copyPath(repository, state));
-      if (now === left) rmSync(handoff.path, { force: true });
+      removeFile(copyPath(repository, state));
+      if (now === left) removeFile(handoff.path);
       else replaceHandoff({ ...repository, root: worktree }, undefined, "replaced");
     },
   };

@@ -6,11 +6,11 @@ import {
   readFileSync,
   readlinkSync,
   rmdirSync,
-  rmSync,
   symlinkSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { writeAtomic } from "../../platform/files.js";
+import { removeFile } from "../../platform/folders.js";
 import { packagePath } from "../../platform/paths.js";
 import type { Repository } from "../../platform/repository.js";
 
@@ -39,7 +39,7 @@ export function linkPlugin(repository: Repository): PluginLink {
   if (link.state === "taken") return link;
   setExcluded(repository, true);
   if (link.state === "linked") return link;
-  rmSync(link.path, { force: true });
+  removeFile(link.path);
   mkdirSync(dirname(link.path), { recursive: true });
   symlinkSync(packagePath("plugin"), link.path);
   return { ...link, state: "linked", changed: true };
@@ -50,7 +50,7 @@ export function unlinkPlugin(repository: Repository): PluginLink {
   const link = pluginLink(repository.root);
   setExcluded(repository, false);
   if (link.state === "taken" || link.state === "absent") return link;
-  rmSync(link.path);
+  removeFile(link.path);
   for (const folder of [dirname(link.path), dirname(dirname(link.path))]) {
     if (lstatSync(folder).isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
   }

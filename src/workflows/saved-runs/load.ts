@@ -5,6 +5,7 @@ import { succeeded } from "../../evidence/outcome.js";
 import { containsCommit } from "../../platform/commits.js";
 import { ensureWorkFolder, writeDocument } from "../../platform/documents.js";
 import { writeAtomic } from "../../platform/files.js";
+import { removeFile } from "../../platform/folders.js";
 import { resolveCommit } from "../../platform/git.js";
 import { WORK_FOLDER } from "../../platform/paths.js";
 import type { Repository } from "../../platform/repository.js";
@@ -102,8 +103,8 @@ async function findPresent(repository: Repository, { run, tip }: UnpackedRun): P
 function restoreFiles(repository: Repository, { id, sandbox: { worktree } }: Run, saved: UnpackedRun): void {
   // The file's commits could put a link where the documents go, to have them written somewhere else.
   for (const path of [".cst", WORK_FOLDER].map((name) => join(worktree, name))) {
-    const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-    if (isLink || path.endsWith(WORK_FOLDER)) rmSync(path, { recursive: true, force: true });
+    if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) removeFile(path);
+    else if (path.endsWith(WORK_FOLDER)) rmSync(path, { recursive: true, force: true });
   }
   ensureWorkFolder(worktree);
   for (const [name, content] of Object.entries(saved.documents))

@@ -1,9 +1,10 @@
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { kindOf } from "../../../ecosystems/file-kind.js";
 import { changedFiles, restorePaths } from "../../../platform/commits.js";
 import { unusedPath } from "../../../platform/files.js";
+import { copyEntry, removeFolder } from "../../../platform/folders.js";
 import { git, gitList, nulTerminated } from "../../../platform/git.js";
 import { lastChange, statsOf } from "../../../platform/real-path.js";
 import { newFiles } from "../../../sandbox/commit.js";
@@ -106,8 +107,8 @@ async function setAside(run: ActiveRun, files: string[], from: string): Promise<
   const archive = join(repository.stateDir, "archive", "hook-files", state.id);
   const folder = unusedPath(join(archive, `call-${state.calls.length}`));
   for (const file of files.filter((each) => statsOf(join(tree, each)))) {
-    cpSync(join(tree, file), join(folder, file), { recursive: true, verbatimSymlinks: true });
-    rmSync(join(tree, file), { recursive: true });
+    await copyEntry(join(tree, file), join(folder, file), { verbatimSymlinks: true });
+    await removeFolder(join(tree, file));
   }
   // A hook that commits has put its files in the history too. The rest of its commit stays staged.
   const committed = new Set(await changedFiles(tree, from, "HEAD"));
