@@ -1,4 +1,5 @@
 import {
+  copyFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -8,7 +9,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { copyEntry, removeFolder } from "../platform/folders.js";
+import glob from "fast-glob";
+import { removeFolder } from "../platform/folders.js";
 import { git, gitList } from "../platform/git.js";
 import { MB } from "../platform/read-text.js";
 import type { Repository } from "../platform/repository.js";
@@ -112,9 +114,10 @@ export class CheckTree {
       `[lfs]\n\tstorage = ${JSON.stringify(join(commonDir, "lfs"))}\n`,
       { flag: "a" },
     );
-    // Tags give builds their version.
-    for (const name of ["shallow", "packed-refs", "refs/tags"]) {
-      if (existsSync(join(commonDir, name))) await copyEntry(join(commonDir, name), join(this.#gitDir, name));
+    // Tags give builds their version. There can be thousands, which `copyEntry` is slow to copy.
+    for (const file of glob.sync(["shallow", "packed-refs", "refs/tags/**"], { cwd: commonDir })) {
+      mkdirSync(dirname(join(this.#gitDir, file)), { recursive: true });
+      copyFileSync(join(commonDir, file), join(this.#gitDir, file));
     }
     this.#made = true;
   }
