@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { copyEntry } from "./folders.js";
 import { git, gitList, nulTerminated, tryGit } from "./git.js";
 import { inScratch } from "./scratch.js";
 
@@ -34,6 +36,14 @@ export function changedFiles(cwd: string, from: string, to: string, only?: "A" |
 
 export async function isShallow(cwd: string): Promise<boolean> {
   return (await git(cwd, ["rev-parse", "--is-shallow-repository"])) === "true";
+}
+
+/**
+ * Copies git's index, if there is one yet. The copy keeps its time: git rereads any file that is as new as the
+ * index, and would otherwise miss a change.
+ */
+export async function copyIndex(from: string, to: string): Promise<void> {
+  if (existsSync(from)) await copyEntry(from, to, { preserveTimestamps: true });
 }
 
 /** The tree of `base`, with these `paths` as `source` has them. No index, ref or file changes. */

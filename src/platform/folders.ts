@@ -13,7 +13,7 @@ export function peekFolder(path: string): string[] {
 
 /**
  * Copies a file, a link or a folder. From Node 22, `cpSync` fails on a link that leads to a folder or to
- * nothing, and can abort the process; `cp` does the same on every version.
+ * nothing, and can abort the process; `cp` copies such links on every version.
  */
 export async function copyEntry(from: string, to: string, options?: CopyOptions): Promise<void> {
   const { cp } = await import("node:fs/promises");

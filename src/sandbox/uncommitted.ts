@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { looseCommit } from "../platform/commits.js";
+import { copyIndex, looseCommit } from "../platform/commits.js";
 import { gitDirOf } from "../platform/find-root.js";
-import { copyEntry } from "../platform/folders.js";
 import { type GitOptions, git, gitList, nulTerminated, STATUS, tryGit } from "../platform/git.js";
 import { inScratch } from "../platform/scratch.js";
 import type { UncommittedWork } from "../privacy/secrets/uncommitted.js";
@@ -43,9 +42,7 @@ export function allUncommittedIn(tree: string): Promise<Uncommitted> {
 function withUnmarkedIndex<T>(tree: string, work: (options: GitOptions) => Promise<T>): Promise<T> {
   return inScratch(async (scratch) => {
     const env = { GIT_INDEX_FILE: join(scratch, "index") };
-    const own = join(gitDirOf(tree), "index");
-    // The copy keeps its time: git rereads any file that is as new as the index, and would otherwise miss a change.
-    if (existsSync(own)) await copyEntry(own, env.GIT_INDEX_FILE, { preserveTimestamps: true });
+    await copyIndex(join(gitDirOf(tree), "index"), env.GIT_INDEX_FILE);
     const marked = (await gitList(tree, ["ls-files", "-z", "-v", "--stage"], { env }))
       .filter((entry) => /^[a-zS]/.test(entry))
       .map((entry) => entry.slice(2))

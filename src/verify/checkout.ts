@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
-import { looseCommit, treeOf } from "../platform/commits.js";
-import { copyEntry } from "../platform/folders.js";
+import { copyIndex, looseCommit, treeOf } from "../platform/commits.js";
 import { git, gitList, nulTerminated, resolveCommit, tryGit } from "../platform/git.js";
 import { CstError } from "../text/errors.js";
 
@@ -19,8 +17,7 @@ export async function snapshot(
   leaveOut?: (paths: string[]) => Promise<string[]>,
 ): Promise<string> {
   const own = await git(root, ["rev-parse", "--path-format=absolute", "--git-path", "index"]);
-  // Git trusts the file times in an index only as far as the index's own.
-  if (existsSync(own)) await copyEntry(own, index, { preserveTimestamps: true });
+  await copyIndex(own, index);
   const env = { GIT_INDEX_FILE: index };
   // This also looks at files that are marked as unchanged.
   await tryGit(root, ["update-index", "-q", "--unmerged", "--really-refresh"], { env });
