@@ -1,11 +1,11 @@
-import { existsSync, lstatSync, rmSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { basename, join } from "node:path";
 import { makePlan, savePlan } from "../../engine/plan/plan.js";
 import { succeeded } from "../../evidence/outcome.js";
 import { containsCommit } from "../../platform/commits.js";
 import { ensureWorkFolder, writeDocument } from "../../platform/documents.js";
 import { writeAtomic } from "../../platform/files.js";
-import { removeFile } from "../../platform/folders.js";
+import { removeFile, removeFolder } from "../../platform/folders.js";
 import { resolveCommit } from "../../platform/git.js";
 import { WORK_FOLDER } from "../../platform/paths.js";
 import type { Repository } from "../../platform/repository.js";
@@ -65,7 +65,7 @@ export async function importRun(opened: Repository, file: string, trust: boolean
     });
   return ownRun(repository, id, async () => {
     await ensureWorktree(repository, sandbox, saved.tip);
-    restoreFiles(repository, run, saved);
+    await restoreFiles(repository, run, saved);
     savePlan(repository, id, plan);
     recorder.record();
     return run;
@@ -100,12 +100,15 @@ async function findPresent(repository: Repository, { run, tip }: UnpackedRun): P
   return undefined;
 }
 
-function restoreFiles(repository: Repository, { id, sandbox: { worktree } }: Run, saved: UnpackedRun): void {
+async function restoreFiles(
+  repository: Repository,
+  { id, sandbox: { worktree } }: Run,
+  saved: UnpackedRun,
+): Promise<void> {
   // The file's commits could put a link where the documents go, to have them written somewhere else.
-  for (const path of [".cst", WORK_FOLDER].map((name) => join(worktree, name))) {
-    if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) removeFile(path);
-    else if (path.endsWith(WORK_FOLDER)) rmSync(path, { recursive: true, force: true });
-  }
+  const parent = join(worktree, ".cst");
+  if (lstatSync(parent, { throwIfNoEntry: false })?.isSymbolicLink()) removeFile(parent);
+  await removeFolder(join(worktree, WORK_FOLDER));
   ensureWorkFolder(worktree);
   for (const [name, content] of Object.entries(saved.documents))
     writeDocument(worktree, name, Buffer.from(content, "base64"));
